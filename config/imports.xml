@@ -1,0 +1,30 @@
+<?xml version="1.0"?>
+<!DOCTYPE import-control PUBLIC "-//Checkstyle//DTD ImportControl Configuration 1.4//EN" "https://checkstyle.org/dtds/import_control_1_4.dtd">
+<!-- Imports go one way: cli, bridge, formats, storage. Only formats imports Delta Kernel. -->
+<import-control pkg="dev.firth" strategyOnMismatch="allowed">
+  <disallow pkg="dev.firth"/>
+  <disallow pkg="io.delta"/>
+  <disallow pkg="org.apache.spark"/>
+  <subpackage name="storage">
+    <allow pkg="dev.firth.storage"/>
+  </subpackage>
+  <subpackage name="formats">
+    <allow pkg="dev\.firth\.(storage|formats)" regex="true"/>
+    <allow pkg="io.delta.kernel"/>
+  </subpackage>
+  <subpackage name="bridge">
+    <allow pkg="dev\.firth\.(storage|formats|bridge)" regex="true"/>
+  </subpackage>
+  <subpackage name="cli">
+    <allow pkg="dev\.firth\.(storage|formats|bridge|cli)" regex="true"/>
+  </subpackage>
+  <!-- The test kit judges the product, so it shares no code with it. -->
+  <subpackage name="testkit">
+    <allow pkg="dev.firth.testkit"/>
+    <allow pkg="io.delta.kernel"/>
+  </subpackage>
+  <subpackage name="bench">
+    <allow pkg="dev\.firth\.(testkit|bench)" regex="true"/>
+    <allow pkg="io.delta.kernel"/>
+  </subpackage>
+</import-control>

@@ -1,0 +1,51 @@
+package dev.firth.storage;
+
+/** The stable name of each kind of failure. It decides the exit code and whether a retry can help. */
+public enum ErrorCode {
+    USAGE(Kind.REFUSED),
+    INVALID_LOCATION(Kind.REFUSED),
+    INVALID_CREDENTIALS(Kind.REFUSED),
+    NOT_A_DELTA_TABLE(Kind.REFUSED),
+    UNSUPPORTED_FEATURE(Kind.REFUSED),
+    UNSUPPORTED_SCHEMA(Kind.REFUSED),
+    UNSUPPORTED_STORE(Kind.REFUSED),
+    CORRUPT_LOG(Kind.REFUSED),
+    CORRUPT_FILE(Kind.REFUSED),
+    MISSING_FILE(Kind.REFUSED),
+    PIN_UNAVAILABLE(Kind.REFUSED),
+    NEEDS_MEND(Kind.REFUSED),
+    NEEDS_FORMAT_VERSION(Kind.REFUSED),
+    TABLE_REPLACED(Kind.REFUSED),
+    NOT_A_MIRROR(Kind.REFUSED),
+    MIRROR_DAMAGED(Kind.REFUSED),
+    NOT_FOUND(Kind.FAILED),
+    ACCESS_DENIED(Kind.FAILED),
+    STORAGE_FAILED(Kind.PASSING),
+    PUBLISH_UNKNOWN(Kind.PASSING),
+    PUBLISH_CONTENDED(Kind.PASSING),
+    OUT_OF_MEMORY(Kind.FAILED),
+    INTERRUPTED(Kind.FAILED),
+    INTERNAL(Kind.FAILED);
+
+    private enum Kind {
+        REFUSED,
+        FAILED,
+        PASSING
+    }
+
+    private final Kind kind;
+
+    ErrorCode(Kind kind) {
+        this.kind = kind;
+    }
+
+    /** 2 where the input was refused, 3 where the run failed. */
+    public int exitCode() {
+        return kind == Kind.REFUSED ? 2 : 3;
+    }
+
+    /** Whether the same call may succeed later with nothing changed by the user. */
+    public boolean retryable() {
+        return kind == Kind.PASSING;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.firth.storage;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A store of immutable objects, safe for use by many threads.
+ *
+ * <p>Passing faults are retried inside. What remains is a {@link FirthException}, also from the streams: {@code
+ * NOT_FOUND} for a missing object, {@code ACCESS_DENIED}, or {@code STORAGE_FAILED}. Writes make any folder they need.
+ */
+public interface ObjectStore extends AutoCloseable {
+    /** As a length: up to the object's end. */
+    long TO_END = -1;
+
+    /** Returns null if there is no such object. A folder is no object. */
+    @Nullable
+    ObjectInfo stat(Location location);
+
+    /** Opens a range. It is cut at the object's end, and empty if it starts there or later. The caller closes it. */
+    InputStream open(Location location, long offset, long length);
+
+    /**
+     * Lists the objects directly in a folder whose names sort after {@code startAfter}, in order of name. Subfolders
+     * are left out, and a missing folder is empty.
+     */
+    List<ObjectInfo> list(Location folder, String startAfter);
+
+    /** Writes or replaces an object. A reader sees all of the old bytes or all of the new. */
+    void put(Location location, byte[] content);
+
+    /** As {@link #put(Location, byte[])}, from a local file of any size. */
+    void upload(Location location, Path content);
+
+    /**
+     * Creates an object atomically unless the name is taken. Of any number of racers with different bytes, at most one
+     * is told {@code Created}. Where a reply was lost, the store reads the object back to see whose it is, so callers
+     * make their bytes unique.
+     */
+    PutOutcome putIfAbsent(Location location, byte[] content);
+
+    /** Deletes an object, if it exists. */
+    void delete(Location location);
+
+    /** Reads a range into memory, cut as by {@link #open}. */
+    default byte[] read(Location location, long offset, long length) {
+        try (InputStream in = open(location, offset, length)) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw StorageErrors.failed("read", location, e);
+        }
+    }
+
+    default byte[] read(Location location) {
+        return read(location, 0, TO_END);
+    }
+
+    @Override
+    default void close() {}
+}
