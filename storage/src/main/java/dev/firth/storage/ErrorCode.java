@@ -39,9 +39,14 @@ public enum ErrorCode {
         this.kind = kind;
     }
 
+    /** Whether the input is at fault, rather than the storage, the network or Firth. */
+    public boolean isRefusal() {
+        return kind == Kind.REFUSED;
+    }
+
     /** 2 where the input was refused, 3 where the run failed. */
     public int exitCode() {
-        return kind == Kind.REFUSED ? 2 : 3;
+        return isRefusal() ? 2 : 3;
     }
 
     /** Whether the same call may succeed later with nothing changed by the user. */

@@ -1,0 +1,25 @@
+package dev.firth.bridge;
+
+import dev.firth.formats.delta.DeltaField;
+import java.util.List;
+import org.apache.iceberg.types.Type;
+
+/**
+ * A field of the table with both its identities: the name that Delta finds it by, and Iceberg's ID and type.
+ *
+ * @param path the dotted logical name, for messages
+ * @param children the fields of a struct, the element of a list, or the key and value of a map
+ */
+record Column(int id, String path, DeltaField delta, Type type, List<Column> children) {
+    String physicalName() {
+        return delta.physicalName();
+    }
+
+    /** Appends this column and all below it. */
+    void flattenInto(List<Column> all) {
+        all.add(this);
+        for (Column child : children) {
+            child.flattenInto(all);
+        }
+    }
+}

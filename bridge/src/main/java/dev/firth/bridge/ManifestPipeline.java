@@ -1,0 +1,89 @@
+package dev.firth.bridge;
+
+import dev.firth.formats.delta.AddFile;
+import dev.firth.formats.delta.FileKey;
+import dev.firth.formats.iceberg.ManifestFile;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Streams added files into new manifests. The caller's thread reads the log and cuts it into batches, and the workers
+ * write one manifest for each. The reader waits while all workers are busy, so memory does not grow with the table.
+ */
+final class ManifestPipeline {
+    /** Removing one file rewrites its manifest, so manifests are kept much smaller than Iceberg's usual 8 MB. */
+    static final int MANIFEST_FILES = 5000;
+
+    private static final int BATCH_STATS_BYTES = 8 << 20;
+
+    private final ManifestBatch.Shared shared;
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final List<Future<List<ManifestFile>>> written = new ArrayList<>();
+    private final Workers workers;
+    private final Semaphore room;
+    private List<AddFile> batch = new ArrayList<>();
+    private long batchBytes;
+
+    private ManifestPipeline(Draft draft, Sampling sampling, Map<FileKey, LiveFile> live) {
+        StatsColumns columns = new StatsColumns(draft.layout);
+        FileInspector inspector = new FileInspector(draft.attempt, draft.layout, columns, sampling);
+        this.shared = new ManifestBatch.Shared(draft, columns, sampling, inspector, live, failure);
+        this.workers = draft.attempt.workers();
+        this.room = new Semaphore(workers.batches + 1);
+    }
+
+    /** Writes all that {@code source} passes to its argument. No worker still runs when it returns or throws. */
+    static List<ManifestFile> write(
+            Draft draft, Sampling sampling, Map<FileKey, LiveFile> live, Consumer<Consumer<AddFile>> source) {
+        ManifestPipeline pipeline = new ManifestPipeline(draft, sampling, live);
+        List<ManifestFile> last = pipeline.guarded(() -> {
+            source.accept(pipeline::add);
+            return ManifestBatch.write(pipeline.shared, pipeline.batch);
+        });
+        List<ManifestFile> manifests = new ArrayList<>();
+        Workers.awaitAll(pipeline.written).forEach(manifests::addAll);
+        Workers.rethrow(pipeline.failure.get());
+        manifests.addAll(last);
+        return manifests;
+    }
+
+    private void add(AddFile file) {
+        if (batch.size() == MANIFEST_FILES || batchBytes >= BATCH_STATS_BYTES) {
+            submit(batch);
+            batch = new ArrayList<>(MANIFEST_FILES);
+            batchBytes = 0;
+        }
+        batch.add(file);
+        ByteBuffer stats = file.stats();
+        batchBytes += stats == null ? 0 : stats.remaining();
+    }
+
+    private void submit(List<AddFile> files) {
+        room.acquireUninterruptibly();
+        Workers.rethrow(failure.get());
+        written.add(workers.batch(() -> {
+            try {
+                return guarded(() -> ManifestBatch.write(shared, files));
+            } finally {
+                room.release();
+            }
+        }));
+    }
+
+    private List<ManifestFile> guarded(Supplier<List<ManifestFile>> work) {
+        try {
+            return failure.get() == null ? work.get() : List.of();
+        } catch (RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.firth.bridge;
+
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import java.time.Clock;
+
+/**
+ * The Iceberg mirror of one Delta table. It holds no state of its own, so any number of threads and processes may sync
+ * one mirror at once. Failures are {@link FirthException}s, after which the last published mirror is still readable.
+ */
+public final class Mirror {
+    /** Each lost race means that a rival published, so this many are lost only to a crowd on a busy table. */
+    private static final int ATTEMPTS = 20;
+
+    private final ObjectStore store;
+    private final Places places;
+    private final Clock clock;
+
+    private Mirror(ObjectStore store, Places places, Clock clock) {
+        this.store = store;
+        this.places = places;
+        this.clock = clock;
+    }
+
+    /** The mirror in its default place, {@code TABLE/_iceberg}. Nothing is read yet. */
+    public static Mirror of(ObjectStore store, Location table) {
+        return new Mirror(store, new Places(table, table.resolve("_iceberg")), Clock.systemUTC());
+    }
+
+    /** The mirror with another root. The table then needs only read access. */
+    public Mirror to(Location root) {
+        return new Mirror(store, new Places(places.table(), root), clock);
+    }
+
+    Mirror withClock(Clock other) {
+        return new Mirror(store, places, other);
+    }
+
+    /** Makes the mirror or brings it up to date, with at most one publish. */
+    public SyncReport sync(SyncOptions options) {
+        places.requireSafe();
+        try (Workers workers = workers()) {
+            for (int i = 0; i < ATTEMPTS; i++) {
+                SyncReport report = SyncRun.attempt(store, places, clock, options, workers);
+                if (report != null) {
+                    return report;
+                }
+            }
+        }
+        throw BridgeErrors.contended(places.root());
+    }
+
+    /** Describes the table and its mirror, and tells what a sync with these options would refuse. It writes nothing. */
+    public Inspection inspect(SyncOptions options) {
+        try (Workers workers = workers()) {
+            return new Inspector(store, places, options, workers).inspect();
+        }
+    }
+
+    private Workers workers() {
+        return new Workers(!places.table().isLocal() || !places.root().isLocal());
+    }
+}

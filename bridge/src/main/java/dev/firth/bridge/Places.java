@@ -1,0 +1,67 @@
+package dev.firth.bridge;
+
+import dev.firth.storage.Location;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Where a Delta table is, and where its mirror is. */
+record Places(Location table, Location root) {
+    /** Refuses a root where Delta's VACUUM would delete the mirror, or Iceberg's cleanup the table. */
+    void requireSafe() {
+        Location realTable = real(table);
+        Location realRoot = real(root);
+        if (realTable.isWithin(realRoot)) {
+            throw BridgeErrors.badRoot(root, "it would hold the Delta table, which Iceberg's cleanup could then delete");
+        } else if (FileInspector.hasCuttingCharacter(root.key())) {
+            throw BridgeErrors.badRoot(root, "Iceberg readers cut a path short at # or ?");
+        } else if (realRoot.isWithin(realTable)) {
+            String below = realRoot.key().substring(realTable.key().length()).replaceFirst("^/", "");
+            if (below.startsWith("_delta_log") || !isSpared(below)) {
+                throw BridgeErrors.badRoot(root, "inside the table, Delta's cleanup would delete it there");
+            }
+        }
+    }
+
+    /** Local paths have many spellings. The mirror's own is kept, so that another one does not count as a move. */
+    Places spelledAs(Published mirror) {
+        return new Places(prefer(mirror.table().table(), table), prefer(mirror.metadata().location(), root));
+    }
+
+    /** VACUUM spares hidden folders, except those that Delta uses itself and those named like a partition. */
+    private static boolean isSpared(String path) {
+        for (String name : path.split("/", -1)) {
+            if ((name.startsWith("_") || name.startsWith("."))
+                    && !name.startsWith("_change_data")
+                    && !name.startsWith("_delta_index")
+                    && !name.contains("=")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static Location prefer(Location stored, Location given) {
+        return !stored.toString().equals(given.toString())
+                        && real(stored).toString().equals(real(given).toString())
+                ? stored
+                : given;
+    }
+
+    /** With symbolic links resolved, as far as the path exists. */
+    private static Location real(Location location) {
+        if (!location.isLocal()) {
+            return location;
+        }
+        Path path = location.toPath();
+        Path existing = path;
+        while (existing.getParent() != null && !Files.exists(existing)) {
+            existing = existing.getParent();
+        }
+        try {
+            return Location.of(existing.toRealPath().resolve(existing.relativize(path)));
+        } catch (IOException e) {
+            return location;
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package dev.firth.bridge;
+
+import dev.firth.formats.delta.DeltaLog;
+import dev.firth.formats.delta.DeltaSnapshot;
+import dev.firth.formats.delta.LogListing;
+import dev.firth.formats.delta.TableState;
+import dev.firth.formats.iceberg.Snapshot;
+import dev.firth.formats.iceberg.TableMetadataFile;
+import dev.firth.storage.Location;
+import org.jspecify.annotations.Nullable;
+
+/** Works out a mirror's next state from the published one, the log and the options. It publishes nothing. */
+final class Planner {
+    private final Attempt attempt;
+    private final SyncOptions options;
+    private final @Nullable Published before;
+    private final DeltaLog log;
+    private final Location root;
+    private final LogListing listing;
+    private final long target;
+
+    /**
+     * A state to publish.
+     *
+     * @param sameTable whether it continues the published table, and so keeps its UUID
+     * @param vacuumed whether VACUUM is known to have run since the published version
+     */
+    record Plan(MirrorState state, long commits, boolean sameTable, boolean vacuumed) {}
+
+    /** Lists the log, pins the target version, and refuses another table or a step backward. */
+    Planner(Attempt attempt, SyncOptions options, @Nullable Published before) {
+        this.attempt = attempt;
+        this.options = options;
+        this.before = before;
+        this.log = attempt.log();
+        this.root = attempt.files().root();
+        if (before != null && !options.rebuild) {
+            long mirrored = before.table().version();
+            this.listing = log.listFrom(mirrored);
+            Identity.requireSameLog(log, listing, before, root);
+            if (options.at != null && options.at < mirrored) {
+                throw BridgeErrors.behindMirror(root, options.at, mirrored);
+            } else if (options.formatVersion != null && options.formatVersion < before.metadata().formatVersion()) {
+                throw BridgeErrors.downgrade(root, before.metadata().formatVersion(), options.formatVersion);
+            }
+        } else {
+            LogListing latest = log.listLatest();
+            this.listing = options.at == null || options.at >= latest.latest() ? latest : log.listFrom(0);
+        }
+        this.target = options.at == null ? listing.latest() : options.at;
+        log.requireWritten(listing, target);
+    }
+
+    /** Whether the published mirror is already what was asked for. Nothing but its metadata file has been read. */
+    boolean isUpToDate() {
+        return before != null
+                && before.table().version() == target
+                && !startsOver(before)
+                && attempt.settings().toProperties().equals(before.settings().toProperties());
+    }
+
+    Plan plan() {
+        Plan plan = before == null || startsOver(before) ? anew() : onward(before);
+        MirrorState state = plan.state;
+        log.requireFileCount(listing, target, state.current().count(Summary.DATA_FILES));
+        if (target < listing.latest()) {
+            Vacuum.requireWhole(attempt, listing, state);
+        }
+        return plan;
+    }
+
+    @Nullable
+    String fingerprint() {
+        return log.fingerprint(listing, target);
+    }
+
+    /** Whether every entry of the manifests would be written otherwise now. */
+    private boolean startsOver(Published mirror) {
+        TableMetadataFile metadata = mirror.metadata();
+        return options.rebuild
+                || hasMoved(mirror)
+                || (options.formatVersion != null && options.formatVersion != metadata.formatVersion())
+                || (!attempt.settings().zoneOrUtc().equals(mirror.settings().zoneOrUtc()) && dependsOnZone(metadata));
+    }
+
+    private boolean hasMoved(Published mirror) {
+        return !mirror.metadata().location().toString().equals(root.toString())
+                || !mirror.table().table().toString().equals(log.table().toString());
+    }
+
+    private static boolean dependsOnZone(TableMetadataFile metadata) {
+        return metadata.current().count(Summary.MENDED_FILES) > 0
+                || metadata.specs().stream()
+                        .flatMap(spec -> spec.fields().stream())
+                        .anyMatch(field -> LeafConversions.hasZone(field.type()));
+    }
+
+    private Plan anew() {
+        DeltaSnapshot delta = log.snapshot(listing, target);
+        TableState state = delta.state();
+        state.requireReadable();
+        if (before != null && !options.rebuild) {
+            Identity.requireSameId(before.table(), state, root);
+            attempt.notes().warn(hasMoved(before)
+                    ? "The table or its mirror has moved, so the mirror was made anew and its history starts here"
+                    : "The new settings change how every file is listed, so the mirror's history starts here");
+        }
+        Published same = before != null && before.table().tableId().equals(state.tableId()) ? before : null;
+        int formatVersion = DeltaTypes.needVersionThree(state.columns()) && same == null ? 3 : 2;
+        formatVersion = before == null ? formatVersion : Math.max(formatVersion, before.metadata().formatVersion());
+        formatVersion = options.formatVersion == null ? formatVersion : options.formatVersion;
+        FieldNames names = same == null || options.rebuild ? new FieldNames() : same.names();
+        Layout layout = Evolution.fresh(state, formatVersion, names).layout();
+        attempt.index().startOver();
+        MirrorState next = new Steps(attempt, listing)
+                .start(
+                        delta,
+                        layout,
+                        same == null ? null : same.metadata().current(),
+                        same == null ? 0 : same.metadata().nextRowId(),
+                        false);
+        return new Plan(next, 1, same != null, false);
+    }
+
+    private Plan onward(Published mirror) {
+        MirrorState state = mirror.load(attempt.files());
+        CatchUp catchUp = new CatchUp(attempt, listing, target);
+        long commits = target - state.version();
+        if (commits > 0) {
+            state = catchUp.from(state);
+        }
+        if (attempt.settings().isStricterThan(mirror.settings())) {
+            state = recheck(state, mirror.metadata().current());
+        }
+        return new Plan(state, commits, true, catchUp.sawVacuum());
+    }
+
+    /** Holds the files already listed to stricter settings, and starts over only if some of them now fail. */
+    private MirrorState recheck(MirrorState state, Snapshot lastSeen) {
+        DeltaSnapshot delta = log.snapshot(listing, target);
+        Survey survey = Survey.of(
+                attempt.source(), log, listing, delta, state.layout(), attempt.settings(), root, attempt.workers());
+        Snapshot found = survey.snapshot();
+        if (found.count(Summary.MENDED_FILES) <= state.current().count(Summary.MENDED_FILES)
+                && found.count(Summary.ROWS) == state.current().count(Summary.ROWS)) {
+            survey.warnings().forEach(attempt.notes()::warn);
+            boolean inDoubt = state.inDoubt() || survey.inDoubt();
+            return new MirrorState(state.layout(), state.snapshots(), state.manifests(), state.nextRowId(), inDoubt);
+        }
+        Layout layout = Evolution.fresh(delta.state(), state.layout().formatVersion(), state.layout().names())
+                .layout();
+        attempt.index().startOver();
+        MirrorState next = new Steps(attempt, listing).start(delta, layout, lastSeen, state.nextRowId(), true);
+        attempt.notes().warn("Files that the mirror already listed fail the stricter checks, so its history starts here");
+        return next;
+    }
+}

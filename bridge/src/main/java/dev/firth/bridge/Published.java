@@ -1,0 +1,172 @@
+package dev.firth.bridge;
+
+import dev.firth.formats.delta.TableState;
+import dev.firth.formats.iceberg.IcebergErrors;
+import dev.firth.formats.iceberg.ManifestList;
+import dev.firth.formats.iceberg.Snapshot;
+import dev.firth.formats.iceberg.TableMetadataFile;
+import dev.firth.storage.Location;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A mirror as one metadata file holds it. All its progress is in the table properties, so it is published with the
+ * snapshots or not at all. {@code docs/mirror-format.md} describes the properties.
+ *
+ * @param table the Delta table at the mirrored version
+ * @param fingerprint of that version's commit, unless the log had been cleaned of it
+ * @param sweptMillis when files that are no longer needed were last looked for
+ */
+record Published(
+        TableMetadataFile metadata,
+        Settings settings,
+        TableState table,
+        @Nullable String fingerprint,
+        List<FileIndex.Run> indexRuns,
+        int nextTag,
+        boolean inDoubt,
+        long sweptMillis) {
+    static final String TRANSLATOR_VERSION = "firth.translator-version";
+    static final String DELTA_LOCATION = "firth.delta-location";
+
+    /** Raised when mirrors change so that older code would misread them. */
+    private static final String CURRENT_TRANSLATOR = "1";
+
+    private static final String DELTA_TABLE_ID = "firth.delta-table-id";
+    private static final String DELTA_STATE = "firth.delta-state";
+    private static final String FINGERPRINT = "firth.delta-fingerprint";
+    private static final String SNAPSHOT_ID = "firth.snapshot-id";
+    private static final String INDEX = "firth.index";
+    private static final String NEXT_TAG = "firth.index-next-tag";
+    private static final String IN_DOUBT = "firth.footers-in-doubt";
+    private static final String SWEPT = "firth.swept-ms";
+
+    /** Delta keeps statistics for 32 columns unless told otherwise, and each of these costs a property. */
+    private static final int MOST_EXACT_COLUMNS = 100;
+
+    static Published parse(Location file, byte[] json) {
+        Location root = file.parent().parent();
+        TableMetadataFile metadata = TableMetadataFile.parse(file, json);
+        Map<String, String> properties = metadata.properties();
+        String translator = properties.get(TRANSLATOR_VERSION);
+        if (translator == null) {
+            throw BridgeErrors.notAMirror(root);
+        } else if (!translator.equals(CURRENT_TRANSLATOR)) {
+            throw BridgeErrors.newerMirror(root, translator);
+        } else if (!Long.toString(metadata.current().id()).equals(properties.get(SNAPSHOT_ID))
+                || metadata.current().schemaId() != newestSchema(metadata)) {
+            throw BridgeErrors.foreignCommit(file);
+        }
+        try {
+            List<FileIndex.Run> runs = new ArrayList<>();
+            for (String run : required(properties, INDEX).split(",", -1)) {
+                int colon = run.indexOf(':');
+                if (colon > 0) {
+                    runs.add(new FileIndex.Run(run.substring(0, colon), Integer.parseInt(run.substring(colon + 1))));
+                }
+            }
+            return new Published(
+                    metadata,
+                    Settings.parse(properties),
+                    TableState.parse(
+                            Location.parse(required(properties, DELTA_LOCATION)),
+                            metadata.current().sequence(),
+                            required(properties, DELTA_STATE)),
+                    properties.get(FINGERPRINT),
+                    runs,
+                    Integer.parseInt(required(properties, NEXT_TAG)),
+                    Boolean.parseBoolean(properties.get(IN_DOUBT)),
+                    Long.parseLong(required(properties, SWEPT)));
+        } catch (IOException | IllegalArgumentException | DateTimeException e) {
+            throw IcebergErrors.damaged(file, e);
+        }
+    }
+
+    /** The properties that record a state. {@code schemas} are those that are published with it. */
+    static Map<String, String> properties(
+            Attempt attempt, MirrorState state, List<Schema> schemas, @Nullable String fingerprint, long sweptMillis) {
+        TableState table = state.layout().state();
+        Map<String, String> properties = new TreeMap<>(attempt.settings().toProperties());
+        properties.put(TRANSLATOR_VERSION, CURRENT_TRANSLATOR);
+        properties.put(DELTA_LOCATION, table.table().toString());
+        properties.put(DELTA_TABLE_ID, table.tableId());
+        properties.put(Summary.DELTA_VERSION, Long.toString(table.version()));
+        properties.put(DELTA_STATE, table.toJson());
+        if (fingerprint != null) {
+            properties.put(FINGERPRINT, fingerprint);
+        }
+        properties.put(SNAPSHOT_ID, Long.toString(state.current().id()));
+        List<String> runs = new ArrayList<>();
+        for (FileIndex.Run run : attempt.index().save(state.manifests())) {
+            runs.add(run.name() + ":" + run.entries());
+        }
+        properties.put(INDEX, String.join(",", runs));
+        properties.put(NEXT_TAG, Integer.toString(attempt.index().nextTag()));
+        properties.put(IN_DOUBT, Boolean.toString(state.inDoubt()));
+        properties.put(SWEPT, Long.toString(sweptMillis));
+        properties.put(TableProperties.DEFAULT_NAME_MAPPING, state.layout().names().toJson());
+        // With this, Iceberg refuses to expire snapshots, remove orphans or purge, any of which would delete Delta's data.
+        properties.put(TableProperties.GC_ENABLED, "false");
+        putMetricsModes(properties, state.layout(), schemas);
+        return properties;
+    }
+
+    FieldNames names() {
+        try {
+            return FieldNames.parse(required(metadata.properties(), TableProperties.DEFAULT_NAME_MAPPING));
+        } catch (IllegalArgumentException | UncheckedIOException e) {
+            throw IcebergErrors.damaged(metadata.location(), e);
+        }
+    }
+
+    /** Reads the manifest list, to go on from here. */
+    MirrorState load(MirrorFiles files) {
+        Snapshot current = metadata.current();
+        return new MirrorState(
+                Evolution.published(table, names(), metadata),
+                metadata.snapshots(),
+                ManifestList.decode(metadata.formatVersion(), current.manifestList(), files.read(current.manifestList())),
+                metadata.nextRowId(),
+                inDoubt);
+    }
+
+    /**
+     * Spark answers MIN and MAX from the bounds unless the column's mode is {@code counts}, and prunes by them either
+     * way. Modes go by name and hold for time travel too, so a name must be exact in every schema.
+     */
+    private static void putMetricsModes(Map<String, String> properties, Layout layout, List<Schema> schemas) {
+        properties.put(TableProperties.DEFAULT_WRITE_METRICS_MODE, "counts");
+        int left = MOST_EXACT_COLUMNS;
+        for (StatsColumns.Slot slot : new StatsColumns(layout).slots) {
+            String name = layout.schema().findColumnName(slot.id());
+            boolean exact = left > 0;
+            for (Schema schema : schemas) {
+                exact &= schema.findType(name) == null || StatsColumns.hasExactBounds(schema.findType(name));
+            }
+            if (exact) {
+                properties.put(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + name, "full");
+                left--;
+            }
+        }
+    }
+
+    private static int newestSchema(TableMetadataFile metadata) {
+        return metadata.schemas().get(metadata.schemas().size() - 1).schemaId();
+    }
+
+    private static String required(Map<String, String> properties, String key) {
+        String value = properties.get(key);
+        if (value == null) {
+            throw new IllegalArgumentException("The property " + key + " is missing");
+        }
+        return value;
+    }
+}

@@ -1,0 +1,147 @@
+package dev.firth.bridge;
+
+import dev.firth.bridge.Evolution.Effort;
+import dev.firth.bridge.LiveFile.Fate;
+import dev.firth.formats.delta.CommitInfo;
+import dev.firth.formats.delta.CommitRange;
+import dev.firth.formats.delta.DeltaLog;
+import dev.firth.formats.delta.DeltaSnapshot;
+import dev.firth.formats.delta.FileChanges;
+import dev.firth.formats.delta.LogListing;
+import dev.firth.formats.delta.TableState;
+import dev.firth.formats.iceberg.ManifestFile;
+import dev.firth.formats.iceberg.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The ways to write one snapshot. Each returns a new state and leaves the old one as it was, also when it throws. */
+final class Steps {
+    private static final String OVERWRITE = "overwrite";
+
+    private final Attempt attempt;
+    private final DeltaLog log;
+    private final LogListing listing;
+
+    Steps(Attempt attempt, LogListing listing) {
+        this.attempt = attempt;
+        this.log = attempt.log();
+        this.listing = listing;
+    }
+
+    /**
+     * A snapshot of all files, with no history before it.
+     *
+     * @param parent the snapshot that it follows, which is not kept
+     */
+    MirrorState start(DeltaSnapshot delta, Layout layout, @Nullable Snapshot parent, long nextRowId, boolean inDoubt) {
+        return sampled(layout, delta.filesAtMost(), inDoubt, sampling -> {
+            Draft draft = new Draft(attempt, layout, layout.hasLineage() ? 0 : nextRowId);
+            List<ManifestFile> manifests = listAll(draft, sampling, delta);
+            boolean appends = parent == null && draft.summary.operation().equals("append");
+            return draft.complete(
+                    List.of(),
+                    parent != null && parent.sequence() < draft.sequence ? parent : null,
+                    manifests,
+                    stamp(appends ? "append" : OVERWRITE, layout.state(), log.leadingInfo(listing, draft.sequence)),
+                    sampling.inDoubt());
+        });
+    }
+
+    /**
+     * One snapshot for the commits that follow the state.
+     *
+     * @param collapsed whether it stands in for versions that could not have one of their own
+     */
+    MirrorState follow(MirrorState before, CommitRange commits, boolean collapsed) {
+        TableState state = before.layout().state().after(commits);
+        requireSameTable(before, state);
+        Evolution evolution = Evolution.from(before.layout(), state);
+        if (evolution.effort() != Effort.KEEP) {
+            return relist(before, evolution, log.snapshot(listing, state.version()));
+        }
+        String operation = collapsed ? OVERWRITE : commits.rearranges() && !commits.changesData() ? "replace" : null;
+        return change(before, evolution.layout(), commits, operation, commits.info());
+    }
+
+    /** One overwrite that leads to a later version without reading the commits between. */
+    MirrorState jump(MirrorState before, long version) {
+        DeltaSnapshot delta = log.snapshot(listing, version);
+        requireSameTable(before, delta.state());
+        Evolution evolution = Evolution.from(before.layout(), delta.state());
+        if (evolution.effort() != Effort.KEEP) {
+            return relist(before, evolution, delta);
+        }
+        ManifestEditor reader = new ManifestEditor(new Draft(attempt, before.layout(), 0));
+        Difference difference = new Difference(reader, before.manifests(), delta);
+        return change(before, evolution.layout(), difference, OVERWRITE, log.leadingInfo(listing, version));
+    }
+
+    private MirrorState change(
+            MirrorState before, Layout layout, FileChanges changes, @Nullable String operation, CommitInfo info) {
+        return sampled(layout, changes.addsAtMost(), before.inDoubt(), sampling -> {
+            Draft draft = new Draft(attempt, layout, before.nextRowId());
+            ManifestEditor editor = new ManifestEditor(draft);
+            Fates fates = new Fates(draft, editor, before.manifests(), changes);
+            List<ManifestFile> manifests =
+                    new ArrayList<>(ManifestPipeline.write(draft, sampling, fates.live, changes::forEachAdd));
+            manifests.addAll(editor.merge(editor.apply(before.manifests(), fates.touched, fates::of)));
+            return draft.complete(
+                    before.snapshots(),
+                    before.current(),
+                    manifests,
+                    stamp(operation == null ? draft.summary.operation() : operation, layout.state(), info),
+                    sampling.inDoubt());
+        });
+    }
+
+    private MirrorState relist(MirrorState before, Evolution evolution, DeltaSnapshot delta) {
+        Layout layout = evolution.layout();
+        if (evolution.effort() == Effort.RESTART) {
+            MirrorState after = start(delta, layout, before.current(), before.nextRowId(), false);
+            attempt.notes().warn("Version " + after.version() + " changed the schema or partitioning in a way that"
+                    + " Iceberg's older snapshots cannot follow, so time travel in the mirror now starts there");
+            return after;
+        }
+        return sampled(layout, delta.filesAtMost(), before.inDoubt(), sampling -> {
+            Draft draft = new Draft(attempt, layout, before.nextRowId());
+            List<ManifestFile> manifests = new ArrayList<>(listAll(draft, sampling, delta));
+            manifests.addAll(new ManifestEditor(draft).apply(before.manifests(), before.manifests(), key -> Fate.REMOVED));
+            return draft.complete(
+                    before.snapshots(),
+                    before.current(),
+                    manifests,
+                    stamp(OVERWRITE, layout.state(), log.leadingInfo(listing, draft.sequence)),
+                    sampling.inDoubt());
+        });
+    }
+
+    private List<ManifestFile> listAll(Draft draft, Sampling sampling, DeltaSnapshot delta) {
+        List<ManifestFile> manifests = ManifestPipeline.write(draft, sampling, Map.of(), delta::forEachFile);
+        if (!attempt.dryRun()) {
+            new ManifestEditor(draft).requireDistinct(manifests);
+        }
+        return manifests;
+    }
+
+    private MirrorState sampled(Layout layout, long files, boolean inDoubt, Function<Sampling, MirrorState> step) {
+        MirrorState state;
+        try {
+            state = step.apply(new Sampling(layout, attempt.settings(), files, inDoubt));
+        } catch (Sampling.ReadAll again) {
+            state = step.apply(new Sampling(layout, attempt.settings(), files, true));
+        }
+        attempt.index().retain(state.manifests());
+        return state;
+    }
+
+    private Draft.Stamp stamp(String operation, TableState state, CommitInfo info) {
+        return new Draft.Stamp(operation, info.operation(), log.time(listing, state, info));
+    }
+
+    private void requireSameTable(MirrorState before, TableState state) {
+        Identity.requireSameId(before.layout().state(), state, attempt.files().root());
+    }
+}

@@ -1,0 +1,119 @@
+package dev.firth.bridge;
+
+import dev.firth.formats.iceberg.Content;
+import dev.firth.formats.iceberg.ManifestFile;
+import dev.firth.formats.iceberg.Snapshot;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Counts what one snapshot adds and removes, from many threads, and spells it as the snapshot's summary. */
+final class Summary {
+    static final String DELTA_VERSION = "firth.delta-version";
+    static final String MENDED_FILES = "firth.mended-files";
+    static final String DATA_FILES = "total-data-files";
+    static final String DELETE_FILES = "total-delete-files";
+    static final String ROWS = "total-records";
+    static final String DELETED_ROWS = "total-position-deletes";
+
+    /** One Delta file that the snapshot removed. Once VACUUM has taken it, the snapshots before are broken. */
+    static final String REMOVED_FILE = "firth.removed-file";
+
+    static final String SIZE = "total-files-size";
+
+    /** Files of one kind. */
+    static final class Tally {
+        long files;
+        long rows;
+        long bytes;
+        long copies;
+
+        void add(long fileRows, long fileBytes, boolean copy) {
+            files++;
+            rows += fileRows;
+            bytes += fileBytes;
+            copies += copy ? 1 : 0;
+        }
+
+        private void add(Tally other) {
+            files += other.files;
+            rows += other.rows;
+            bytes += other.bytes;
+            copies += other.copies;
+        }
+    }
+
+    private final Tally addedData = new Tally();
+    private final Tally addedDeletes = new Tally();
+    private final Tally removedData = new Tally();
+    private final Tally removedDeletes = new Tally();
+    private @Nullable String removedFile;
+
+    synchronized void added(Content content, Tally tally) {
+        (content == Content.DATA ? addedData : addedDeletes).add(tally);
+    }
+
+    synchronized void removed(Content content, Tally tally, @Nullable String leftForGood) {
+        (content == Content.DATA ? removedData : removedDeletes).add(tally);
+        removedFile = removedFile == null ? leftForGood : removedFile;
+    }
+
+    /** The narrowest of Iceberg's operations that describes a change of rows. */
+    synchronized String operation() {
+        if (removedData.files + removedDeletes.files + addedDeletes.files == 0) {
+            return "append";
+        }
+        return addedData.files == 0 ? "delete" : "overwrite";
+    }
+
+    /** {@code base} is the snapshot whose files this one starts from, if any. */
+    synchronized Map<String, String> toMap(
+            String operation, Layout layout, @Nullable Snapshot base, List<ManifestFile> manifests) {
+        Map<String, String> summary = new LinkedHashMap<>();
+        summary.put("operation", operation);
+        summary.put(DELTA_VERSION, Long.toString(layout.state().version()));
+        String kind = layout.formatVersion() >= 3 ? "dvs" : "position-delete-files";
+        putUnlessZero(summary, "added-data-files", addedData.files);
+        putUnlessZero(summary, "deleted-data-files", removedData.files);
+        putUnlessZero(summary, "added-records", addedData.rows);
+        putUnlessZero(summary, "deleted-records", removedData.rows);
+        putUnlessZero(summary, "added-delete-files", addedDeletes.files);
+        putUnlessZero(summary, "removed-delete-files", removedDeletes.files);
+        putUnlessZero(summary, "added-" + kind, addedDeletes.files);
+        putUnlessZero(summary, "removed-" + kind, removedDeletes.files);
+        putUnlessZero(summary, "added-position-deletes", addedDeletes.rows);
+        putUnlessZero(summary, "removed-position-deletes", removedDeletes.rows);
+        long addedBytes = addedData.bytes + addedDeletes.bytes;
+        long removedBytes = removedData.bytes + removedDeletes.bytes;
+        putUnlessZero(summary, "added-files-size", addedBytes);
+        putUnlessZero(summary, "removed-files-size", removedBytes);
+        Tally data = new Tally();
+        Tally deletes = new Tally();
+        for (ManifestFile manifest : manifests) {
+            Tally total = manifest.content() == Content.DATA ? data : deletes;
+            total.files += manifest.liveFiles();
+            total.rows += manifest.liveRows();
+        }
+        summary.put(DATA_FILES, Long.toString(data.files));
+        summary.put(ROWS, Long.toString(data.rows));
+        summary.put(DELETE_FILES, Long.toString(deletes.files));
+        summary.put(DELETED_ROWS, Long.toString(deletes.rows));
+        summary.put("total-equality-deletes", "0");
+        summary.put(SIZE, Long.toString((base == null ? 0 : base.count(SIZE)) + addedBytes - removedBytes));
+        putUnlessZero(
+                summary,
+                MENDED_FILES,
+                (base == null ? 0 : base.count(MENDED_FILES)) + addedData.copies - removedData.copies);
+        if (removedFile != null) {
+            summary.put(REMOVED_FILE, removedFile);
+        }
+        return summary;
+    }
+
+    private static void putUnlessZero(Map<String, String> summary, String key, long value) {
+        if (value != 0) {
+            summary.put(key, Long.toString(value));
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.firth.bridge;
+
+import java.time.Duration;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one sync is asked to do. Immutable: each method returns a changed copy. A mirror remembers its settings, so one
+ * that is not given stays as it was. Only {@link #at} and {@link #rebuild} apply to a single run.
+ */
+public final class SyncOptions implements Cloneable {
+    /** The least history: the snapshot that readers last saw, one that bridges a backlog, and the newest. */
+    static final int FEWEST_SNAPSHOTS = 3;
+
+    static final int MOST_SNAPSHOTS = 10_000;
+
+    @Nullable
+    Long at;
+
+    boolean rebuild;
+
+    @Nullable
+    Integer formatVersion;
+
+    @Nullable
+    Boolean mend;
+
+    @Nullable
+    Reader reader;
+
+    @Nullable
+    ZoneId partitionZone;
+
+    @Nullable
+    Boolean checkFooters;
+
+    @Nullable
+    Integer keepSnapshots;
+
+    @Nullable
+    Duration grace;
+
+    private SyncOptions() {}
+
+    /** Syncs to the latest version with the mirror's own settings. */
+    public static SyncOptions defaults() {
+        return new SyncOptions();
+    }
+
+    /** Stops at this Delta version. */
+    public SyncOptions at(long version) {
+        if (version < 0) {
+            throw BridgeErrors.usage("--at " + version + " is no version", "Delta versions count from 0");
+        }
+        SyncOptions copy = copy();
+        copy.at = version;
+        return copy;
+    }
+
+    /** Makes the mirror anew and drops its history, even if another table now stands at the path. */
+    public SyncOptions rebuild(boolean on) {
+        SyncOptions copy = copy();
+        copy.rebuild = on;
+        return copy;
+    }
+
+    /** Iceberg's format version, 2 or 3. A new mirror takes 2 unless the table's types need 3. */
+    public SyncOptions formatVersion(int version) {
+        if (version != 2 && version != 3) {
+            throw BridgeErrors.usage(
+                    "Firth does not write Iceberg format version " + version, "Give --format-version 2 or 3");
+        }
+        SyncOptions copy = copy();
+        copy.formatVersion = version;
+        return copy;
+    }
+
+    /** Rewrites the files that Iceberg readers would misread, instead of refusing them. */
+    public SyncOptions mend(boolean on) {
+        SyncOptions copy = copy();
+        copy.mend = on;
+        return copy;
+    }
+
+    /** Treats this reader's known faults as reasons to refuse or mend a file, instead of warning. */
+    public SyncOptions reader(Reader guarded) {
+        SyncOptions copy = copy();
+        copy.reader = guarded;
+        return copy;
+    }
+
+    /** The zone of timestamp partition values that name none, and of old Spark files that name none. */
+    public SyncOptions partitionZone(ZoneId zone) {
+        SyncOptions copy = copy();
+        copy.partitionZone = zone;
+        return copy;
+    }
+
+    /** Reads every file's footer, instead of those in doubt and a sample. */
+    public SyncOptions checkFooters(boolean on) {
+        SyncOptions copy = copy();
+        copy.checkFooters = on;
+        return copy;
+    }
+
+    /** The most snapshots that the mirror keeps. */
+    public SyncOptions keepSnapshots(int count) {
+        if (count < FEWEST_SNAPSHOTS || count > MOST_SNAPSHOTS) {
+            throw BridgeErrors.usage(
+                    "A mirror cannot keep " + count + " snapshots",
+                    "Give --keep-snapshots a number from " + FEWEST_SNAPSHOTS + " to " + MOST_SNAPSHOTS);
+        }
+        SyncOptions copy = copy();
+        copy.keepSnapshots = count;
+        return copy;
+    }
+
+    /** How long the mirror's own files stay after they are no longer needed, so that running readers finish. */
+    public SyncOptions grace(Duration period) {
+        if (period.isNegative()) {
+            throw BridgeErrors.usage("The grace period is negative", "Give --grace a duration such as 1h");
+        }
+        SyncOptions copy = copy();
+        copy.grace = period;
+        return copy;
+    }
+
+    private SyncOptions copy() {
+        try {
+            return (SyncOptions) super.clone();
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+}

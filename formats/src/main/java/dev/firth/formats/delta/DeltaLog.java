@@ -1,0 +1,226 @@
+package dev.firth.formats.delta;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.firth.formats.Json;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectInfo;
+import dev.firth.storage.ObjectStore;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one table's log, and never writes to it. It keeps small commits in memory, so it serves one run on one thread. */
+public final class DeltaLog {
+    private static final int LARGEST_KEPT_COMMIT = 1 << 20;
+    private static final int KEPT_BYTES = 16 << 20;
+    private static final int FINGERPRINT_BYTES = 8 << 10;
+
+    private final ObjectStore store;
+    private final Location table;
+    private final Location folder;
+    private final Map<Long, byte[]> kept = new LinkedHashMap<>();
+    private long keptBytes;
+
+    public DeltaLog(ObjectStore store, Location table) {
+        this.store = store;
+        this.table = table;
+        this.folder = table.resolve("_delta_log");
+    }
+
+    public Location table() {
+        return table;
+    }
+
+    /** Lists from the given version on. The listing may be empty. */
+    public LogListing listFrom(long version) {
+        return LogListing.of(store, folder, version);
+    }
+
+    /** Lists enough to load the latest version, and refuses a folder that is no Delta table. */
+    public LogListing listLatest() {
+        long hint = number(folder.resolve("_last_checkpoint"), "version");
+        LogListing listing = listFrom(Math.max(hint, 0));
+        if (!listing.isWhole() && listing.checkpointAtOrAfter(hint) < 0) {
+            listing = listFrom(0);
+        }
+        if (listing.latest() < 0) {
+            throw DeltaErrors.notATable(table);
+        }
+        return listing;
+    }
+
+    /** Refuses a version that is still to come. */
+    public void requireWritten(LogListing listing, long version) {
+        if (version > listing.latest()) {
+            throw DeltaErrors.versionNotYetWritten(table, version, listing.latest());
+        }
+    }
+
+    /** Loads a version. The listing saves another if it reaches back far enough. */
+    public DeltaSnapshot snapshot(LogListing known, long version) {
+        LogListing listing = known.isWhole() || known.checkpointAtOrBefore(version) != null ? known : listFrom(0);
+        requireWritten(listing, version);
+        LogListing.Checkpoint checkpoint = listing.checkpointAtOrBefore(version);
+        if (checkpoint == null && !listing.hasCommit(0) && listing.checkpointAtOrAfter(version) >= 0) {
+            throw DeltaErrors.versionCleaned(table, version, listing.checkpointAtOrAfter(version));
+        }
+        CommitRange tail = commits(listing, checkpoint == null ? 0 : checkpoint.version() + 1, version);
+        return new DeltaSnapshot(
+                table, version, checkpoint == null ? null : new CheckpointReader(store, table, checkpoint), tail);
+    }
+
+    /** Reads the commits from {@code first} to {@code last}, both included, and refuses a gap. */
+    public CommitRange commits(LogListing listing, long first, long last) {
+        List<LogFile> files = new ArrayList<>();
+        for (long version = first; version <= last; ) {
+            LogFile file = listing.fileFrom(version, last);
+            if (file == null) {
+                throw DeltaErrors.commitMissing(table, version);
+            }
+            files.add(file);
+            version = file.version() + 1;
+        }
+        return new CommitRange(this, files);
+    }
+
+    /** Passes the location of each {@code remove} in one commit, if its file exists. */
+    public CommitInfo forEachRemoved(LogListing listing, long version, Consumer<Location> action) {
+        LogFile commit = listing.commit(version);
+        if (commit == null) {
+            return CommitInfo.ABSENT;
+        }
+        return read(commit, new JsonActions.Visitor() {
+            @Override
+            public boolean wantsDetails() {
+                return false;
+            }
+
+            @Override
+            public void file(AddFile file, boolean added, boolean dataChange) {
+                if (!added) {
+                    action.accept(file.location());
+                }
+            }
+        });
+    }
+
+    /** What a commit says of itself on its first line, where the protocol puts an in-commit timestamp. */
+    public CommitInfo leadingInfo(LogListing listing, long version) {
+        LogFile commit = listing.commit(version);
+        if (commit == null) {
+            return CommitInfo.ABSENT;
+        }
+        try (InputStream content = open(commit);
+                JsonParser parser = Json.FACTORY.createParser(content)) {
+            boolean leads = parser.nextToken() == JsonToken.START_OBJECT
+                    && "commitInfo".equals(parser.nextFieldName())
+                    && parser.nextToken() == JsonToken.START_OBJECT;
+            return leads ? CommitInfo.parse(Fields.of("commitInfo", Json.read(parser))) : CommitInfo.ABSENT;
+        } catch (IOException e) {
+            return CommitInfo.ABSENT;
+        }
+    }
+
+    /** The time by which Delta travels to a version, in milliseconds. */
+    public long time(LogListing listing, TableState state, CommitInfo info) {
+        return state.hasCommitTimestamps() && info.inCommitTimestamp() >= 0
+                ? info.inCommitTimestamp()
+                : listing.fileTime(state.version());
+    }
+
+    /**
+     * Tells one commit from any other that a replaced table could have at the same version, by its size and its start,
+     * which holds its time and transaction ID. Null if the commit file is gone.
+     */
+    public @Nullable String fingerprint(LogListing listing, long version) {
+        LogFile commit = listing.commit(version);
+        if (commit == null) {
+            return null;
+        }
+        byte[] whole = kept.get(version);
+        byte[] start = whole == null
+                ? store.read(commit.object().location(), 0, FINGERPRINT_BYTES)
+                : Arrays.copyOf(whole, Math.min(whole.length, FINGERPRINT_BYTES));
+        return commit.object().size() + "-" + FileKey.of(start);
+    }
+
+    /** Holds a count of files against the version's checksum file, if there is one. It exposes a commit cut short. */
+    public void requireFileCount(LogListing listing, long version, long files) {
+        ObjectInfo checksum = listing.checksum(version);
+        long expected = checksum == null ? -1 : number(checksum.location(), "numFiles");
+        if (expected >= 0 && expected != files) {
+            throw DeltaErrors.stateInvalid(
+                    table,
+                    version,
+                    "its log lists " + files + " files and its checksum file counts " + expected
+                            + ", so a commit or checkpoint has lost actions");
+        }
+    }
+
+    CommitInfo read(LogFile file, JsonActions.Visitor visitor) {
+        try {
+            return JsonActions.read(open(file), table, file.version(), visitor);
+        } catch (MalformedAction e) {
+            throw DeltaErrors.commitCorrupt(file.object().location(), file.version(), e.problem(), e);
+        }
+    }
+
+    private InputStream open(LogFile file) {
+        ObjectInfo object = file.object();
+        try {
+            // Only the listed bytes are read, so that every pass and the fingerprint see the same content.
+            if (object.size() > LARGEST_KEPT_COMMIT || file.firstVersion() != file.version()) {
+                return store.open(object.location(), 0, object.size());
+            }
+            byte[] content = kept.get(file.version());
+            if (content == null) {
+                content = object.size() == 0 ? new byte[0] : store.read(object.location(), 0, object.size());
+                keep(file.version(), content);
+            }
+            return new ByteArrayInputStream(content);
+        } catch (FirthException e) {
+            throw e.code() == ErrorCode.NOT_FOUND ? DeltaErrors.commitMissing(table, file.version()) : e;
+        }
+    }
+
+    private void keep(long version, byte[] content) {
+        kept.put(version, content);
+        keptBytes += content.length;
+        for (Iterator<byte[]> oldest = kept.values().iterator(); keptBytes > KEPT_BYTES; oldest.remove()) {
+            keptBytes -= oldest.next().length;
+        }
+    }
+
+    /** A top-level number of an optional JSON file, or -1 if the file is absent or unreadable. */
+    private long number(Location file, String field) {
+        try (InputStream content = store.open(file, 0, ObjectStore.TO_END);
+                JsonParser parser = Json.FACTORY.createParser(content)) {
+            parser.nextToken();
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                if (parser.nextToken() == JsonToken.VALUE_NUMBER_INT && name.equals(field)) {
+                    return parser.getLongValue();
+                }
+                parser.skipChildren();
+            }
+            return -1;
+        } catch (IOException e) {
+            return -1;
+        } catch (FirthException e) {
+            if (e.code() != ErrorCode.NOT_FOUND) {
+                throw e;
+            }
+            return -1;
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.firth.formats.iceberg;
+
+import dev.firth.storage.Location;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One snapshot of a table.
+ *
+ * @param summary includes {@code operation}
+ * @param firstRowId with {@code addedRows}, the range of row IDs that it took; ignored before format version 3
+ */
+public record Snapshot(
+        long id,
+        @Nullable Long parentId,
+        long sequence,
+        long timeMillis,
+        int schemaId,
+        Location manifestList,
+        Map<String, String> summary,
+        long firstRowId,
+        long addedRows) {
+    public Snapshot {
+        summary = Collections.unmodifiableMap(new LinkedHashMap<>(summary));
+    }
+
+    /** A number in the summary, or 0. */
+    public long count(String key) {
+        return Long.parseLong(summary.getOrDefault(key, "0"));
+    }
+}

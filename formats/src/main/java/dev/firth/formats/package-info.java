@@ -1,0 +1,2 @@
+/** The table formats, each in its own package, and the JSON that they share. */
+package dev.firth.formats;

@@ -1,0 +1,220 @@
+package dev.firth.formats.parquet;
+
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectInfo;
+import dev.firth.storage.ObjectStore;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.impl.ColumnReaderImpl;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.MessageColumnIO;
+import org.apache.parquet.io.RecordReader;
+import org.apache.parquet.io.api.PrimitiveConverter;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/** One Parquet file with its footer read. It holds nothing open. */
+public final class ParquetFile {
+    private static final int TAIL = 64 * 1024;
+    private static final int TRAILER = 8;
+
+    private final ObjectStore store;
+    private final Location location;
+    private final long size;
+    private final byte[] tail;
+    private final FileMetaData footer;
+    private final FileField root;
+
+    private ParquetFile(ObjectStore store, Location location, long size, byte[] tail) {
+        this.store = store;
+        this.location = location;
+        this.size = size;
+        this.tail = tail;
+        String magic = tail.length < TRAILER + 4 ? "" : new String(tail, tail.length - 4, 4, StandardCharsets.US_ASCII);
+        if (magic.equals("PARE")) {
+            throw ParquetErrors.unsupported(location, "Parquet encryption");
+        } else if (!magic.equals("PAR1")) {
+            throw ParquetErrors.corrupt(location, "it does not end with a footer", null);
+        }
+        int length = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt(tail.length - TRAILER);
+        if (length < 0 || length > size - TRAILER) {
+            throw ParquetErrors.corrupt(location, "its footer has an impossible length", null);
+        }
+        try {
+            this.footer = Util.readFileMetaData(new ByteArrayInputStream(read(size - TRAILER - length, length)));
+            this.root = FileField.of(FooterSchema.parse(footer.schema));
+        } catch (IOException | RuntimeException e) {
+            throw ParquetErrors.undecodable(location, e);
+        }
+    }
+
+    /**
+     * Reads the footer, usually with one request.
+     *
+     * @param expectedSize the size on record, which may be wrong; {@link #size()} tells the true one
+     */
+    public static ParquetFile open(ObjectStore store, Location location, long expectedSize) {
+        long size = Math.max(expectedSize, 0);
+        long start = Math.max(0, size - TAIL);
+        // One byte too many is asked for, to notice a file that is longer than expected.
+        byte[] tail = store.read(location, start, size - start + 1);
+        if (tail.length != size - start) {
+            ObjectInfo info = store.stat(location);
+            size = info == null ? 0 : info.size();
+            tail = store.read(location, Math.max(0, size - TAIL), ObjectStore.TO_END);
+        }
+        return new ParquetFile(store, location, size, tail);
+    }
+
+    public Location location() {
+        return location;
+    }
+
+    public long size() {
+        return size;
+    }
+
+    public FileField root() {
+        return root;
+    }
+
+    public long rowCount() {
+        long rows = 0;
+        for (RowGroup group : footer.row_groups) {
+            rows += group.num_rows;
+        }
+        return rows;
+    }
+
+    /** The writer's name and version, or an empty text. */
+    public String createdBy() {
+        return Objects.requireNonNullElse(footer.created_by, "");
+    }
+
+    /** A value of the footer's metadata; empty where the key has none, and null where the key is absent. */
+    public @Nullable String property(String key) {
+        if (footer.key_value_metadata != null) {
+            for (KeyValue pair : footer.key_value_metadata) {
+                if (pair.key.equals(key)) {
+                    return Objects.requireNonNullElse(pair.value, "");
+                }
+            }
+        }
+        return null;
+    }
+
+    /** What the footer says of a leaf's values. */
+    public LeafStatistics statistics(FileField leaf) {
+        List<ColumnMetaData> chunks = new ArrayList<>();
+        for (RowGroup group : footer.row_groups) {
+            if (group.num_rows > 0) {
+                chunks.add(chunk(group, leaf.path()));
+            }
+        }
+        return new LeafStatistics(chunks, createdBy());
+    }
+
+    /**
+     * Passes each record, in file order, until the action returns false.
+     *
+     * <p>A struct is an {@code Object[]} in the order of the projection's children, a list is a {@code List}, a map is a
+     * list of two-element arrays, a variant is an array of metadata and value, and a leaf is its physical value: a boxed
+     * primitive or a {@code Binary}. Values stay valid after the call.
+     *
+     * @param projection {@link #root()}, whole or narrowed
+     */
+    public void forEachRecord(FileField projection, Predicate<Object[]> action) {
+        MessageColumnIO columns = new ColumnIOFactory(footer.created_by).getColumnIO((MessageType) projection.type());
+        for (RowGroup group : footer.row_groups) {
+            RecordReader<Object[]> reader = null;
+            for (long row = 0; row < group.num_rows; row++) {
+                Object[] record;
+                try {
+                    if (reader == null) {
+                        reader = columns.getRecordReader(new Pages(group), new RecordBuilder(projection));
+                    }
+                    record = reader.read();
+                } catch (RuntimeException e) {
+                    throw ParquetErrors.undecodable(location, e);
+                }
+                if (!action.test(record)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /** Whether any value of a leaf, at any depth, passes the test. Only that leaf is read. */
+    public boolean anyValue(FileField leaf, Predicate<Object> test) {
+        ColumnDescriptor column = ((MessageType) root.type()).getColumnDescription(leaf.path().toArray(new String[0]));
+        boolean[] found = {false};
+        PrimitiveConverter tester = RecordBuilder.leaf(value -> found[0] |= test.test(value));
+        try {
+            for (RowGroup group : footer.row_groups) {
+                PageReader pages = new Pages(group).getPageReader(column);
+                ColumnReader values = group.num_rows == 0 ? null : new ColumnReaderImpl(column, pages, tester, null);
+                for (long i = 0; values != null && !found[0] && i < pages.getTotalValueCount(); i++) {
+                    if (values.getCurrentDefinitionLevel() == column.getMaxDefinitionLevel()) {
+                        values.writeCurrentValueToConverter();
+                    }
+                    values.consume();
+                }
+            }
+        } catch (RuntimeException e) {
+            throw ParquetErrors.undecodable(location, e);
+        }
+        return found[0];
+    }
+
+    byte[] read(long offset, int length) {
+        long inTail = offset - (size - tail.length);
+        return inTail >= 0 && inTail + length <= tail.length
+                ? Arrays.copyOfRange(tail, (int) inTail, (int) inTail + length)
+                : store.read(location, offset, length);
+    }
+
+    private ColumnMetaData chunk(RowGroup group, List<String> path) {
+        for (ColumnChunk chunk : group.columns) {
+            if (chunk.meta_data != null && chunk.meta_data.path_in_schema.equals(path)) {
+                return chunk.meta_data;
+            }
+        }
+        throw ParquetErrors.corrupt(location, "a row group lacks the column " + String.join(".", path), null);
+    }
+
+    private final class Pages implements PageReadStore {
+        private final RowGroup group;
+
+        Pages(RowGroup group) {
+            this.group = group;
+        }
+
+        @Override
+        public PageReader getPageReader(ColumnDescriptor column) {
+            return new PageStream(ParquetFile.this, chunk(group, Arrays.asList(column.getPath())));
+        }
+
+        @Override
+        public long getRowCount() {
+            return group.num_rows;
+        }
+    }
+}
