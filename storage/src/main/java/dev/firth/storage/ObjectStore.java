@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Passing faults are retried inside. What remains is a {@link FirthException}, also from the streams: {@code
  * NOT_FOUND} for a missing object, {@code ACCESS_DENIED}, or {@code STORAGE_FAILED}. Writes make any folder they need.
+ * A bucket that does not exist is {@code INVALID_LOCATION}, so that it never passes for an empty folder or a vacuumed
+ * file, and one without usable credentials is {@code INVALID_CREDENTIALS}.
  */
 public interface ObjectStore extends AutoCloseable {
     /** As a length: up to the object's end. */

@@ -15,12 +15,15 @@ public final class Storage {
     }
 
     /**
-     * A store for all locations.
+     * A store for all locations. The settings and the file are checked here. A bucket's client is made, and the
+     * environment is read for it, when the bucket is first used.
      *
-     * @param settings {@code KEY=VALUE} pairs, which rank above the file and the environment
+     * @param settings {@code KEY=VALUE} pairs, which rank above the environment and the file, but for a bucket's own
+     *     section
+     * @throws FirthException {@code USAGE} or {@code INVALID_CREDENTIALS}
      */
     public static ObjectStore open(
             List<String> settings, @Nullable Path settingsFile, Map<String, String> environment) {
-        return local();
+        return new RoutingStore(Settings.parse(settings, settingsFile, environment));
     }
 }

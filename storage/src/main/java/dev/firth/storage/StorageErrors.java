@@ -33,4 +33,57 @@ final class StorageErrors {
                 "Put the mirror on another file system with --to, or use the bucket's own address instead of a mount",
                 cause);
     }
+
+    static FirthException noBucket(Location root, Throwable cause) {
+        return new FirthException(
+                ErrorCode.INVALID_LOCATION,
+                "The " + (root.scheme() == Location.Scheme.AZURE ? "container " : "bucket ") + root + " does not exist",
+                "Check its name and " + Setting.endpointOf(root.scheme()) + ", or create it first",
+                cause);
+    }
+
+    static FirthException notAnObject(Location root) {
+        return new FirthException(
+                ErrorCode.INVALID_LOCATION, root + " is a whole bucket, not an object", "Add a name below it");
+    }
+
+    static FirthException remoteDenied(
+            String action, Location location, String reason, String origin, Throwable cause) {
+        return new FirthException(
+                ErrorCode.ACCESS_DENIED,
+                "Access denied: cannot " + action + " " + location + " (" + reason + ")",
+                "Check that the credentials from " + origin + " are right and current. A source needs read and"
+                        + " list access. A mirror also needs write and delete, and can go elsewhere with --to",
+                cause);
+    }
+
+    static FirthException noIdentity(Location root, String reason, @Nullable Throwable cause) {
+        return new FirthException(
+                ErrorCode.INVALID_CREDENTIALS,
+                "Cannot get credentials for " + root + ": " + reason,
+                "Check that the declared identity exists and is signed in, or give keys with --storage-file",
+                cause);
+    }
+
+    static FirthException notImplemented(String action, Location location, String reason, Throwable cause) {
+        return new FirthException(
+                ErrorCode.UNSUPPORTED_STORE,
+                "The store cannot " + action + " " + location + ": " + reason,
+                "Use a store that has ranged reads and conditional puts. A mirror can go elsewhere with --to",
+                cause);
+    }
+
+    static FirthException remoteFailed(String action, Location location, String reason, Throwable cause) {
+        return new FirthException(
+                ErrorCode.STORAGE_FAILED,
+                "Cannot " + action + " " + location + ": " + reason,
+                "Check the network and " + Setting.endpointOf(location.scheme()) + ", then run again."
+                        + " On a poor link, raise io.max-attempts or io.timeout-ms",
+                cause);
+    }
+
+    static FirthException interrupted(String action, Location location) {
+        return new FirthException(
+                ErrorCode.INTERRUPTED, "Interrupted while trying to " + action + " " + location, "Run again");
+    }
 }

@@ -1,0 +1,56 @@
+package dev.firth.storage;
+
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One provider's requests on one bucket or container. Each method makes a single attempt and fails with a {@link
+ * Fault}; {@link RemoteStore} decides what to repeat. Keys are never empty.
+ */
+interface Bucket extends AutoCloseable {
+    /** An object's key, size and time. */
+    record Entry(String key, long size, long modifiedMillis) {}
+
+    /** Part of a listing, and the token of the next part if there is one. */
+    record Page(List<Entry> entries, @Nullable String next) {}
+
+    /**
+     * A reply to a ranged read.
+     *
+     * @param abort drops the connection without reading what is left
+     */
+    record Body(
+            InputStream stream,
+            Runnable abort,
+            @Nullable String contentRange,
+            @Nullable Long contentLength,
+            @Nullable String etag) {}
+
+    /** An object being sent in parts, which no reader sees before {@link #complete}. */
+    interface Upload {
+        /** Parts count from 1. Sending one again replaces it. */
+        void send(int number, byte[] part);
+
+        void complete();
+
+        void abort();
+    }
+
+    Entry head(String key);
+
+    /** Reads the bytes that an HTTP {@code Range} value names. */
+    Body get(String key, String range);
+
+    /** Lists keys with the prefix and no slash after it. It may also return keys up to {@code startAfter}. */
+    Page list(String prefix, @Nullable String startAfter, @Nullable String token);
+
+    void put(String key, byte[] content, boolean ifAbsent);
+
+    Upload startUpload(String key);
+
+    void delete(String key);
+
+    @Override
+    void close();
+}

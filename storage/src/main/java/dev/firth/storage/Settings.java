@@ -1,0 +1,75 @@
+package dev.firth.storage;
+
+import dev.firth.storage.Location.Scheme;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** All settings of a run. The strongest is a bucket's own section, then pairs, the rest of the file, the environment. */
+final class Settings {
+    private final List<SettingsLayer> common;
+    private final Map<Location, SettingsLayer> sections;
+    private final Map<String, String> environment;
+
+    private Settings(
+            List<SettingsLayer> common, Map<Location, SettingsLayer> sections, Map<String, String> environment) {
+        this.common = common;
+        this.sections = sections;
+        this.environment = environment;
+    }
+
+    /** Checks all that was written for Firth. The environment serves other programs too, and is checked on use. */
+    static Settings parse(List<String> pairs, @Nullable Path file, Map<String, String> environment) {
+        List<SettingsLayer> common = new ArrayList<>();
+        Map<Location, SettingsLayer> sections = Map.of();
+        if (!pairs.isEmpty()) {
+            SettingsLayer layer = new SettingsLayer("--storage");
+            for (int i = 0; i < pairs.size(); i++) {
+                String where = "--storage number " + (i + 1);
+                layer.put(SettingsLayer.keyOf(pairs.get(i), where), SettingsLayer.valueOf(pairs.get(i)), where);
+            }
+            common.add(layer);
+        }
+        if (file != null) {
+            SettingsFile parsed = SettingsFile.read(file);
+            common.add(parsed.common());
+            sections = parsed.sections();
+        }
+        for (SettingsLayer layer : common) {
+            for (Scheme scheme : Scheme.values()) {
+                Credentials.declaredIn(layer, scheme);
+            }
+        }
+        for (Map.Entry<Location, SettingsLayer> section : sections.entrySet()) {
+            Scheme scheme = section.getKey().scheme();
+            SettingsLayer layer = section.getValue();
+            if (Credentials.declaredIn(layer, scheme) == null && layer.has(Setting.endpointOf(scheme))) {
+                throw SettingsErrors.endpointWithoutCredentials(layer.origin(), scheme);
+            }
+        }
+        return new Settings(common, sections, environment);
+    }
+
+    /** Credentials come whole from the strongest layer that has any, so halves of two pairs never meet. */
+    BucketSettings forBucket(Location root) {
+        List<SettingsLayer> layers = new ArrayList<>(common);
+        SettingsLayer section = sections.get(root);
+        if (section != null) {
+            layers.add(0, section);
+        }
+        layers.add(SettingsLayer.ofEnvironment(environment, root.scheme()));
+        for (int i = 0; i < layers.size(); i++) {
+            SettingsLayer layer = layers.get(i);
+            Credentials credentials = Credentials.declaredIn(layer, root.scheme());
+            if (credentials != null) {
+                if (root.scheme() == Scheme.AZURE && layer.has(Setting.ADLS_CONNECTION_STRING)) {
+                    layers.add(i + 1, ConnectionString.expand(layer));
+                }
+                return new BucketSettings(root, layers, credentials, layer.origin(), environment);
+            }
+        }
+        throw SettingsErrors.noCredentials(root);
+    }
+}

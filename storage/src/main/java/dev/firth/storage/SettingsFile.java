@@ -1,0 +1,120 @@
+package dev.firth.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A parsed settings file: {@code key=value} lines for all buckets, then sections such as {@code [s3://bucket]}.
+ *
+ * @param sections by the root of their bucket or container
+ */
+record SettingsFile(SettingsLayer common, Map<Location, SettingsLayer> sections) {
+    private static final int MAX_BYTES = 1 << 20;
+    private static final Pattern SECTION = Pattern.compile("\\[([^\\]]*)]\\s*(?:[#;].*)?");
+    private static final Pattern QUOTED = Pattern.compile("(?:\"([^\"]*)\"|'([^']*)'|“([^”]*)”)\\s*(?:[#;].*)?");
+    private static final Pattern COMMENT = Pattern.compile("(?:^|\\s+)#.*");
+
+    static SettingsFile read(Path file) {
+        SettingsLayer common = new SettingsLayer(file.toString());
+        Map<Location, SettingsLayer> sections = new LinkedHashMap<>();
+        SettingsLayer layer = common;
+        Location bucket = null;
+        int number = 0;
+        for (String raw : decode(file).lines().toList()) {
+            number++;
+            String where = "line " + number + " of " + file;
+            String line = raw.replaceAll("[\\uFEFF\\u200B]", "")
+                    .replace('\u00A0', ' ')
+                    .strip();
+            if (line.startsWith("[")) {
+                bucket = bucket(line, where);
+                layer = new SettingsLayer("the section at " + where);
+                if (sections.put(bucket, layer) != null) {
+                    throw SettingsErrors.badSection(where, "repeats an earlier one");
+                }
+            } else if (!line.isEmpty() && !line.startsWith("#") && !line.startsWith(";")) {
+                Setting setting = SettingsLayer.keyOf(line.replaceFirst("^export\\s+", ""), where);
+                if (bucket != null && !setting.appliesTo(bucket.scheme())) {
+                    throw SettingsErrors.badValue(
+                            setting, where, "does not apply to " + bucket, "Move it above the first section");
+                }
+                layer.put(setting, unquote(setting, SettingsLayer.valueOf(line), where), where);
+            }
+        }
+        return new SettingsFile(common, sections);
+    }
+
+    private static Location bucket(String line, String where) {
+        Matcher section = SECTION.matcher(line);
+        Location bucket;
+        try {
+            bucket = section.matches() ? Location.parse(section.group(1).strip()) : null;
+        } catch (FirthException invalid) {
+            bucket = null;
+        }
+        if (bucket == null || bucket.isLocal() || !bucket.key().isEmpty()) {
+            throw SettingsErrors.badSection(where, "does not name a whole bucket or container");
+        }
+        return bucket;
+    }
+
+    private static String unquote(Setting setting, String value, String where) {
+        Matcher quoted = QUOTED.matcher(value);
+        if (quoted.matches()) {
+            for (int group = 1; group <= quoted.groupCount(); group++) {
+                if (quoted.group(group) != null) {
+                    return quoted.group(group).strip();
+                }
+            }
+        }
+        if (value.startsWith("\"") || value.startsWith("'")) {
+            throw SettingsErrors.badValue(setting, where, "has unbalanced quotes", "Quote the whole value or none");
+        }
+        return COMMENT.matcher(value).replaceFirst("");
+    }
+
+    private static String decode(Path file) {
+        byte[] bytes;
+        try (InputStream in = Files.newInputStream(file)) {
+            bytes = in.readNBytes(MAX_BYTES + 1);
+        } catch (NoSuchFileException e) {
+            throw SettingsErrors.unreadableFile(file, "it does not exist");
+        } catch (IOException e) {
+            throw SettingsErrors.unreadableFile(
+                    file, Files.isDirectory(file) ? "it is a folder" : "it cannot be opened");
+        }
+        if (bytes.length > MAX_BYTES) {
+            throw SettingsErrors.unreadableFile(file, "it is larger than 1 MiB");
+        }
+        try {
+            return charset(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        } catch (CharacterCodingException e) {
+            // An old code page, most likely in a comment. In a key or a credential, the byte is refused later.
+            return new String(bytes, StandardCharsets.ISO_8859_1);
+        }
+    }
+
+    /** A file starts with a byte order mark or with ASCII, whose zero half gives UTF-16 away. */
+    private static Charset charset(byte[] bytes) {
+        if (bytes.length >= 2 && (bytes[0] == 0 || bytes[0] == (byte) 0xFE)) {
+            return StandardCharsets.UTF_16BE;
+        }
+        if (bytes.length >= 2 && (bytes[1] == 0 || bytes[0] == (byte) 0xFF)) {
+            return StandardCharsets.UTF_16LE;
+        }
+        return UTF_8;
+    }
+}
