@@ -163,6 +163,17 @@ public final class IcebergReader {
                 || !(mode instanceof MetricsModes.Counts || type == Type.TypeID.STRING || type == Type.TypeID.BINARY);
     }
 
+    /**
+     * Iceberg can skip a row group whose only match for {@code >} or {@code >=} is NaN. No table metadata can prevent
+     * that, so such a filter prunes manifests and files only.
+     */
+    private boolean rowGroupsMayHideNaN() {
+        return filter != null
+                && (filter.operator() == Filter.Operator.GT || filter.operator() == Filter.Operator.GT_EQ)
+                && (filter.literals().get(0) instanceof Float
+                        || filter.literals().get(0) instanceof Double);
+    }
+
     private static List<FileScanTask> plan(CloseableIterable<FileScanTask> planned) {
         try (planned) {
             List<FileScanTask> tasks = new ArrayList<>();
@@ -183,7 +194,7 @@ public final class IcebergReader {
             Parquet.ReadBuilder file = Parquet.read(table.io().newInputFile(task.file()))
                     .project(required)
                     .split(task.start(), task.length())
-                    .filter(task.residual())
+                    .filter(rowGroupsMayHideNaN() ? Expressions.alwaysTrue() : task.residual())
                     .createReaderFunc(fileSchema -> GenericParquetReaders.buildReader(required, fileSchema, constants));
             if (mapping != null) {
                 file.withNameMapping(NameMappingParser.fromJson(mapping));
