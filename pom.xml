@@ -24,6 +24,7 @@
     <module>testkit</module>
     <module>bridge</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

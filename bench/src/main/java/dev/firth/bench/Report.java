@@ -1,0 +1,147 @@
+package dev.firth.bench;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The runs so far, and the Markdown that sums them up. */
+final class Report {
+    private record Entry(Case timed, Tool tool) {}
+
+    /** A ratio of two medians, and the limit that it must stay above or below. */
+    private record Bar(String title, Entry over, Entry under, boolean atLeast, double limit) {}
+
+    private static final List<Bar> BARS = List.of(
+            new Bar(
+                    "100,000 files: UniForm / Firth",
+                    new Entry(Case.LARGE, Tool.UNIFORM),
+                    new Entry(Case.LARGE, Tool.FIRTH),
+                    true,
+                    8),
+            new Bar(
+                    "3 files: UniForm / Firth",
+                    new Entry(Case.SMALL, Tool.UNIFORM),
+                    new Entry(Case.SMALL, Tool.FIRTH),
+                    true,
+                    20),
+            new Bar(
+                    "Firth: 10-file commit / 3 files",
+                    new Entry(Case.COMMIT, Tool.FIRTH),
+                    new Entry(Case.SMALL, Tool.FIRTH),
+                    false,
+                    1.5),
+            new Bar(
+                    "Firth: 1,000,000 files in 256 MB / 100,000",
+                    new Entry(Case.MILLION_256M, Tool.FIRTH),
+                    new Entry(Case.LARGE, Tool.FIRTH),
+                    false,
+                    10),
+            new Bar(
+                    "Firth: 1,000,000 files / 100,000, both in 256 MB",
+                    new Entry(Case.MILLION_256M, Tool.FIRTH),
+                    new Entry(Case.LARGE_256M, Tool.FIRTH),
+                    false,
+                    10));
+
+    private final Map<Entry, List<Run>> runs = new LinkedHashMap<>();
+    private final Map<Entry, String> failures = new LinkedHashMap<>();
+
+    void add(Case timed, Tool tool, Run run) {
+        runs.computeIfAbsent(new Entry(timed, tool), unused -> new ArrayList<>())
+                .add(run);
+    }
+
+    /** Discards the pair's other runs too: a tool that sometimes fails has no time. */
+    void fail(Case timed, Tool tool, String reason) {
+        runs.remove(new Entry(timed, tool));
+        failures.put(new Entry(timed, tool), reason);
+    }
+
+    boolean failed(Case timed, Tool tool) {
+        return failures.containsKey(new Entry(timed, tool));
+    }
+
+    boolean hasFailures() {
+        return !failures.isEmpty();
+    }
+
+    String markdown() {
+        StringBuilder text = new StringBuilder(
+                "| Case | Tool | Runs | Median (s) | Min (s) | Max (s) | Peak resident (MB) |\n|---|---|--:|--:|--:|--:|--:|\n");
+        runs.forEach((entry, done) -> {
+            double[] seconds = sortedSeconds(done);
+            long peak = done.stream().mapToLong(Run::peakKilobytes).max().orElse(0);
+            text.append(String.format(
+                    Locale.ROOT,
+                    "| %s | %s | %d | %.2f | %.2f | %.2f | %s |\n",
+                    entry.timed().title,
+                    entry.tool().title,
+                    seconds.length,
+                    median(done),
+                    seconds[0],
+                    seconds[seconds.length - 1],
+                    peak == 0 ? "unknown" : Long.toString(peak / 1024)));
+        });
+        text.append("\n| Bar | Ratio of medians | Target | Result |\n|---|--:|---|---|\n");
+        BARS.forEach(bar -> text.append(line(bar)));
+        failures.forEach((entry, reason) ->
+                text.append("\nFailed: " + entry.tool().title + "; " + entry.timed().title + ": " + reason + "\n"));
+        return text.append("\nMachine: ").append(machine()).append("\n").toString();
+    }
+
+    private String line(Bar bar) {
+        List<Run> over = runs.get(bar.over());
+        List<Run> under = runs.get(bar.under());
+        String target = String.format(Locale.ROOT, "%s %.1fx", bar.atLeast() ? "at least" : "at most", bar.limit());
+        if (over == null || under == null) {
+            return "| " + bar.title() + " | | " + target + " | not measured |\n";
+        }
+        double ratio = median(over) / median(under);
+        boolean met = bar.atLeast() ? ratio >= bar.limit() : ratio <= bar.limit();
+        return String.format(
+                Locale.ROOT, "| %s | %.2fx | %s | %s |\n", bar.title(), ratio, target, met ? "met" : "not met");
+    }
+
+    private static double[] sortedSeconds(List<Run> done) {
+        return done.stream().mapToDouble(Run::seconds).sorted().toArray();
+    }
+
+    private static double median(List<Run> done) {
+        double[] seconds = sortedSeconds(done);
+        return (seconds[(seconds.length - 1) / 2] + seconds[seconds.length / 2]) / 2;
+    }
+
+    private static String machine() {
+        OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        return String.format(
+                Locale.ROOT,
+                "%s, %d cores, %.1f GB, %s %s, %s %s",
+                processor(),
+                system.getAvailableProcessors(),
+                system.getTotalMemorySize() / (double) (1 << 30),
+                system.getName(),
+                system.getVersion(),
+                System.getProperty("java.vm.name"),
+                Runtime.version());
+    }
+
+    private static String processor() {
+        String architecture = System.getProperty("os.arch");
+        try {
+            return Files.readAllLines(Path.of("/proc/cpuinfo")).stream()
+                    .filter(line -> line.startsWith("model name"))
+                    .map(line -> line.substring(line.indexOf(':') + 1).strip())
+                    .findFirst()
+                    .orElse(architecture);
+        } catch (IOException notLinux) {
+            return architecture;
+        }
+    }
+}
