@@ -70,6 +70,8 @@ final class AzureBucket implements Bucket {
                         new HttpRequest(HttpMethod.GET, blob(key).getBlobUrl())
                                 .setHeader(
                                         VERSION, container.getServiceVersion().getVersion())
+                                // Without it, the shared key policy signs the word "null".
+                                .setHeader(HttpHeaderName.CONTENT_LENGTH, "0")
                                 .setHeader(RANGE, range),
                         Context.NONE));
         InputStream stream = call(() -> reply.getBodyAsBinaryData().toStream());

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.azure.core.http.HttpClient;
 import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpPipelineCallContext;
+import com.azure.core.http.HttpPipelinePosition;
 import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
 import com.azure.core.http.policy.HttpPipelineSyncPolicy;
 import com.azure.storage.blob.BlobServiceClientBuilder;
@@ -29,6 +30,9 @@ final class AzureClients {
 
     private static final String PUBLIC_CLOUD = ".blob.core.windows.net";
 
+    /** The SDK guesses what an endpoint's path means, and may drop it. So it gets this, and a policy swaps it. */
+    private static final String PLACEHOLDER = "https://account.blob.invalid";
+
     private AzureClients() {}
 
     static Bucket connect(BucketSettings settings) {
@@ -47,7 +51,8 @@ final class AzureClients {
                 .responseTimeout(settings.timeout())
                 .build();
         BlobServiceClientBuilder builder = new BlobServiceClientBuilder()
-                .endpoint(endpoint)
+                .endpoint(PLACEHOLDER)
+                .addPolicy(sendTo(endpoint))
                 .httpClient(http)
                 .serviceVersion(listsFromKey ? BlobServiceVersion.V2026_02_06 : BlobServiceVersion.V2021_12_02)
                 // A retry that RemoteStore does not see would hide that a put may have landed.
@@ -101,6 +106,22 @@ final class AzureClients {
 
     private static String account(Location root) {
         return host(root).replaceFirst("\\..*", "");
+    }
+
+    private static HttpPipelineSyncPolicy sendTo(String endpoint) {
+        return new HttpPipelineSyncPolicy() {
+            @Override
+            protected void beforeSendingRequest(HttpPipelineCallContext context) {
+                context.getHttpRequest()
+                        .setUrl(endpoint + context.getHttpRequest().getUrl().getFile());
+            }
+
+            /** Before signing. */
+            @Override
+            public HttpPipelinePosition getPipelinePosition() {
+                return HttpPipelinePosition.PER_CALL;
+            }
+        };
     }
 
     private static HttpPipelineSyncPolicy bearer(Supplier<Secret> tokens, Redactor redactor) {

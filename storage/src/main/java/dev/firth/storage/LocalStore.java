@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -55,9 +56,8 @@ final class LocalStore implements ObjectStore {
     public byte[] read(Location location, long offset, long length) {
         try (Range range = openRange(location, offset, length)) {
             byte[] bytes = new byte[Math.toIntExact(range.end - range.position)];
-            if (range.readNBytes(bytes, 0, bytes.length) < bytes.length) {
-                throw new IOException("the file shrank while it was read");
-            }
+            // A range fails rather than end early.
+            range.readNBytes(bytes, 0, bytes.length);
             return bytes;
         } catch (IOException e) {
             throw translate("read", location, e);
@@ -140,7 +140,9 @@ final class LocalStore implements ObjectStore {
         try {
             Files.deleteIfExists(location.toPath());
         } catch (IOException e) {
-            throw translate("delete", location, e);
+            if (!(e instanceof DirectoryNotEmptyException) && !isMissing(location, e)) {
+                throw translate("delete", location, e);
+            }
         }
     }
 
@@ -220,6 +222,9 @@ final class LocalStore implements ObjectStore {
     }
 
     private static Range openRange(Location location, long offset, long length) {
+        if (Files.isDirectory(location.toPath())) {
+            throw StorageErrors.notFound(location, null);
+        }
         try {
             FileChannel channel = FileChannel.open(location.toPath());
             long size = channel.size();
@@ -283,7 +288,10 @@ final class LocalStore implements ObjectStore {
             try {
                 int wanted = (int) Math.min(Math.min(length, PIECE), end - position);
                 int count = channel.read(ByteBuffer.wrap(into, offset, wanted), position);
-                position += Math.max(count, 0);
+                if (count < 0) {
+                    throw new IOException("the file shrank while it was read");
+                }
+                position += count;
                 return count;
             } catch (IOException e) {
                 throw translate("read", location, e);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * at the byte that they promise, and fails if a later reply is from another object.
  */
 final class ResumingStream extends InputStream {
-    private static final Pattern CONTENT_RANGE = Pattern.compile("bytes (\\d{1,18})-\\d+/(\\d{1,18})");
+    private static final Pattern CONTENT_RANGE = Pattern.compile("bytes (\\d{1,18})-[^/]*/(\\d{1,18})");
     private static final long UNKNOWN = -1;
 
     private final Bucket bucket;

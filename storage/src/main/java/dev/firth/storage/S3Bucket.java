@@ -55,8 +55,7 @@ final class S3Bucket implements Bucket {
         } catch (Fault fault) {
             // A reply to HEAD has no body, so a GET must tell what is missing or why the request was bad.
             if ((fault.kind() == Kind.NO_OBJECT && !knownToExist) || fault.kind() == Kind.REJECTED) {
-                get(key, "bytes=0-0").abort().run();
-                throw new Fault(Kind.BUSY, "HEAD fails where GET works", fault);
+                throw explainByGet(key, fault);
             }
             throw fault;
         }
@@ -156,6 +155,22 @@ final class S3Bucket implements Bucket {
         clients.values().forEach(S3Client::close);
     }
 
+    private Fault explainByGet(String key, Fault ofHead) {
+        try {
+            get(key, "bytes=0-0").abort().run();
+        } catch (Fault fault) {
+            if (fault.kind() == Kind.NO_OBJECT) {
+                knownToExist = true;
+            }
+            if (fault.kind() != Kind.PAST_END) {
+                return fault;
+            }
+        }
+        // The object has appeared in between, so the next HEAD finds it.
+        knownToExist = true;
+        return Fault.of(Kind.BUSY, ofHead);
+    }
+
     /** For requests that need no object, where a bare 404 can only mean the bucket. */
     private <T> T callOnBucket(Function<S3Client, T> request) {
         try {
@@ -207,10 +222,6 @@ final class S3Bucket implements Bucket {
     private Fault fault(AwsServiceException e) {
         AwsErrorDetails details = e.awsErrorDetails();
         String code = details == null ? null : details.errorCode();
-        if ("NoSuchKey".equals(code) && details != null && details.errorMessage() != null) {
-            // The SDK invents this code for a bare 404 to HEAD, but not a message.
-            knownToExist = true;
-        }
         Kind kind = switch (String.valueOf(code)) {
             case "NoSuchBucket" -> Kind.NO_BUCKET;
             case "NoSuchUpload" -> Kind.NO_UPLOAD;

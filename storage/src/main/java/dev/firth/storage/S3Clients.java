@@ -1,6 +1,7 @@
 package dev.firth.storage;
 
 import java.net.URI;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -79,18 +80,22 @@ final class S3Clients {
         }
         if (settings.credentials() instanceof Credentials.Ambient) {
             AwsCredentialsProvider chain = DefaultCredentialsProvider.builder().build();
-            return () -> resolve(chain, redactor);
+            AtomicBoolean hasWorked = new AtomicBoolean();
+            return () -> resolve(chain, hasWorked, redactor);
         }
         return AnonymousCredentialsProvider.create();
     }
 
-    private static AwsCredentials resolve(AwsCredentialsProvider chain, Redactor redactor) {
+    private static AwsCredentials resolve(AwsCredentialsProvider chain, AtomicBoolean hasWorked, Redactor redactor) {
         AwsCredentials found;
         try {
             found = chain.resolveCredentials();
         } catch (RuntimeException e) {
-            throw new Fault(Fault.Kind.NO_IDENTITY, "no link of the AWS credential chain has any", e);
+            throw hasWorked.get()
+                    ? new Fault(Fault.Kind.BUSY, "the AWS credentials could not be renewed", e)
+                    : new Fault(Fault.Kind.NO_IDENTITY, "no link of the AWS credential chain has any", e);
         }
+        hasWorked.set(true);
         redactor.guard(new Secret(found.secretAccessKey()));
         if (found instanceof AwsSessionCredentials session) {
             redactor.guard(new Secret(session.sessionToken()));

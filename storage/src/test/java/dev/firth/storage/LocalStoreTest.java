@@ -1,0 +1,58 @@
+package dev.firth.storage;
+
+import static dev.firth.storage.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class LocalStoreTest extends ObjectStoreContract {
+    @Override
+    Location newRoot() throws IOException {
+        return Location.of(Files.createDirectory(scratch.resolve("root")));
+    }
+
+    @Override
+    ObjectStore newStore() {
+        return Storage.open(List.of(), null, Map.of());
+    }
+
+    @Test
+    void nothingLiesBelowAFile() {
+        store.put(root.resolve("file"), bytes("x"));
+        Location below = root.resolve("file/below");
+        assertThat(store.stat(below)).isNull();
+        assertThat(store.list(root.resolve("file"), "")).isEmpty();
+        assertFails(ErrorCode.NOT_FOUND, () -> store.read(below));
+        store.delete(below);
+        assertThat(assertFails(ErrorCode.STORAGE_FAILED, () -> store.put(below, bytes("y"))))
+                .hasMessageContaining("not a folder");
+    }
+
+    @Test
+    void aFileThatShrinksUnderAReaderFails() throws IOException {
+        Location file = root.resolve("file");
+        store.put(file, noise(100));
+        try (InputStream in = store.open(file, 0, ObjectStore.TO_END)) {
+            Files.write(file.toPath(), noise(10));
+            assertThatThrownBy(in::readAllBytes)
+                    .isInstanceOf(FirthException.class)
+                    .hasMessageContaining("shrank");
+        }
+    }
+
+    @Test
+    void aReaderKeepsItsBytesWhenTheObjectIsReplaced() throws IOException {
+        Location file = root.resolve("file");
+        store.put(file, bytes("old"));
+        try (InputStream in = store.open(file, 0, ObjectStore.TO_END)) {
+            store.put(file, bytes("newer"));
+            assertThat(in.readAllBytes()).isEqualTo(bytes("old"));
+        }
+    }
+}
