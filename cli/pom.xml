@@ -31,6 +31,12 @@
       <artifactId>firth-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-storage</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

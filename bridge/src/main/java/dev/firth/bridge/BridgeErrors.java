@@ -29,6 +29,13 @@ final class BridgeErrors {
                 "Name another folder with --to");
     }
 
+    static FirthException notIceberg(Location address) {
+        return new FirthException(
+                ErrorCode.INVALID_LOCATION,
+                address + " is not an Iceberg table: it has no metadata/vN.metadata.json",
+                "For a table that a catalog keeps, give its current *.metadata.json");
+    }
+
     static FirthException newerMirror(Location root, String version) {
         return new FirthException(
                 ErrorCode.UNSUPPORTED_FEATURE,

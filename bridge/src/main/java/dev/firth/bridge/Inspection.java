@@ -2,6 +2,7 @@ package dev.firth.bridge;
 
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -63,5 +64,14 @@ public record Inspection(
         partitionColumns = List.copyOf(partitionColumns);
         blockers = List.copyOf(blockers);
         warnings = List.copyOf(warnings);
+    }
+
+    /** Describes the Iceberg table at a root or in a metadata file, also where a Delta table shares the folder. */
+    public static Inspection ofIceberg(ObjectStore store, Location address) {
+        Inspection table = IcebergInspector.inspect(store, address);
+        if (table == null) {
+            throw BridgeErrors.notIceberg(address);
+        }
+        return table;
     }
 }

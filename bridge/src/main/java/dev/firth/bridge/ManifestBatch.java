@@ -89,6 +89,7 @@ final class ManifestBatch {
         for (int i = 0; i < pending.size(); i++) {
             batch.complete(pending.get(i), fetched.get(i));
         }
+        shared.draft.attempt.workers().noteTranslated(files.size());
         return batch.finish();
     }
 

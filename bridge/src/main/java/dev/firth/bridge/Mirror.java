@@ -4,6 +4,7 @@ import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.time.Clock;
+import java.util.function.LongConsumer;
 
 /**
  * The Iceberg mirror of one Delta table. It holds no state of its own, so any number of threads and processes may sync
@@ -16,25 +17,32 @@ public final class Mirror {
     private final ObjectStore store;
     private final Places places;
     private final Clock clock;
+    private final LongConsumer progress;
 
-    private Mirror(ObjectStore store, Places places, Clock clock) {
+    private Mirror(ObjectStore store, Places places, Clock clock, LongConsumer progress) {
         this.store = store;
         this.places = places;
         this.clock = clock;
+        this.progress = progress;
     }
 
     /** The mirror in its default place, {@code TABLE/_iceberg}. Nothing is read yet. */
     public static Mirror of(ObjectStore store, Location table) {
-        return new Mirror(store, new Places(table, table.resolve("_iceberg")), Clock.systemUTC());
+        return new Mirror(store, new Places(table, table.resolve("_iceberg")), Clock.systemUTC(), files -> {});
     }
 
     /** The mirror with another root. The table then needs only read access. */
     public Mirror to(Location root) {
-        return new Mirror(store, new Places(places.table(), root), clock);
+        return new Mirror(store, new Places(places.table(), root), clock, progress);
+    }
+
+    /** Tells the listener, from any thread, how many files a run has translated so far. */
+    public Mirror reportingTo(LongConsumer listener) {
+        return new Mirror(store, places, clock, listener);
     }
 
     Mirror withClock(Clock other) {
-        return new Mirror(store, places, other);
+        return new Mirror(store, places, other, progress);
     }
 
     /** Makes the mirror or brings it up to date, with at most one publish. */
@@ -59,6 +67,6 @@ public final class Mirror {
     }
 
     private Workers workers() {
-        return new Workers(!places.table().isLocal() || !places.root().isLocal());
+        return new Workers(!places.table().isLocal() || !places.root().isLocal(), progress);
     }
 }

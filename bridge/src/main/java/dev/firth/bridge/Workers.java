@@ -10,7 +10,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +34,17 @@ final class Workers implements AutoCloseable {
     private final ExecutorService batchPool = Executors.newFixedThreadPool(batches, threads("firth-batch"));
     private final ExecutorService requestPool;
     private final Semaphore mends = new Semaphore(limit(HEAP_PER_MEND));
+    private final AtomicLong translated = new AtomicLong();
+    private final LongConsumer progress;
 
-    Workers(boolean remote) {
+    Workers(boolean remote, LongConsumer progress) {
+        this.progress = progress;
         this.remote = remote;
         this.requestPool = Executors.newFixedThreadPool(remote ? REMOTE_REQUESTS : batches, threads("firth-request"));
+    }
+
+    void noteTranslated(int files) {
+        progress.accept(translated.addAndGet(files));
     }
 
     <T> Future<T> batch(Callable<T> task) {

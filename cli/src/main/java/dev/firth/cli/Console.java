@@ -1,0 +1,87 @@
+package dev.firth.cli;
+
+import dev.firth.formats.Json;
+import dev.firth.storage.FirthException;
+import java.io.PrintWriter;
+import java.util.Locale;
+import java.util.Map;
+
+/** Where a command speaks. Results go to stdout; progress, warnings and errors for people go to stderr. */
+final class Console {
+    private static final String ERASE_LINE = "\r\u001b[K";
+
+    /** Runs over fewer files end before progress would be seen. */
+    private static final long FEW_FILES = 1000;
+
+    final PrintWriter out;
+    final PrintWriter err;
+    private final boolean terminal;
+    private boolean showsProgress;
+
+    Console(PrintWriter out, PrintWriter err, boolean terminal) {
+        this.out = out;
+        this.err = err;
+        this.terminal = terminal;
+    }
+
+    static String count(long number, String noun) {
+        return grouped(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    static String grouped(long number) {
+        StringBuilder digits = new StringBuilder(Long.toString(number));
+        for (int at = digits.length() - 3; at > (number < 0 ? 1 : 0); at -= 3) {
+            digits.insert(at, ',');
+        }
+        return digits.toString();
+    }
+
+    void line(String text) {
+        print(out, text);
+    }
+
+    void json(Map<String, ?> object) {
+        write(out, Json.write(object));
+    }
+
+    void warning(String text) {
+        print(err, "Warning: " + text);
+    }
+
+    void error(FirthException failure) {
+        print(err, "Error " + failure.code() + ": " + failure.getMessage());
+        print(err, "Hint: " + failure.hint());
+    }
+
+    synchronized void progress(long files) {
+        if (terminal && files >= FEW_FILES) {
+            err.print(ERASE_LINE + count(files, "file") + " so far");
+            err.flush();
+            showsProgress = true;
+        }
+    }
+
+    /** Names come from tables that others write, so their control characters must not reach a terminal. */
+    private void print(PrintWriter writer, String text) {
+        StringBuilder safe = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (Character.isISOControl(c)) {
+                safe.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
+            } else {
+                safe.append(c);
+            }
+        }
+        write(writer, safe.toString());
+    }
+
+    private synchronized void write(PrintWriter writer, String line) {
+        if (showsProgress) {
+            err.print(ERASE_LINE);
+            err.flush();
+            showsProgress = false;
+        }
+        writer.println(line);
+        writer.flush();
+    }
+}

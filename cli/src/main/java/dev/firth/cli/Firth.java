@@ -1,0 +1,146 @@
+package dev.firth.cli;
+
+import dev.firth.formats.Json;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/** Parses a command line, runs it, and turns whatever goes wrong into a message and an exit code. */
+@Command(
+        name = "firth",
+        description = "Makes Delta Lake tables readable as Apache Iceberg, without copying a row.",
+        synopsisSubcommandLabel = "COMMAND",
+        footer = "%nStart with 'firth demo'. 'firth COMMAND --help' lists a command's flags.")
+final class Firth {
+    private static final List<String> COMMANDS = List.of("demo", "sync", "inspect");
+
+    @Mixin
+    final CommonFlags common = new CommonFlags();
+
+    @Option(names = "--version", versionHelp = true, description = "Print Firth's version.")
+    boolean version;
+
+    private Firth() {}
+
+    /** Returns the exit code. */
+    static int run(String[] arguments, Console console, Map<String, String> environment) {
+        // Known before parsing, so that a usage error obeys them too.
+        List<String> words = Arrays.asList(arguments);
+        Session session = new Session(console, environment, words.contains("--json"));
+        try {
+            return dispatch(arguments, session);
+        } catch (RuntimeException | Error e) {
+            FirthException failure = explain(e);
+            if (words.contains("--debug")) {
+                e.printStackTrace(console.err);
+            }
+            report(failure, session);
+            return failure.code().exitCode();
+        } finally {
+            console.out.flush();
+            console.err.flush();
+        }
+    }
+
+    static void report(FirthException failure, Session session) {
+        if (session.json()) {
+            session.console()
+                    .json(Json.object(
+                            "error",
+                            Json.object(
+                                    "code", failure.code(), "message", failure.getMessage(), "hint", failure.hint())));
+        } else {
+            session.console().error(failure);
+        }
+    }
+
+    private static int dispatch(String[] arguments, Session session) {
+        Firth top = new Firth();
+        CommandLine line = new CommandLine(top);
+        // Reading a command's annotations takes a while, so the others are left out when one is named.
+        boolean named = arguments.length > 0 && COMMANDS.contains(arguments[0]);
+        for (String name : named ? List.of(arguments[0]) : COMMANDS) {
+            line.addSubcommand(name, command(name));
+        }
+        line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true).setOverwrittenOptionsAllowed(true);
+        ParseResult parsed = line.parseArgs(arguments);
+        ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+        if (parsed.isUsageHelpRequested() || chosen.isUsageHelpRequested()) {
+            chosen.commandSpec().commandLine().usage(session.console().out, CommandLine.Help.Ansi.OFF);
+        } else if (top.version) {
+            String version = Objects.requireNonNullElse(Firth.class.getPackage().getImplementationVersion(), "unknown");
+            if (session.json()) {
+                session.console().json(Json.object("version", version));
+            } else {
+                session.console().line("firth " + version);
+            }
+        } else if (chosen.commandSpec().userObject() instanceof Subcommand command) {
+            command.run(session);
+        } else {
+            throw new FirthException(
+                    ErrorCode.USAGE,
+                    "No command was given",
+                    "Use one of " + String.join(", ", COMMANDS) + ". 'firth --help' describes them");
+        }
+        return 0;
+    }
+
+    private static Subcommand command(String name) {
+        return switch (name) {
+            case "demo" -> new DemoCommand();
+            case "sync" -> new SyncCommand();
+            default -> new InspectCommand();
+        };
+    }
+
+    private static FirthException explain(Throwable failure) {
+        if (failure instanceof ParameterException usage) {
+            return new FirthException(
+                    ErrorCode.USAGE,
+                    withoutValues(usage),
+                    "See '" + usage.getCommandLine().getCommandSpec().qualifiedName() + " --help'");
+        }
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof FirthException known) {
+                return known;
+            } else if (cause instanceof OutOfMemoryError) {
+                return new FirthException(
+                        ErrorCode.OUT_OF_MEMORY, "Firth ran out of memory", "Give it more, as in FIRTH_OPTS=-Xmx2g");
+            }
+        }
+        return failure instanceof UncheckedIOException
+                ? new FirthException(
+                        ErrorCode.STORAGE_FAILED,
+                        "A local file could not be used: " + failure.getMessage(),
+                        "Check the permissions and the free space, also of the temporary folder")
+                : new FirthException(
+                        ErrorCode.INTERNAL,
+                        "Firth hit a bug: " + failure,
+                        "Run again with --debug and report the stack trace. A published mirror is still whole");
+    }
+
+    /** A mistyped flag leaves its value unmatched, and that value may be a key. */
+    private static String withoutValues(ParameterException usage) {
+        if (usage instanceof CommandLine.UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
+            String first = unmatched.getUnmatched().get(0);
+            if (first.startsWith("-")) {
+                return "Unknown flag " + first.split("=", -1)[0];
+            }
+            return usage.getCommandLine().getParent() == null && first.matches("[a-z-]{1,20}")
+                    ? "Unknown command " + first
+                    : "There are more arguments than the command takes";
+        }
+        return String.valueOf(usage.getMessage()).replaceAll("=[^'\\s]+'", "=...'");
+    }
+}

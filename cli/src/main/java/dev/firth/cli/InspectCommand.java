@@ -1,0 +1,129 @@
+package dev.firth.cli;
+
+import dev.firth.bridge.Inspection;
+import dev.firth.formats.Json;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import java.util.Locale;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        description = "Describe a table and its mirror, and tell what would stop a sync or trouble a reader.",
+        footer = "%nThe flags are those of a sync that it should try out. It writes nothing.",
+        abbreviateSynopsis = true,
+        sortOptions = false)
+final class InspectCommand implements Subcommand {
+    @Mixin
+    final MirrorFlags flags = new MirrorFlags();
+
+    @Mixin
+    final CommonFlags common = new CommonFlags();
+
+    @Override
+    public void run(Session session) {
+        // A folder that is both is Delta unless it is written with this prefix.
+        boolean iceberg = flags.table.startsWith("iceberg:");
+        try (ObjectStore store = flags.openStore(session)) {
+            Inspection table = iceberg
+                    ? Inspection.ofIceberg(store, Location.parse(flags.table.substring("iceberg:".length())))
+                    : flags.mirror(store, session).inspect(flags.options());
+            if (session.json()) {
+                session.console().json(toJson(table));
+            } else {
+                print(table, session.console());
+            }
+        }
+    }
+
+    private static Map<String, ?> toJson(Inspection table) {
+        Inspection.Size size = table.size();
+        Inspection.MirrorStatus mirror = table.mirror();
+        return Json.object(
+                "format", table.format(),
+                "location", table.location(),
+                "table_id", table.tableId(),
+                "version", table.version(),
+                "protocol", table.protocol(),
+                "features", table.features(),
+                "schema", table.columns().stream().map(field -> Json.object("name", field.name(), "type", field.type())).toList(),
+                "partition_columns", table.partitionColumns(),
+                "data_files", size == null ? null : size.files(),
+                "rows", size == null ? null : size.rows(),
+                "deleted_rows", size == null ? null : size.deletedRows(),
+                "bytes", size == null ? null : size.bytes(),
+                "files_to_mend", size == null ? null : size.filesToMend(),
+                "mirror", mirror == null ? null : toJson(mirror),
+                "blockers", table.blockers().stream().map(InspectCommand::toJson).toList(),
+                "warnings", table.warnings());
+    }
+
+    private static Map<String, ?> toJson(Inspection.MirrorStatus mirror) {
+        return Json.object(
+                "metadata_location", mirror.metadataLocation(),
+                "source", mirror.source(),
+                "format_version", mirror.formatVersion(),
+                "delta_version", mirror.deltaVersion(),
+                "lag_commits", mirror.lagCommits(),
+                "snapshots", mirror.snapshots(),
+                "mended_files", mirror.mendedFiles());
+    }
+
+    private static Map<String, ?> toJson(Inspection.Blocker blocker) {
+        return Json.object("code", blocker.code(), "message", blocker.message(), "hint", blocker.hint());
+    }
+
+    private static void print(Inspection table, Console console) {
+        boolean delta = table.format().equals("delta");
+        row(console, "Table", table.location().toString());
+        row(console, "Format", (delta ? "Delta, " : "Iceberg, ") + table.protocol());
+        row(console, "Version", Long.toString(table.version()));
+        if (!table.features().isEmpty()) {
+            row(console, "Features", String.join(", ", table.features()));
+        }
+        Inspection.Size size = table.size();
+        if (size != null) {
+            row(console, "Size", Console.count(size.rows(), "row") + " in " + Console.count(size.files(), "file") + ", "
+                    + bytes(size.bytes())
+                    + (size.deletedRows() > 0 ? ", besides " + Console.count(size.deletedRows(), "deleted row") : ""));
+        }
+        String label = "Columns";
+        for (Inspection.Field field : table.columns()) {
+            boolean partition = table.partitionColumns().contains(field.name());
+            row(console, label, field.name() + " " + field.type() + (partition ? " (partition)" : ""));
+            label = "";
+        }
+        Inspection.MirrorStatus mirror = table.mirror();
+        if (mirror != null) {
+            Long lag = mirror.lagCommits();
+            row(console, "Mirror", "Iceberg v" + mirror.formatVersion() + " at Delta version " + mirror.deltaVersion()
+                    + (lag == null ? "" : lag == 0 ? ", up to date" : ", " + Console.count(lag, "commit") + " behind"));
+            row(console, "", delta ? mirror.metadataLocation().toString() : "of " + mirror.source());
+        } else if (delta) {
+            row(console, "Mirror", "none");
+        }
+        if (delta && table.blockers().isEmpty()) {
+            row(console, "Sync", "nothing stops it");
+        }
+        for (Inspection.Blocker blocker : table.blockers()) {
+            row(console, "Refused", blocker.message());
+            row(console, "", blocker.hint());
+        }
+        if (size != null && size.filesToMend() > 0) {
+            row(console, "To mend", Console.count(size.filesToMend(), "file"));
+        }
+        table.warnings().forEach(warning -> row(console, "Warning", warning));
+    }
+
+    private static void row(Console console, String label, String text) {
+        console.line(label + " ".repeat(10 - label.length()) + text);
+    }
+
+    private static String bytes(long count) {
+        int power = count < 1024 ? 0 : (Long.SIZE - 1 - Long.numberOfLeadingZeros(count)) / 10;
+        return power == 0
+                ? Console.count(count, "byte")
+                : String.format(Locale.ROOT, "%.1f %ciB", count / (double) (1L << (10 * power)), "KMGTPE".charAt(power - 1));
+    }
+}

@@ -1,0 +1,6 @@
+package dev.firth.cli;
+
+/** A command whose flags have been filled in. It fails by throwing. */
+interface Subcommand {
+    void run(Session session);
+}

@@ -1,0 +1,112 @@
+package dev.firth.cli;
+
+import dev.firth.bridge.Mirror;
+import dev.firth.bridge.SyncOptions;
+import dev.firth.bridge.SyncReport;
+import dev.firth.formats.Json;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.ObjectStore;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Mirror a Delta table as Iceberg, or bring its mirror up to date.",
+        footer = "%nA mirror remembers its settings. Only --at, --rebuild and --watch apply to one run.",
+        abbreviateSynopsis = true,
+        sortOptions = false)
+final class SyncCommand implements Subcommand {
+    private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(10);
+
+    @Mixin
+    final MirrorFlags flags = new MirrorFlags();
+
+    @Option(
+            names = "--rebuild",
+            order = 20,
+            description = "Make the mirror anew and drop its history, even for another table at the same path.")
+    boolean rebuild;
+
+    @Option(names = "--watch", order = 21, description = "Keep syncing until stopped, with one result per publish.")
+    boolean watch;
+
+    @Option(
+            names = "--interval",
+            order = 22,
+            paramLabel = "TIME",
+            description = "How often --watch looks for commits. Default: 1s.")
+    @Nullable
+    String interval;
+
+    @Option(
+            names = "--keep-snapshots",
+            order = 23,
+            paramLabel = "N",
+            description = "The most snapshots that the mirror keeps. Default: 100.")
+    @Nullable
+    Integer keepSnapshots;
+
+    @Option(
+            names = "--grace",
+            order = 24,
+            paramLabel = "TIME",
+            description = "How long the mirror's files stay once they are no longer needed. Default: 1h.")
+    @Nullable
+    String grace;
+
+    @Mixin
+    final CommonFlags common = new CommonFlags();
+
+    @Override
+    public void run(Session session) {
+        SyncOptions options = flags.options().rebuild(rebuild);
+        options = keepSnapshots == null ? options : options.keepSnapshots(keepSnapshots);
+        options = grace == null ? options : options.grace(Durations.parse("--grace", grace));
+        Duration pause = interval == null ? Duration.ofSeconds(1) : Durations.parse("--interval", interval);
+        if (watch && flags.at != null) {
+            throw new FirthException(
+                    ErrorCode.USAGE, "--watch follows the table, and --at stops at one version", "Give one of them");
+        } else if (interval != null && (!watch || pause.compareTo(SHORTEST_INTERVAL) < 0)) {
+            throw new FirthException(ErrorCode.USAGE, "--interval needs --watch and at least 10ms", "Try --watch --interval 1s");
+        }
+        try (ObjectStore store = flags.openStore(session)) {
+            Mirror mirror = flags.mirror(store, session);
+            print(mirror.sync(options), session);
+            if (watch) {
+                SyncOptions following = options.rebuild(false);
+                new Watch(() -> mirror.sync(following), pause, session).run();
+            }
+        }
+    }
+
+    static void print(SyncReport report, Session session) {
+        Console console = session.console();
+        if (session.json()) {
+            console.json(Json.object(
+                    "metadata_location", report.metadataLocation(),
+                    "delta_version", report.deltaVersion(),
+                    "format_version", report.formatVersion(),
+                    "published", report.published(),
+                    "commits", report.commits(),
+                    "data_files", report.dataFiles(),
+                    "delete_files", report.deleteFiles(),
+                    "mended_files", report.mendedFiles(),
+                    "warnings", report.warnings()));
+            return;
+        }
+        report.warnings().forEach(console::warning);
+        console.line(describe(report));
+        console.line(report.metadataLocation().toString());
+    }
+
+    static String describe(SyncReport report) {
+        return (report.published() ? "Mirrored" : "Already at") + " Delta version " + report.deltaVersion()
+                + " as Iceberg v" + report.formatVersion() + ": " + Console.count(report.dataFiles(), "data file")
+                + (report.mendedFiles() > 0 ? " (" + Console.grouped(report.mendedFiles()) + " mended)" : "")
+                + (report.deleteFiles() > 0 ? ", " + Console.count(report.deleteFiles(), "delete file") : "")
+                + (report.commits() > 1 ? ", after " + Console.count(report.commits(), "commit") : "");
+    }
+}
