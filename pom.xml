@@ -278,7 +278,7 @@
           <version>3.5.4</version>
           <configuration>
             <!-- An awkward locale and zone, so that code which leans on the defaults fails here first. -->
-            <argLine>-Duser.language=tr -Duser.country=TR -Duser.timezone=Pacific/Chatham -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m</argLine>
+            <argLine>-Duser.language=tr -Duser.country=TR -Duser.timezone=Pacific/Chatham -Diceberg.scan.plan-in-worker-pool=false -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <!-- A JVM opens non-ASCII paths only in a UTF-8 locale. -->

@@ -1,19 +1,13 @@
 package dev.firth.formats.parquet;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
-import org.apache.parquet.variant.ImmutableMetadata;
-import org.apache.parquet.variant.VariantBuilder;
-import org.apache.parquet.variant.VariantConverters;
-import org.jspecify.annotations.Nullable;
 
 /** Assembles records in the plain form that {@link ParquetFile#forEachRecord} describes. */
 final class RecordBuilder extends RecordMaterializer<Object[]> {
@@ -43,7 +37,7 @@ final class RecordBuilder extends RecordMaterializer<Object[]> {
             case STRUCT -> new Struct(field.children(), parent);
             case LIST, TWO_LEVEL_LIST, MAP -> new Items(field, parent);
             case BARE_LIST -> converter(field.children().get(0), parent);
-            case VARIANT -> field.child("typed_value") == null ? plainVariant(field, parent) : new Shredded(field, parent);
+            case VARIANT -> field.child("typed_value") == null ? plainVariant(field, parent) : new ShreddedVariant(field, parent);
         };
     }
 
@@ -165,57 +159,6 @@ final class RecordBuilder extends RecordMaterializer<Object[]> {
         @Override
         public void end() {
             parent.accept(items);
-        }
-    }
-
-    /** Puts a shredded variant back together. */
-    private static final class Shredded extends GroupConverter {
-        private final GroupConverter parts;
-        private final Consumer<Object> parent;
-        private final List<Consumer<VariantBuilder>> early = new ArrayList<>();
-        private @Nullable ByteBuffer metadata;
-        private @Nullable VariantBuilder builder;
-
-        Shredded(FileField field, Consumer<Object> parent) {
-            this.parent = parent;
-            this.parts = VariantConverters.newVariantConverter(field.type().asGroupType(), this::begin, this::build);
-        }
-
-        private void begin(ByteBuffer dictionary) {
-            metadata = dictionary.duplicate();
-            VariantBuilder begun = new VariantBuilder(new ImmutableMetadata(dictionary));
-            builder = begun;
-            early.forEach(step -> step.accept(begun));
-        }
-
-        // Writers may store the value before the metadata that the builder needs.
-        private void build(Consumer<VariantBuilder> step) {
-            if (builder == null) {
-                early.add(step);
-            } else {
-                step.accept(builder);
-            }
-        }
-
-        @Override
-        public Converter getConverter(int index) {
-            return parts.getConverter(index);
-        }
-
-        @Override
-        public void start() {
-            builder = null;
-            early.clear();
-            parts.start();
-        }
-
-        @Override
-        public void end() {
-            parts.end();
-            parent.accept(new Object[] {
-                Binary.fromConstantByteBuffer(Objects.requireNonNull(metadata)),
-                Binary.fromConstantByteBuffer(Objects.requireNonNull(builder).encodedValue())
-            });
         }
     }
 }
