@@ -27,7 +27,7 @@ build() {
     exit 3
   fi
   echo "Building Firth..."
-  touch "$root/target/launcher.started"
+  printf '%s\n' "$root" >"$root/target/launcher.started"
   if ! mvn -B -q -Dstyle.color=never -Dmaven.test.skip=true -pl cli -am package </dev/null; then
     echo "The build failed."
     exit 3

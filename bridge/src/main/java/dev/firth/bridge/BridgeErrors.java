@@ -39,7 +39,8 @@ final class BridgeErrors {
     static FirthException newerMirror(Location root, String version) {
         return new FirthException(
                 ErrorCode.UNSUPPORTED_FEATURE,
-                "The mirror at " + root + " was made by translator version " + version + ", which is newer than this one",
+                "The mirror at " + root + " was made by translator version " + version
+                        + ", which is newer than this one",
                 "Use a newer Firth");
     }
 
@@ -65,7 +66,8 @@ final class BridgeErrors {
 
     static FirthException downgrade(Location root, int current, int wanted) {
         return usage(
-                "The mirror at " + root + " has format version " + current + ", and Iceberg does not go back to " + wanted,
+                "The mirror at " + root + " has format version " + current + ", and Iceberg does not go back to "
+                        + wanted,
                 "Add --rebuild to make it anew, or name another folder with --to");
     }
 
@@ -93,8 +95,8 @@ final class BridgeErrors {
     static FirthException badPartitionValue(TableState state, AddFile file, Column column, String text) {
         return invalidLog(
                 state,
-                file.location() + " has the partition value '" + text + "', which is no " + column.delta().type()
-                        + ", for column " + column.path());
+                file.location() + " has the partition value '" + text + "', which is no "
+                        + column.delta().type() + ", for column " + column.path());
     }
 
     static FirthException dataFileMissing(TableState state, Object file, @Nullable Throwable cause) {
@@ -124,14 +126,6 @@ final class BridgeErrors {
                 ErrorCode.PUBLISH_CONTENDED,
                 "Other syncs kept publishing to " + root + " first",
                 "The mirror is whole. Run again, or run fewer syncs of this table at once");
-    }
-
-    static FirthException publishUnknown(Location metadata, FirthException cause) {
-        return new FirthException(
-                ErrorCode.PUBLISH_UNKNOWN,
-                "Cannot tell whether " + metadata + " was published: " + cause.getMessage(),
-                "The mirror is whole either way. Run again",
-                cause);
     }
 
     static FirthException interrupted(InterruptedException cause) {

@@ -40,7 +40,10 @@ final class CatchUp {
             sawVacuum = true;
             warn(state, whole, "VACUUM has removed files of the earlier ones");
         } else if (end > state.version() + 1) {
-            warn(state, end, "the mirror keeps " + attempt.settings().keepSnapshots() + " snapshots (--keep-snapshots)");
+            warn(
+                    state,
+                    end,
+                    "the mirror keeps " + attempt.settings().keepSnapshots() + " snapshots (--keep-snapshots)");
         }
         for (end = whole; state.version() < target; end = state.version() + 1) {
             state = reach(state, end, collapsed);
@@ -106,6 +109,7 @@ final class CatchUp {
     }
 
     private void warn(MirrorState from, long to, String reason) {
-        attempt.notes().warn("Versions " + (from.version() + 1) + " to " + to + " share one snapshot, because " + reason);
+        attempt.notes()
+                .warn("Versions " + (from.version() + 1) + " to " + to + " share one snapshot, because " + reason);
     }
 }

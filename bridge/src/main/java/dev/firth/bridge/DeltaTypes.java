@@ -70,8 +70,10 @@ final class DeltaTypes {
             return null;
         }
         try {
-            int precision = Integer.parseInt(name.substring("decimal(".length(), comma).strip());
-            int scale = Integer.parseInt(name.substring(comma + 1, name.length() - 1).strip());
+            int precision =
+                    Integer.parseInt(name.substring("decimal(".length(), comma).strip());
+            int scale = Integer.parseInt(
+                    name.substring(comma + 1, name.length() - 1).strip());
             return precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision
                     ? null
                     : Types.DecimalType.of(precision, scale);

@@ -80,7 +80,9 @@ final class Draft {
                 parent == null ? null : parent.id(),
                 sequence,
                 // Readers reject a history that steps back in time.
-                parent == null ? stamp.timeMillis : Math.max(stamp.timeMillis, parent.timeMillis() + 1),
+                parent == null || stamp.inCommit
+                        ? stamp.timeMillis
+                        : Math.max(stamp.timeMillis, parent.timeMillis() + 1),
                 layout.schema().schemaId(),
                 attempt.files().newManifestList(),
                 properties,
@@ -91,9 +93,19 @@ final class Draft {
                 .put(snapshot.manifestList(), ManifestList.encode(layout.formatVersion(), snapshot, manifests));
         List<Snapshot> snapshots = new ArrayList<>(history);
         snapshots.add(snapshot);
+        // A log that was copied has file times later than the times inside its commits. Delta trusts the latter.
+        for (int i = snapshots.size() - 1;
+                i > 0 && snapshots.get(i - 1).timeMillis() >= snapshots.get(i).timeMillis();
+                i--) {
+            snapshots.set(i - 1, snapshots.get(i - 1).at(snapshots.get(i).timeMillis() - 1));
+        }
         return new MirrorState(layout, List.copyOf(snapshots), List.copyOf(manifests), next, inDoubt);
     }
 
-    /** What a snapshot says of the commit that it stands for. */
-    record Stamp(String operation, String deltaOperation, long timeMillis) {}
+    /**
+     * What a snapshot says of the commit that it stands for.
+     *
+     * @param inCommit whether the time is an in-commit timestamp
+     */
+    record Stamp(String operation, String deltaOperation, long timeMillis, boolean inCommit) {}
 }

@@ -5,9 +5,9 @@ import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.IdentitySpec;
 import dev.firth.formats.iceberg.TableMetadataFile;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Type;
@@ -20,6 +20,10 @@ record Evolution(Layout layout, Effort effort) {
     enum Effort {
         /** The manifests stay, and only the files that changed are touched. */
         KEEP,
+        /** The same, unless some file holds none of the fields that are left in a struct. */
+        CHECK_STRUCTS,
+        /** The same, unless a column that has come back is at fault in some file, or is missing from mended copies. */
+        CHECK_COLUMNS,
         /** Every file is checked and listed anew. Older snapshots stay. */
         RELIST,
         /**
@@ -44,7 +48,8 @@ record Evolution(Layout layout, Effort effort) {
         if (state.hasSameDefinition(before.state())) {
             return new Evolution(before.withState(state), Effort.KEEP);
         }
-        return derive(state, before.formatVersion(), before.names(), new Past(before.schemas(), before.specs()), before);
+        return derive(
+                state, before.formatVersion(), before.names(), new Past(before.schemas(), before.specs()), before);
     }
 
     private record Past(List<Schema> schemas, List<IdentitySpec> specs) {}
@@ -79,7 +84,8 @@ record Evolution(Layout layout, Effort effort) {
         List<Column> partitionColumns = partitionColumns(state, columns);
         List<IdentitySpec> specs = new ArrayList<>(restart ? List.of() : past.specs);
         int position = specFor(partitionColumns, specs, past.specs);
-        specs.replaceAll(spec -> renamed(spec, schema, schemas));
+        Map<String, Integer> taken = new HashMap<>();
+        specs.replaceAll(spec -> renamed(spec, schema, schemas, taken));
         Layout layout = new Layout(
                 formatVersion,
                 state,
@@ -90,8 +96,7 @@ record Evolution(Layout layout, Effort effort) {
                 specs.get(position),
                 List.copyOf(specs),
                 List.copyOf(translator.warnings()));
-        return new Evolution(
-                layout, restart ? Effort.RESTART : before != null && rereads(before, layout) ? Effort.RELIST : Effort.KEEP);
+        return new Evolution(layout, restart ? Effort.RESTART : before == null ? Effort.KEEP : effort(before, layout));
     }
 
     private static List<Column> translateAlone(SchemaTranslator translator, TableState state) {
@@ -102,23 +107,38 @@ record Evolution(Layout layout, Effort effort) {
         }
     }
 
-    /** Whether files that stay in the table must be read in another way than they were checked for. */
-    private static boolean rereads(Layout before, Layout after) {
+    /** More than the least where files that stay in the table will be read in another way than they were checked for. */
+    private static Effort effort(Layout before, Layout after) {
         TableState.Mapping was = before.state().mapping();
         TableState.Mapping is = after.state().mapping();
         if (before.spec().specId() != after.spec().specId()
                 || (was != is && !(was == TableState.Mapping.NONE && is == TableState.Mapping.NAME))) {
-            return true;
+            return Effort.RELIST;
         }
         // A column that comes back, as after a RESTORE, was not checked in the files that hold it, nor kept in copies.
         long usedIds = was == TableState.Mapping.NONE ? -1 : before.state().maxColumnId();
         for (Column column : after.allColumns()) {
             if (before.schema().findType(column.id()) == null
                     && (before.names().isGiven(column.id()) || column.id() <= usedIds)) {
-                return true;
+                return Effort.CHECK_COLUMNS;
             }
         }
-        return false;
+        // A file that holds a field also holds those that are older, so only the loss of the oldest can leave it none.
+        for (Column column : after.allColumns()) {
+            Type former = before.schema().findType(column.id());
+            if (former != null && former.isStructType() && oldestField(former) < oldestField(column.type())) {
+                return Effort.CHECK_STRUCTS;
+            }
+        }
+        return Effort.KEEP;
+    }
+
+    private static int oldestField(Type struct) {
+        int oldest = Integer.MAX_VALUE;
+        for (Types.NestedField field : struct.asStructType().fields()) {
+            oldest = Math.min(oldest, field.fieldId());
+        }
+        return oldest;
     }
 
     private static Schema schema(TableState state, List<Column> columns, List<Schema> past) {
@@ -198,13 +218,14 @@ record Evolution(Layout layout, Effort effort) {
         return specs.size() - 1;
     }
 
-    /** A partition field follows its column's name, unless another column had that name in a schema still in use. */
-    private static IdentitySpec renamed(IdentitySpec spec, Schema current, List<Schema> schemas) {
+    /** A partition field follows its column's name, unless another field has it, or another column had it. */
+    private static IdentitySpec renamed(
+            IdentitySpec spec, Schema current, List<Schema> schemas, Map<String, Integer> taken) {
         List<IdentitySpec.Field> fields = new ArrayList<>();
-        Set<String> taken = new HashSet<>();
         for (IdentitySpec.Field field : spec.fields()) {
             String name = current.findColumnName(field.sourceId());
-            while (namesAnother(name, field.sourceId(), schemas) || !taken.add(name)) {
+            while (namesAnother(name, field.sourceId(), schemas)
+                    || taken.computeIfAbsent(IdentitySpec.avroName(name), free -> field.fieldId()) != field.fieldId()) {
                 name += "_" + field.fieldId();
             }
             fields.add(new IdentitySpec.Field(field.sourceId(), field.fieldId(), name, field.type()));

@@ -13,7 +13,13 @@ final class Expiry {
      *
      * @param lastSeen the Delta version that readers last saw; age alone expires neither it nor anything newer
      */
-    static List<Snapshot> kept(Attempt attempt, List<Snapshot> snapshots, TableState table, long lastSeen, boolean vacuumed, long nowMillis) {
+    static List<Snapshot> kept(
+            Attempt attempt,
+            List<Snapshot> snapshots,
+            TableState table,
+            long lastSeen,
+            boolean vacuumed,
+            long nowMillis) {
         int first = Math.max(0, snapshots.size() - attempt.settings().keepSnapshots());
         long horizon = nowMillis - table.fileRetention().toMillis();
         for (int i = first + 1; i < snapshots.size(); i++) {

@@ -102,6 +102,10 @@ final class Fates {
         if (file == null || first == null || entry == null || !entry.partition().equals(partitions.parse(add))) {
             return;
         }
+        if (entry.copy() == null && entry.size() != add.size()) {
+            // Not the file that was listed under this name.
+            return;
+        }
         VectorDescriptor after = add.deletes();
         FileAction removal = actionOn(first, file.vectorId);
         VectorDescriptor before = removal == null ? null : removal.removedVector();

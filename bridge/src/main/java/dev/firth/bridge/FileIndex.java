@@ -98,7 +98,9 @@ final class FileIndex {
 
     /** Those of the new data manifests that may list one path twice between them. */
     List<ManifestFile> overlapping(List<ManifestFile> manifests) {
-        BitSet data = tags(manifests.stream().filter(each -> each.content() == Content.DATA).toList());
+        BitSet data = tags(manifests.stream()
+                .filter(each -> each.content() == Content.DATA)
+                .toList());
         long[] entries = merge(new ArrayList<>(unsaved.values()), data);
         BitSet tags = new BitSet();
         for (int i = 1; i < entries.length; i++) {

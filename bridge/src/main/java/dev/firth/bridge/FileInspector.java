@@ -81,8 +81,11 @@ final class FileInspector {
         boolean logIsWrong = file.size() != add.size() || (stats.rows() >= 0 && stats.rows() != file.rowCount());
         if (logIsWrong) {
             stats.translate(add, file.rowCount(), id -> false);
-            attempt.notes().warn("log-is-wrong", "The log has the wrong size or row count for " + add.location()
-                    + ". The mirror lists the true ones");
+            attempt.notes()
+                    .warn(
+                            "log-is-wrong",
+                            "The log has the wrong size or row count for " + add.location()
+                                    + ". The mirror lists the true ones");
         }
         WriterCalendar calendar = WriterCalendar.of(file, settings.zoneOrUtc());
         FooterCheck check = new FooterCheck(layout, file, partition, calendar, stats);
@@ -90,7 +93,7 @@ final class FileInspector {
         if (hasCuttingCharacter(add.location().key())) {
             findings.add(new Finding(Check.PATH, add.location(), "", ""));
         }
-        boolean faulty = judge(findings);
+        boolean faulty = file.rowCount() > 0 && judge(findings);
         if (faulty || logIsWrong || check.raisesDoubt(settings.reader())) {
             sampling.raiseDoubt();
         }
@@ -98,10 +101,13 @@ final class FileInspector {
             return new Listed(add.location().toString(), file.rowCount(), file.size(), check.withoutNaN()::contains);
         }
         Location copy = attempt.files().newCopy(key);
-        long size = attempt.dryRun()
-                ? file.size()
-                : attempt.workers().heavy(() -> new Mender(layout, file, calendar)
-                        .rewrite(attempt.files().store(), copy, partition));
+        long size = file.size();
+        if (attempt.dryRun()) {
+            attempt.notes().faultyFile(key);
+        } else {
+            Mender mender = new Mender(layout, file, calendar);
+            size = attempt.workers().heavy(() -> mender.rewrite(attempt.files().store(), copy, partition));
+        }
         return new Listed(copy.toString(), file.rowCount(), size, check.withoutNaN()::contains);
     }
 
@@ -118,7 +124,8 @@ final class FileInspector {
             for (Finding finding : findings) {
                 attempt.notes().warn(finding.check().label() + finding.column(), finding.advise());
             }
-        } else if (!attempt.dryRun() && (!attempt.settings().mend() || worst.check().remedy() == Check.Remedy.REFUSE)) {
+        } else if (!attempt.dryRun()
+                && (!attempt.settings().mend() || worst.check().remedy() == Check.Remedy.REFUSE)) {
             throw BridgeErrors.refused(layout.state(), worst);
         }
         return worst != null;

@@ -61,7 +61,9 @@ final class FooterCheck {
 
     /** Whether this file, sound or not, is a sign that files not read may hold something that matters to the reader. */
     boolean raisesDoubt(Reader reader) {
-        return learntSpelling || times.calendarInDoubt() || (reader == Reader.PYICEBERG && (learntStray || times.rangeInDoubt()));
+        return learntSpelling
+                || times.calendarInDoubt()
+                || (reader == Reader.PYICEBERG && (learntStray || times.rangeInDoubt()));
     }
 
     /** Returns whether the file holds any of the fields. */
@@ -72,7 +74,10 @@ final class FooterCheck {
             int position = ColumnFinder.asDelta(mapping, column, struct);
             int inTuple = id == FieldNames.ROOT ? layout.partitionPosition(column) : -1;
             int byId = hasIds ? ColumnFinder.byId(column.id(), struct) : position;
-            if (byId != position && (inTuple < 0 || byId >= 0 || struct.children().get(position).id() != null)) {
+            if (byId != position
+                    && (inTuple < 0
+                            || byId >= 0
+                            || struct.children().get(position).id() != null)) {
                 found(Check.FIELD_IDS, column.path(), "");
             }
             if (position >= 0) {
@@ -115,7 +120,10 @@ final class FooterCheck {
         }
         for (int i = 0; field.shape() != Shape.VARIANT && i < field.children().size(); i++) {
             FileField child = field.children().get(i);
-            stray(id, field.isList() ? "element" : field.shape() != Shape.MAP ? child.name() : i == 0 ? "key" : "value", child);
+            stray(
+                    id,
+                    field.isList() ? "element" : field.shape() != Shape.MAP ? child.name() : i == 0 ? "key" : "value",
+                    child);
         }
     }
 
@@ -132,12 +140,18 @@ final class FooterCheck {
         } else if (field.shape() == Shape.PRIMITIVE) {
             leaf(column, field);
         } else if (!type.isVariantType() || field.child("metadata") == null || field.child("value") == null) {
-            found(Check.WRONG_TYPE, column.path(), "a group, not " + column.delta().type());
+            found(
+                    Check.WRONG_TYPE,
+                    column.path(),
+                    "a group, not " + column.delta().type());
         }
     }
 
     private void items(Column column, FileField field) {
+        Type item = column.children().get(0).type();
+        // Iceberg's library runs the inner lists of a two-level list together.
         if (field.shape() == Shape.BARE_LIST
+                || (field.shape() == Shape.TWO_LEVEL_LIST && (item.isListType() || item.isMapType()))
                 || field.type().getLogicalTypeAnnotation() instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation) {
             found(Check.OLD_NESTING, column.path(), "");
         }
@@ -167,7 +181,10 @@ final class FooterCheck {
             Check check = LeafConversions.converter(stored, type, calendar) == null
                     ? Check.WRONG_TYPE
                     : unit ? Check.TIMESTAMP_UNIT : Check.NARROW_TYPE;
-            found(check, column.path(), describe(field) + " for " + column.delta().type());
+            found(
+                    check,
+                    column.path(),
+                    describe(field) + " for " + column.delta().type());
         } else if (times.isShifted(column, field, stored)) {
             found(Check.LEGACY_CALENDAR, column.path(), "");
         } else if (stored.kind() == LeafType.Kind.INT96 && layout.formatVersion() >= 3) {
@@ -199,7 +216,9 @@ final class FooterCheck {
 
     private static String describe(FileField leaf) {
         LogicalTypeAnnotation annotation = leaf.type().getLogicalTypeAnnotation();
-        return annotation == null ? leaf.type().asPrimitiveType().getPrimitiveTypeName().name() : annotation.toString();
+        return annotation == null
+                ? leaf.type().asPrimitiveType().getPrimitiveTypeName().name()
+                : annotation.toString();
     }
 
     private static boolean hasIds(List<FileField> fields) {

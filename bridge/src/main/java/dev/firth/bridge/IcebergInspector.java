@@ -70,7 +70,8 @@ final class IcebergInspector {
         try {
             LogListing listing = log.listFrom(mirror.table().version());
             Identity.requireSameLog(log, listing, mirror, mirror.metadata().location());
-            return Inspector.status(file, mirror, listing.latest() - mirror.table().version());
+            return Inspector.status(
+                    file, mirror, listing.latest() - mirror.table().version());
         } catch (FirthException e) {
             warnings.add("The mirror's lag is unknown: " + e.getMessage());
             return Inspector.status(file, mirror, null);

@@ -5,7 +5,11 @@ import dev.firth.formats.delta.LogListing;
 import dev.firth.formats.delta.TableState;
 import dev.firth.storage.Location;
 
-/** Makes sure that a log is the one that a mirror has followed. A version number alone proves nothing. */
+/**
+ * Makes sure that a log is the one that a mirror has followed. A version number alone proves nothing, and nor does the
+ * table's ID, which REPLACE TABLE changes within one log. So the mirrored commit itself is compared, and the ID only
+ * once the log has been cleaned of that commit.
+ */
 final class Identity {
     private Identity() {}
 
@@ -22,19 +26,16 @@ final class Identity {
             long checkpoint = listing.checkpointAtOrAfter(mirrored);
             TableState state = log.snapshot(listing, checkpoint < 0 ? listing.latest() : checkpoint)
                     .state();
-            requireSameId(mirror.table(), state, root);
+            String id = mirror.table().tableId();
+            if (!state.tableId().equals(id)) {
+                throw BridgeErrors.replaced(
+                        log.table(),
+                        root,
+                        "its ID at version " + state.version() + " is " + state.tableId() + ", not " + id);
+            }
         } else if (!fingerprint.equals(mirror.fingerprint())) {
             throw BridgeErrors.replaced(
                     log.table(), root, "its commit " + mirrored + " is not the one that was mirrored");
-        }
-    }
-
-    static void requireSameId(TableState mirrored, TableState found, Location root) {
-        if (!found.tableId().equals(mirrored.tableId())) {
-            throw BridgeErrors.replaced(
-                    found.table(),
-                    root,
-                    "its ID at version " + found.version() + " is " + found.tableId() + ", not " + mirrored.tableId());
         }
     }
 }

@@ -91,19 +91,23 @@ final class Inspector {
     private void findMirror(long latest) {
         MetadataFolder folder = new MetadataFolder(store, places.root());
         long version = folder.head().version();
-        Published mirror = version == 0 ? null : SyncRun.load(store, places.root(), version, false);
+        Published mirror = version == 0 ? null : Published.load(store, places.root(), version, false);
         if (mirror != null) {
             long mirrored = mirror.table().version();
             status = status(folder.file(version), mirror, null);
             Identity.requireSameLog(log, log.listFrom(mirrored), mirror, places.root());
             status = status(folder.file(version), mirror, Math.max(0, latest - mirrored));
             published = mirror;
+            Planner.requireForward(options, mirror, places.root());
         }
     }
 
     private void survey(LogListing listing, DeltaSnapshot delta) {
         TableState state = delta.state();
-        Settings settings = (published == null ? Settings.DEFAULTS : published.settings()).with(options);
+        Settings settings = (published == null ? Settings.DEFAULTS : published.settings())
+                .with(
+                        // Only reading every footer tells whether VACUUM has left an older version whole.
+                        state.version() < listing.latest() ? options.checkFooters(true) : options);
         int formatVersion = DeltaTypes.needVersionThree(state.columns()) ? 3 : 2;
         formatVersion = published == null ? formatVersion : published.metadata().formatVersion();
         formatVersion = options.formatVersion == null ? formatVersion : options.formatVersion;

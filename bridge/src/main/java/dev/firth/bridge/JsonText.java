@@ -37,7 +37,10 @@ final class JsonText {
                     at += 6;
                 }
             }
-            if (codePoint < 0 || codePoint == REPLACEMENT || isSurrogate(codePoint) || length + width(codePoint) > most) {
+            if (codePoint < 0
+                    || codePoint == REPLACEMENT
+                    || isSurrogate(codePoint)
+                    || length + width(codePoint) > most) {
                 break;
             }
             length = encode(codePoint, out, length);

@@ -51,12 +51,14 @@ final class LeafConversions {
                 kind == Kind.UNSIGNED_INT
                         ? value -> Integer.toUnsignedLong((Integer) value)
                         : readsAsItIs(stored, type) ? value -> ((Number) value).longValue() : null;
-            case DOUBLE -> kind == Kind.INT || readsAsItIs(stored, type) ? value -> ((Number) value).doubleValue() : null;
+            case DOUBLE ->
+                kind == Kind.INT || readsAsItIs(stored, type) ? value -> ((Number) value).doubleValue() : null;
             case DECIMAL -> decimal(stored, (Types.DecimalType) type);
             case DATE -> kind == Kind.DATE || kind == Kind.INT ? value -> calendar.day((Integer) value) : null;
             case TIMESTAMP -> timestamp(stored, type, calendar);
             // Bytes that are not valid UTF-8 pass through a Utf8 unchanged.
-            case STRING -> kind == Kind.TEXT || kind == Kind.BYTES ? value -> new Utf8(((Binary) value).getBytes()) : null;
+            case STRING ->
+                kind == Kind.TEXT || kind == Kind.BYTES ? value -> new Utf8(((Binary) value).getBytes()) : null;
             case BINARY ->
                 kind == Kind.TEXT || kind == Kind.BYTES || kind == Kind.FIXED_BYTES
                         ? value -> ByteBuffer.wrap(((Binary) value).getBytes())

@@ -25,7 +25,8 @@ final class LiveFile {
      *
      * @param copy the mended copy, if there is one
      */
-    record Entry(Tracking tracking, @Nullable String copy, Partition partition, long rows, long size, long firstRowId) {}
+    record Entry(
+            Tracking tracking, @Nullable String copy, Partition partition, long rows, long size, long firstRowId) {}
 
     Fate fate = Fate.KEPT;
     long vectorId = VectorDescriptor.NONE;

@@ -102,7 +102,9 @@ final class ManifestBatch {
         LiveFile live = shared.live.isEmpty() ? null : shared.live.get(key);
         LiveFile.Entry before = live == null ? null : live.entry;
         Fate fate = live == null ? Fate.REPLACED : live.fate;
-        if (before != null && (fate != Fate.REPLACED || (before.copy() != null && before.partition().equals(partition)))) {
+        if (before != null
+                && (fate != Fate.REPLACED
+                        || (before.copy() != null && before.partition().equals(partition)))) {
             String listed = before.copy() == null ? location : before.copy();
             return new Pending(
                     file, key, partition, fate, before, new Listed(listed, before.rows(), before.size(), hasNoNaN));
@@ -111,10 +113,19 @@ final class ManifestBatch {
         if (shared.sampling.wants(file, key, partition, stats)) {
             return new Pending(file, key, partition, fate, before, null);
         } else if (before != null || file.deletes() != null) {
-            return new Pending(file, key, partition, fate, before, new Listed(location, stats.rows(), file.size(), hasNoNaN));
+            return new Pending(
+                    file, key, partition, fate, before, new Listed(location, stats.rows(), file.size(), hasNoNaN));
         }
         long rows = stats.rows();
-        data.writer().addData(tracking(file), encoded, partition, rows, file.size(), stats.metrics(), rowId(file, rows, null));
+        data.writer()
+                .addData(
+                        tracking(file),
+                        encoded,
+                        partition,
+                        rows,
+                        file.size(),
+                        stats.metrics(),
+                        rowId(file, rows, null));
         data.note(key);
         data.tally.add(rows, file.size(), false);
         return null;
@@ -154,11 +165,15 @@ final class ManifestBatch {
                             rowId(pending.file, listed.rows(), before));
             data.note(pending.key);
             if (!restated) {
-                data.tally.add(listed.rows(), listed.size(), draft.attempt.files().isCopy(listed.location()));
+                data.tally.add(
+                        listed.rows(), listed.size(), draft.attempt.files().isCopy(listed.location()));
             }
         }
         if (fetched.deletes != null) {
-            deletes.writer().addDeletes(added, fetched.deletes, pending.partition);
+            // Iceberg's library skips deletes of sequence number 0, and a clone has vectors at version 0.
+            Tracking tracking =
+                    new Tracking(Tracking.Status.ADDED, draft.id, Math.max(draft.sequence, 1), draft.sequence);
+            deletes.writer().addDeletes(tracking, fetched.deletes, pending.partition);
             deletes.note(pending.key);
             deletes.tally.add(fetched.deletes.rows(), fetched.deletes.size(), false);
         }
@@ -177,7 +192,8 @@ final class ManifestBatch {
         } else if (!layout.hasLineage()) {
             return before == null ? draft.takeRowIds(rows) : before.firstRowId();
         } else if (file.baseRowId() < 0) {
-            throw BridgeErrors.invalidLog(layout.state(), "it tracks rows, but " + file.location() + " has no baseRowId");
+            throw BridgeErrors.invalidLog(
+                    layout.state(), "it tracks rows, but " + file.location() + " has no baseRowId");
         }
         rowIdsEnd = Math.max(rowIdsEnd, file.baseRowId() + rows);
         return file.baseRowId();

@@ -44,6 +44,20 @@ final class ManifestEditor {
         this.files = draft.attempt.files();
     }
 
+    /** One of the given Delta files that the state lists as it is, and not as a mended copy; null if there is none. */
+    static @Nullable String findShared(Attempt attempt, MirrorState state, Set<FileKey> keys) {
+        List<String> found = new ArrayList<>();
+        new ManifestEditor(new Draft(attempt, state.layout(), 0))
+                .forEachLive(attempt.index().candidates(keys, state.manifests()), (manifest, key, entry) -> {
+                    if (found.isEmpty()
+                            && keys.contains(key)
+                            && !attempt.files().isCopy(entry.dataFile())) {
+                        found.add(entry.dataFile());
+                    }
+                });
+        return found.isEmpty() ? null : found.get(0);
+    }
+
     void forEachLive(List<ManifestFile> manifests, Visitor visitor) {
         inParallel(manifests, manifest -> {
             List<Keyed> entries = read(manifest);
@@ -95,7 +109,8 @@ final class ManifestEditor {
             boolean small = manifest.liveFiles() < ManifestPipeline.MANIFEST_FILES / 2 && manifest.length() < 1 << 20;
             if (small && manifest.snapshotId() != draft.id) {
                 int tier = (Integer.SIZE - 1 - Integer.numberOfLeadingZeros(manifest.liveFiles())) / 3;
-                tiers.computeIfAbsent(manifest.content() + "-" + manifest.specId() + "-" + tier, any -> new ArrayList<>())
+                tiers.computeIfAbsent(
+                                manifest.content() + "-" + manifest.specId() + "-" + tier, any -> new ArrayList<>())
                         .add(manifest);
             }
         }
@@ -146,7 +161,9 @@ final class ManifestEditor {
         boolean data = manifest.content() == Content.DATA;
         List<Keyed> entries = read(manifest);
         Fate staysBesidesKept = data ? Fate.MORE_DELETED : Fate.RESTATED;
-        if (entries.stream().map(keyed -> fates.apply(keyed.key)).allMatch(fate -> fate == Fate.KEPT || fate == staysBesidesKept)) {
+        if (entries.stream()
+                .map(keyed -> fates.apply(keyed.key))
+                .allMatch(fate -> fate == Fate.KEPT || fate == staysBesidesKept)) {
             return List.of(manifest);
         }
         ManifestWriter writer = writer(manifest);

@@ -31,6 +31,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.parquet.InternalWriter;
 import org.apache.iceberg.io.FileAppender;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.variants.Variant;
 import org.apache.iceberg.variants.VariantMetadata;
@@ -65,9 +66,10 @@ final class Mender {
 
     /** Returns the copy's size. */
     long rewrite(ObjectStore store, Location copy, Partition partition) {
-        List<Types.NestedField> fields = new ArrayList<>(layout.schema().columns());
+        List<Column> columns = storable(layout.columns());
+        List<Types.NestedField> fields = SchemaTranslator.toFields(columns);
         List<Getter> getters = new ArrayList<>();
-        for (Column column : layout.columns()) {
+        for (Column column : columns) {
             int inTuple = layout.partitionPosition(column);
             getters.add(inTuple < 0 ? getter(column, source.root()) : row -> partition.get(inTuple));
         }
@@ -99,6 +101,23 @@ final class Mender {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The columns without what Parquet cannot hold: voids, and whatever has nothing else inside. */
+    private static List<Column> storable(List<Column> columns) {
+        List<Column> kept = new ArrayList<>();
+        for (Column column : columns) {
+            Type type = column.type();
+            List<Column> children = storable(column.children());
+            boolean whole = type.isStructType()
+                    ? !children.isEmpty()
+                    : children.size() == column.children().size();
+            if (whole && type.typeId() != Type.TypeID.UNKNOWN) {
+                kept.add(new Column(
+                        column.id(), column.path(), column.delta(), SchemaTranslator.filled(type, children), children));
+            }
+        }
+        return kept;
     }
 
     private void carry(
@@ -134,7 +153,8 @@ final class Mender {
             }
             return stored -> row(getters, (Object[]) stored);
         }
-        UnaryOperator<Object> first = converter(column.children().get(0), field.children().get(0));
+        UnaryOperator<Object> first =
+                converter(column.children().get(0), field.children().get(0));
         if (column.type().isListType()) {
             return stored -> {
                 List<@Nullable Object> items = new ArrayList<>();
@@ -144,7 +164,8 @@ final class Mender {
                 return items;
             };
         }
-        UnaryOperator<Object> second = converter(column.children().get(1), field.children().get(1));
+        UnaryOperator<Object> second =
+                converter(column.children().get(1), field.children().get(1));
         return stored -> {
             Entries entries = new Entries();
             for (Object item : (List<?>) stored) {
@@ -163,7 +184,8 @@ final class Mender {
         VariantMetadata names = VariantMetadata.from(littleEndian(((Binary) metadata).getBytes()));
         // A missing value is the variant null, whose encoding is one zero byte.
         return Variant.of(
-                names, VariantValue.from(names, littleEndian(value == null ? new byte[1] : ((Binary) value).getBytes())));
+                names,
+                VariantValue.from(names, littleEndian(value == null ? new byte[1] : ((Binary) value).getBytes())));
     }
 
     private static ByteBuffer littleEndian(byte[] bytes) {

@@ -108,8 +108,9 @@ final class PartitionParser {
 
     private static BigDecimal decimal(Types.DecimalType type, String text) {
         BigDecimal value = new BigDecimal(text);
-        if (value.signum() != 0 && (Math.abs((long) value.scale()) > 100
-                || value.precision() - value.scale() > type.precision() - type.scale())) {
+        if (value.signum() != 0
+                && (Math.abs((long) value.scale()) > 100
+                        || value.precision() - value.scale() > type.precision() - type.scale())) {
             throw new IllegalArgumentException(text);
         }
         return value.setScale(type.scale());
@@ -133,7 +134,8 @@ final class PartitionParser {
                     + " If the writer ran in another zone, name it with --partition-zone");
             return parsed.localMicros;
         }
-        LocalDateTime second = LocalDateTime.ofEpochSecond(Math.floorDiv(parsed.localMicros, 1_000_000), 0, ZoneOffset.UTC);
+        LocalDateTime second =
+                LocalDateTime.ofEpochSecond(Math.floorDiv(parsed.localMicros, 1_000_000), 0, ZoneOffset.UTC);
         return second.atZone(zone).toEpochSecond() * 1_000_000 + Math.floorMod(parsed.localMicros, 1_000_000);
     }
 }

@@ -12,7 +12,8 @@ record Places(Location table, Location root) {
         Location realTable = real(table);
         Location realRoot = real(root);
         if (realTable.isWithin(realRoot)) {
-            throw BridgeErrors.badRoot(root, "it would hold the Delta table, which Iceberg's cleanup could then delete");
+            throw BridgeErrors.badRoot(
+                    root, "it would hold the Delta table, which Iceberg's cleanup could then delete");
         } else if (FileInspector.hasCuttingCharacter(root.key())) {
             throw BridgeErrors.badRoot(root, "Iceberg readers cut a path short at # or ?");
         } else if (realRoot.isWithin(realTable)) {
@@ -25,7 +26,8 @@ record Places(Location table, Location root) {
 
     /** Local paths have many spellings. The mirror's own is kept, so that another one does not count as a move. */
     Places spelledAs(Published mirror) {
-        return new Places(prefer(mirror.table().table(), table), prefer(mirror.metadata().location(), root));
+        return new Places(
+                prefer(mirror.table().table(), table), prefer(mirror.metadata().location(), root));
     }
 
     /** VACUUM spares hidden folders, except those that Delta uses itself and those named like a partition. */

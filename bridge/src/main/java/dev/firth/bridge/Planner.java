@@ -35,20 +35,25 @@ final class Planner {
         this.log = attempt.log();
         this.root = attempt.files().root();
         if (before != null && !options.rebuild) {
-            long mirrored = before.table().version();
-            this.listing = log.listFrom(mirrored);
+            this.listing = log.listFrom(before.table().version());
             Identity.requireSameLog(log, listing, before, root);
-            if (options.at != null && options.at < mirrored) {
-                throw BridgeErrors.behindMirror(root, options.at, mirrored);
-            } else if (options.formatVersion != null && options.formatVersion < before.metadata().formatVersion()) {
-                throw BridgeErrors.downgrade(root, before.metadata().formatVersion(), options.formatVersion);
-            }
+            requireForward(options, before, root);
         } else {
             LogListing latest = log.listLatest();
             this.listing = options.at == null || options.at >= latest.latest() ? latest : log.listFrom(0);
         }
         this.target = options.at == null ? listing.latest() : options.at;
         log.requireWritten(listing, target);
+    }
+
+    /** Refuses options that would take a mirror back, in Delta's versions or in Iceberg's. */
+    static void requireForward(SyncOptions options, Published mirror, Location root) {
+        if (options.at != null && options.at < mirror.table().version()) {
+            throw BridgeErrors.behindMirror(root, options.at, mirror.table().version());
+        } else if (options.formatVersion != null
+                && options.formatVersion < mirror.metadata().formatVersion()) {
+            throw BridgeErrors.downgrade(root, mirror.metadata().formatVersion(), options.formatVersion);
+        }
     }
 
     /** Whether the published mirror is already what was asked for. Nothing but its metadata file has been read. */
@@ -100,14 +105,20 @@ final class Planner {
         TableState state = delta.state();
         state.requireReadable();
         if (before != null && !options.rebuild) {
-            Identity.requireSameId(before.table(), state, root);
-            attempt.notes().warn(hasMoved(before)
-                    ? "The table or its mirror has moved, so the mirror was made anew and its history starts here"
-                    : "The new settings change how every file is listed, so the mirror's history starts here");
+            attempt.notes()
+                    .warn(
+                            hasMoved(before)
+                                    ? "The table or its mirror has moved, so the mirror was made anew and its history starts here"
+                                    : "The new settings change how every file is listed, so the mirror's history starts here");
         }
-        Published same = before != null && before.table().tableId().equals(state.tableId()) ? before : null;
+        Published same =
+                before != null && (!options.rebuild || before.table().tableId().equals(state.tableId()))
+                        ? before
+                        : null;
         int formatVersion = DeltaTypes.needVersionThree(state.columns()) && same == null ? 3 : 2;
-        formatVersion = before == null ? formatVersion : Math.max(formatVersion, before.metadata().formatVersion());
+        formatVersion = before == null
+                ? formatVersion
+                : Math.max(formatVersion, before.metadata().formatVersion());
         formatVersion = options.formatVersion == null ? formatVersion : options.formatVersion;
         FieldNames names = same == null || options.rebuild ? new FieldNames() : same.names();
         Layout layout = Evolution.fresh(state, formatVersion, names).layout();
@@ -138,20 +149,28 @@ final class Planner {
     /** Holds the files already listed to stricter settings, and starts over only if some of them now fail. */
     private MirrorState recheck(MirrorState state, Snapshot lastSeen) {
         DeltaSnapshot delta = log.snapshot(listing, target);
-        Survey survey = Survey.of(
-                attempt.source(), log, listing, delta, state.layout(), attempt.settings(), root, attempt.workers());
-        Snapshot found = survey.snapshot();
-        if (found.count(Summary.MENDED_FILES) <= state.current().count(Summary.MENDED_FILES)
-                && found.count(Summary.ROWS) == state.current().count(Summary.ROWS)) {
+        Survey survey = Survey.of(attempt, listing, delta, state.layout());
+        if (ManifestEditor.findShared(attempt, state, survey.faultyFiles()) == null
+                && survey.snapshot().count(Summary.ROWS) == state.current().count(Summary.ROWS)) {
             survey.warnings().forEach(attempt.notes()::warn);
+            if (state.snapshots().stream().skip(1).anyMatch(each -> each.count(Summary.DELETED_FILES) > 0)) {
+                attempt.notes()
+                        .warn(
+                                "The stricter checks covered the files of version " + target + ", and not those that"
+                                        + " only older snapshots list. If time travel must pass them too, --rebuild drops those snapshots");
+            }
             boolean inDoubt = state.inDoubt() || survey.inDoubt();
             return new MirrorState(state.layout(), state.snapshots(), state.manifests(), state.nextRowId(), inDoubt);
         }
-        Layout layout = Evolution.fresh(delta.state(), state.layout().formatVersion(), state.layout().names())
+        Layout layout = Evolution.fresh(
+                        delta.state(),
+                        state.layout().formatVersion(),
+                        state.layout().names())
                 .layout();
         attempt.index().startOver();
         MirrorState next = new Steps(attempt, listing).start(delta, layout, lastSeen, state.nextRowId(), true);
-        attempt.notes().warn("Files that the mirror already listed fail the stricter checks, so its history starts here");
+        attempt.notes()
+                .warn("Files that the mirror already listed fail the stricter checks, so its history starts here");
         return next;
     }
 }

@@ -3,9 +3,13 @@ package dev.firth.bridge;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.IcebergErrors;
 import dev.firth.formats.iceberg.ManifestList;
+import dev.firth.formats.iceberg.MetadataFolder;
 import dev.firth.formats.iceberg.Snapshot;
 import dev.firth.formats.iceberg.TableMetadataFile;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.DateTimeException;
@@ -52,7 +56,37 @@ record Published(
     /** Delta keeps statistics for 32 columns unless told otherwise, and each of these costs a property. */
     private static final int MOST_EXACT_COLUMNS = 100;
 
+    /**
+     * Loads a version. A damaged one is an error unless the mirror is being rebuilt: then the newest that still shows
+     * the mirror's settings stands in for it, and null if none does. Someone else's table is never replaced.
+     */
+    static @Nullable Published load(ObjectStore store, Location root, long version, boolean rebuilding) {
+        MetadataFolder folder = new MetadataFolder(store, root);
+        MirrorFiles files = new MirrorFiles(store, root, version);
+        for (long tried = version; tried == version || (tried > 0 && folder.exists(tried)); tried--) {
+            try {
+                return parse(folder.file(tried), files.read(folder.file(tried)), rebuilding);
+            } catch (FirthException e) {
+                if (e.code() != ErrorCode.MIRROR_DAMAGED) {
+                    throw e;
+                } else if (tried == version
+                        && store.list(folder.location(), "").stream()
+                                .noneMatch(object ->
+                                        MirrorFiles.versionOf(object.location().name()) >= 0)) {
+                    throw BridgeErrors.notAMirror(root);
+                } else if (!rebuilding) {
+                    throw e;
+                }
+            }
+        }
+        return null;
+    }
+
     static Published parse(Location file, byte[] json) {
+        return parse(file, json, false);
+    }
+
+    private static Published parse(Location file, byte[] json, boolean evenIfAltered) {
         Location root = file.parent().parent();
         TableMetadataFile metadata = TableMetadataFile.parse(file, json);
         Map<String, String> properties = metadata.properties();
@@ -61,8 +95,9 @@ record Published(
             throw BridgeErrors.notAMirror(root);
         } else if (!translator.equals(CURRENT_TRANSLATOR)) {
             throw BridgeErrors.newerMirror(root, translator);
-        } else if (!Long.toString(metadata.current().id()).equals(properties.get(SNAPSHOT_ID))
-                || metadata.current().schemaId() != newestSchema(metadata)) {
+        } else if (!evenIfAltered
+                && (!Long.toString(metadata.current().id()).equals(properties.get(SNAPSHOT_ID))
+                        || metadata.current().schemaId() != newestSchema(metadata))) {
             throw BridgeErrors.foreignCommit(file);
         }
         try {
@@ -112,8 +147,10 @@ record Published(
         properties.put(NEXT_TAG, Integer.toString(attempt.index().nextTag()));
         properties.put(IN_DOUBT, Boolean.toString(state.inDoubt()));
         properties.put(SWEPT, Long.toString(sweptMillis));
-        properties.put(TableProperties.DEFAULT_NAME_MAPPING, state.layout().names().toJson());
-        // With this, Iceberg refuses to expire snapshots, remove orphans or purge, any of which would delete Delta's data.
+        properties.put(
+                TableProperties.DEFAULT_NAME_MAPPING, state.layout().names().toJson());
+        // With this, Iceberg refuses to expire snapshots, remove orphans or purge, any of which would delete Delta's
+        // data.
         properties.put(TableProperties.GC_ENABLED, "false");
         putMetricsModes(properties, state.layout(), schemas);
         return properties;
@@ -133,7 +170,8 @@ record Published(
         return new MirrorState(
                 Evolution.published(table, names(), metadata),
                 metadata.snapshots(),
-                ManifestList.decode(metadata.formatVersion(), current.manifestList(), files.read(current.manifestList())),
+                ManifestList.decode(
+                        metadata.formatVersion(), current.manifestList(), files.read(current.manifestList())),
                 metadata.nextRowId(),
                 inDoubt);
     }

@@ -17,7 +17,10 @@ final class ReaderAdvice {
             if (type.isVariantType()) {
                 variants.add(column.path());
             } else if ((type.isListType() || type.isMapType())
-                    && column.children().get(column.children().size() - 1).type().isStructType()) {
+                    && column.children()
+                            .get(column.children().size() - 1)
+                            .type()
+                            .isStructType()) {
                 ofStructs.add(column.path());
             }
         }

@@ -60,9 +60,28 @@ final class SchemaTranslator {
         List<Types.NestedField> fields = new ArrayList<>();
         for (Column column : columns) {
             fields.add(Types.NestedField.optional(
-                    column.id(), column.delta().name(), column.type(), column.delta().comment()));
+                    column.id(),
+                    column.delta().name(),
+                    column.type(),
+                    column.delta().comment()));
         }
         return fields;
+    }
+
+    /** A type of the outline's kind, made of these children. */
+    static Type filled(Type outline, List<Column> children) {
+        return switch (outline.typeId()) {
+            case STRUCT -> Types.StructType.of(toFields(children));
+            case LIST ->
+                Types.ListType.ofOptional(children.get(0).id(), children.get(0).type());
+            case MAP ->
+                Types.MapType.ofOptional(
+                        children.get(0).id(),
+                        children.get(1).id(),
+                        children.get(0).type(),
+                        children.get(1).type());
+            default -> outline;
+        };
     }
 
     private void hidden(@Nullable String name, @Nullable Integer reservedId) throws Clash {
@@ -91,6 +110,11 @@ final class SchemaTranslator {
 
     private Column column(int parent, String path, DeltaField field, boolean inStruct) throws Clash {
         Type outline = outline(path, field);
+        if (field.name().isEmpty()) {
+            throw BridgeErrors.unsupportedSchema(state, "a column has an empty name");
+        } else if (!inStruct && outline.typeId() == Type.TypeID.UNKNOWN) {
+            throw BridgeErrors.unsupportedSchema(state, "column " + path + " is a void inside a list or map");
+        }
         int id = id(parent, path, field, inStruct);
         if (!evolves(id, outline)) {
             breaksHistory = true;
@@ -102,6 +126,10 @@ final class SchemaTranslator {
         if (field.collated()) {
             warnings.add("Column " + path + " has a collation. Iceberg readers compare its values byte by byte");
         }
+        if (field.padded()) {
+            warnings.add("Column " + path + " is a CHAR, which Spark pads with spaces as it reads. Iceberg readers"
+                    + " return the values as they are stored");
+        }
         List<Column> children = new ArrayList<>();
         if (outline.isStructType()) {
             children = fields(id, path + ".", field.children());
@@ -110,19 +138,7 @@ final class SchemaTranslator {
                 children.add(column(id, path + "." + part.name(), part, false));
             }
         }
-        Type type =
-                switch (outline.typeId()) {
-                    case STRUCT -> Types.StructType.of(toFields(children));
-                    case LIST -> Types.ListType.ofOptional(children.get(0).id(), children.get(0).type());
-                    case MAP ->
-                        Types.MapType.ofOptional(
-                                children.get(0).id(),
-                                children.get(1).id(),
-                                children.get(0).type(),
-                                children.get(1).type());
-                    default -> outline;
-                };
-        return new Column(id, path, field, type, List.copyOf(children));
+        return new Column(id, path, field, filled(outline, children), List.copyOf(children));
     }
 
     private int id(int parent, String path, DeltaField field, boolean inStruct) throws Clash {
@@ -149,13 +165,12 @@ final class SchemaTranslator {
 
     /** The type, with placeholders for the children of a nested one. */
     private Type outline(String path, DeltaField field) {
-        Type type =
-                switch (field.type()) {
-                    case "struct" -> Types.StructType.of();
-                    case "array" -> Types.ListType.ofOptional(0, Types.IntegerType.get());
-                    case "map" -> Types.MapType.ofOptional(0, 1, Types.IntegerType.get(), Types.IntegerType.get());
-                    default -> DeltaTypes.primitive(field.type());
-                };
+        Type type = switch (field.type()) {
+            case "struct" -> Types.StructType.of();
+            case "array" -> Types.ListType.ofOptional(0, Types.IntegerType.get());
+            case "map" -> Types.MapType.ofOptional(0, 1, Types.IntegerType.get(), Types.IntegerType.get());
+            default -> DeltaTypes.primitive(field.type());
+        };
         if (type == null) {
             throw BridgeErrors.unsupportedSchema(
                     state, "column " + path + " has the type " + field.type() + ", which Iceberg lacks");

@@ -215,7 +215,9 @@ final class StatsTranslator {
         BigInteger slack = value.abs().divide(BigInteger.TEN.pow(StatsColumns.SAFE_DIGITS));
         if (slack.signum() > 0) {
             slack = slack.add(BigInteger.ONE);
-            value = bound == Bound.LOWER ? value.subtract(slack).max(largest.negate()) : value.add(slack).min(largest);
+            value = bound == Bound.LOWER
+                    ? value.subtract(slack).max(largest.negate())
+                    : value.add(slack).min(largest);
         }
         byte[] bytes = value.toByteArray();
         metrics.addBound(bound, slot.id(), bytes, 0, bytes.length);

@@ -57,10 +57,12 @@ final class Steps {
      */
     MirrorState follow(MirrorState before, CommitRange commits, boolean collapsed) {
         TableState state = before.layout().state().after(commits);
-        requireSameTable(before, state);
         Evolution evolution = Evolution.from(before.layout(), state);
         if (evolution.effort() != Effort.KEEP) {
-            return relist(before, evolution, log.snapshot(listing, state.version()));
+            DeltaSnapshot delta = log.snapshot(listing, state.version());
+            if (mustRelist(before, evolution, delta)) {
+                return relist(before, evolution, delta);
+            }
         }
         String operation = collapsed ? OVERWRITE : commits.rearranges() && !commits.changesData() ? "replace" : null;
         return change(before, evolution.layout(), commits, operation, commits.info());
@@ -69,9 +71,8 @@ final class Steps {
     /** One overwrite that leads to a later version without reading the commits between. */
     MirrorState jump(MirrorState before, long version) {
         DeltaSnapshot delta = log.snapshot(listing, version);
-        requireSameTable(before, delta.state());
         Evolution evolution = Evolution.from(before.layout(), delta.state());
-        if (evolution.effort() != Effort.KEEP) {
+        if (mustRelist(before, evolution, delta)) {
             return relist(before, evolution, delta);
         }
         ManifestEditor reader = new ManifestEditor(new Draft(attempt, before.layout(), 0));
@@ -97,18 +98,36 @@ final class Steps {
         });
     }
 
+    private boolean mustRelist(MirrorState before, Evolution evolution, DeltaSnapshot delta) {
+        return switch (evolution.effort()) {
+            case KEEP -> false;
+            case CHECK_STRUCTS ->
+                Survey.of(attempt, listing, delta, evolution.layout()).faults().stream()
+                        .anyMatch(fault -> fault.check() == Check.NO_KNOWN_FIELDS);
+            case CHECK_COLUMNS ->
+                before.current().count(Summary.MENDED_FILES) > 0
+                        || !Survey.of(attempt, listing, delta, evolution.layout())
+                                .faults()
+                                .isEmpty();
+            case RELIST, RESTART -> true;
+        };
+    }
+
     private MirrorState relist(MirrorState before, Evolution evolution, DeltaSnapshot delta) {
         Layout layout = evolution.layout();
         if (evolution.effort() == Effort.RESTART) {
             MirrorState after = start(delta, layout, before.current(), before.nextRowId(), false);
-            attempt.notes().warn("Version " + after.version() + " changed the schema or partitioning in a way that"
-                    + " Iceberg's older snapshots cannot follow, so time travel in the mirror now starts there");
+            attempt.notes()
+                    .warn(
+                            "Version " + after.version() + " changed the schema or partitioning in a way that"
+                                    + " Iceberg's older snapshots cannot follow, so time travel in the mirror now starts there");
             return after;
         }
         return sampled(layout, delta.filesAtMost(), before.inDoubt(), sampling -> {
             Draft draft = new Draft(attempt, layout, before.nextRowId());
             List<ManifestFile> manifests = new ArrayList<>(listAll(draft, sampling, delta));
-            manifests.addAll(new ManifestEditor(draft).apply(before.manifests(), before.manifests(), key -> Fate.REMOVED));
+            manifests.addAll(
+                    new ManifestEditor(draft).apply(before.manifests(), before.manifests(), key -> Fate.REMOVED));
             return draft.complete(
                     before.snapshots(),
                     before.current(),
@@ -138,10 +157,6 @@ final class Steps {
     }
 
     private Draft.Stamp stamp(String operation, TableState state, CommitInfo info) {
-        return new Draft.Stamp(operation, info.operation(), log.time(listing, state, info));
-    }
-
-    private void requireSameTable(MirrorState before, TableState state) {
-        Identity.requireSameId(before.layout().state(), state, attempt.files().root());
+        return new Draft.Stamp(operation, info.operation(), log.time(listing, state, info), state.isTimedBy(info));
     }
 }

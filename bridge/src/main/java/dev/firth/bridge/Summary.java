@@ -14,6 +14,9 @@ final class Summary {
     static final String MENDED_FILES = "firth.mended-files";
     static final String DATA_FILES = "total-data-files";
     static final String DELETE_FILES = "total-delete-files";
+    static final String DELETED_FILES = "deleted-data-files";
+    static final String ADDED_DELETE_FILES = "added-delete-files";
+    static final String ADDED_MENDED_FILES = "firth.added-mended-files";
     static final String ROWS = "total-records";
     static final String DELETED_ROWS = "total-position-deletes";
 
@@ -75,10 +78,10 @@ final class Summary {
         summary.put(DELTA_VERSION, Long.toString(layout.state().version()));
         String kind = layout.formatVersion() >= 3 ? "dvs" : "position-delete-files";
         putUnlessZero(summary, "added-data-files", addedData.files);
-        putUnlessZero(summary, "deleted-data-files", removedData.files);
+        putUnlessZero(summary, DELETED_FILES, removedData.files);
         putUnlessZero(summary, "added-records", addedData.rows);
         putUnlessZero(summary, "deleted-records", removedData.rows);
-        putUnlessZero(summary, "added-delete-files", addedDeletes.files);
+        putUnlessZero(summary, ADDED_DELETE_FILES, addedDeletes.files);
         putUnlessZero(summary, "removed-delete-files", removedDeletes.files);
         putUnlessZero(summary, "added-" + kind, addedDeletes.files);
         putUnlessZero(summary, "removed-" + kind, removedDeletes.files);
@@ -105,6 +108,7 @@ final class Summary {
                 summary,
                 MENDED_FILES,
                 (base == null ? 0 : base.count(MENDED_FILES)) + addedData.copies - removedData.copies);
+        putUnlessZero(summary, ADDED_MENDED_FILES, addedData.copies);
         if (removedFile != null) {
             summary.put(REMOVED_FILE, removedFile);
         }

@@ -2,11 +2,13 @@ package dev.firth.bridge;
 
 import dev.firth.formats.delta.DeltaLog;
 import dev.firth.formats.delta.DeltaSnapshot;
+import dev.firth.formats.delta.FileKey;
 import dev.firth.formats.delta.LogListing;
 import dev.firth.formats.iceberg.Snapshot;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A dry run over all files of one version: every check that a first sync would make, with nothing written.
@@ -15,7 +17,21 @@ import java.util.List;
  * @param faults one finding for each check and column that binds
  * @param inDoubt whether the footers showed that a sample is not enough
  */
-record Survey(Snapshot snapshot, List<Finding> faults, List<String> warnings, boolean inDoubt) {
+record Survey(
+        Snapshot snapshot, List<Finding> faults, Set<FileKey> faultyFiles, List<String> warnings, boolean inDoubt) {
+    /** A survey in the middle of a real attempt. */
+    static Survey of(Attempt real, LogListing listing, DeltaSnapshot delta, Layout layout) {
+        return of(
+                real.source(),
+                real.log(),
+                listing,
+                delta,
+                layout,
+                real.settings(),
+                real.files().root(),
+                real.workers());
+    }
+
     /** What the footers teach is added to the layout's names. */
     static Survey of(
             ObjectStore source,
@@ -31,6 +47,6 @@ record Survey(Snapshot snapshot, List<Finding> faults, List<String> warnings, bo
         FileIndex index = new FileIndex(files, workers, List.of(), 0);
         Attempt attempt = new Attempt(source, log, settings, files, index, workers, notes, true);
         MirrorState state = new Steps(attempt, listing).start(delta, layout, null, 0, false);
-        return new Survey(state.current(), notes.faults(), notes.warnings(), state.inDoubt());
+        return new Survey(state.current(), notes.faults(), notes.faultyFiles(), notes.warnings(), state.inDoubt());
     }
 }

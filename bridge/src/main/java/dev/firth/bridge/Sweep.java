@@ -68,7 +68,15 @@ final class Sweep {
         }
         List<Location> copies = older(store.list(files.root().resolve(MirrorFiles.DATA), ""), oldest);
         List<Location> deletes = older(store.list(files.root().resolve(MirrorFiles.DELETES), ""), oldest);
-        mark(Published.parse(folder.file(oldest), files.read(folder.file(oldest))), !copies.isEmpty(), !deletes.isEmpty());
+        Published base = Published.parse(folder.file(oldest), files.read(folder.file(oldest)));
+        // Telling which of these are needed takes every manifest, so they are counted first.
+        if (copies.size() == everListed(base, Summary.MENDED_FILES, Summary.ADDED_MENDED_FILES)) {
+            copies.clear();
+        }
+        if (deletes.size() == everListed(base, Summary.DELETE_FILES, Summary.ADDED_DELETE_FILES)) {
+            deletes.clear();
+        }
+        mark(base, !copies.isEmpty(), !deletes.isEmpty());
         garbage.addAll(older(metadataFiles, oldest));
         garbage.addAll(copies);
         garbage.addAll(deletes);
@@ -80,6 +88,16 @@ final class Sweep {
         }
         versions.headMap(oldest, false).values().forEach(store::delete);
         files.delete(garbage, workers);
+    }
+
+    /** How many files of one kind the snapshots list between them. */
+    private static long everListed(Published mirror, String total, String added) {
+        List<Snapshot> snapshots = mirror.metadata().snapshots();
+        long count = snapshots.get(0).count(total);
+        for (Snapshot snapshot : snapshots.subList(1, snapshots.size())) {
+            count += snapshot.count(added);
+        }
+        return count;
     }
 
     private void mark(Published oldest, boolean copies, boolean deletes) {
@@ -96,13 +114,17 @@ final class Sweep {
         needed.addAll(manifests.keySet());
         Map<Integer, ManifestLayout> layouts = new HashMap<>();
         for (IdentitySpec spec : metadata.specs()) {
-            layouts.put(spec.specId(), new ManifestLayout(metadata.formatVersion(), metadata.schemas().get(0), spec));
+            layouts.put(
+                    spec.specId(),
+                    new ManifestLayout(
+                            metadata.formatVersion(), metadata.schemas().get(0), spec));
         }
         List<ManifestFile> referring = new ArrayList<>(manifests.values());
         referring.removeIf(manifest -> manifest.content() == Content.DATA ? !copies : !deletes);
         workers.map(referring, manifest -> {
             byte[] content = files.read(files.inMetadata(manifest.location().name()));
-            for (ManifestEntry entry : Objects.requireNonNull(layouts.get(manifest.specId())).read(manifest, content)) {
+            for (ManifestEntry entry :
+                    Objects.requireNonNull(layouts.get(manifest.specId())).read(manifest, content)) {
                 String name = entry.location().substring(entry.location().lastIndexOf('/') + 1);
                 if (entry.tracking().isLive() && MirrorFiles.versionOf(name) >= 0) {
                     needed.add(name);

@@ -7,9 +7,7 @@ import dev.firth.formats.iceberg.TableMetadataFile;
 import dev.firth.formats.iceberg.TableMetadataFile.PreviousFile;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
-import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
-import dev.firth.storage.PutOutcome;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** One attempt to sync: load the newest metadata, plan, and publish the next version with a conditional put. */
 final class SyncRun {
     private static final int LOGGED_VERSIONS = 10;
+    private static final int SWEEPS_PER_GRACE = 4;
 
     private final Clock clock;
     private final SyncOptions options;
@@ -39,7 +38,7 @@ final class SyncRun {
         this.clock = clock;
         this.options = options;
         this.head = head;
-        this.before = head.version() == 0 ? null : load(store, asked.root(), head.version(), options.rebuild);
+        this.before = head.version() == 0 ? null : Published.load(store, asked.root(), head.version(), options.rebuild);
         Places places = before == null ? asked : asked.spelledAs(before);
         this.folder = new MetadataFolder(store, places.root());
         MirrorFiles files = new MirrorFiles(store, places.root(), head.version() + 1);
@@ -66,30 +65,14 @@ final class SyncRun {
         try {
             return new SyncRun(store, places, clock, options, workers, head).run();
         } catch (FirthException e) {
-            // A rival's sweep may have deleted files that this attempt was still reading.
-            if (e.code() == ErrorCode.MIRROR_DAMAGED && folder.head().version() != head.version()) {
+            // A put may have landed after all, or a rival's sweep deleted what this attempt was reading or writing.
+            boolean mayBeSettled = e.code() == ErrorCode.PUBLISH_UNKNOWN
+                    || e.code() == ErrorCode.MIRROR_DAMAGED
+                    || (places.root().isLocal() && e.code().retryable());
+            if (mayBeSettled && folder.head().version() != head.version()) {
                 return null;
             }
             throw e;
-        }
-    }
-
-    /** Returns null for a damaged mirror that is to be rebuilt. Someone else's table is never replaced. */
-    static @Nullable Published load(ObjectStore store, Location root, long version, boolean rebuilding) {
-        MetadataFolder folder = new MetadataFolder(store, root);
-        Location file = folder.file(version);
-        try {
-            return Published.parse(file, new MirrorFiles(store, root, version).read(file));
-        } catch (FirthException e) {
-            if (e.code() != ErrorCode.MIRROR_DAMAGED) {
-                throw e;
-            } else if (store.list(folder.location(), "").stream()
-                    .noneMatch(object -> MirrorFiles.versionOf(object.location().name()) >= 0)) {
-                throw BridgeErrors.notAMirror(root);
-            } else if (!rebuilding) {
-                throw e;
-            }
-            return null;
         }
     }
 
@@ -106,8 +89,9 @@ final class SyncRun {
         try {
             plan = planner.plan();
             long now = clock.millis();
-            sweeps = before != null && now - before.sweptMillis() >= grace();
-            metadata = describe(plan, planner.fingerprint(), before == null || sweeps ? now : before.sweptMillis(), now);
+            sweeps = before != null && now - before.sweptMillis() >= grace() / SWEEPS_PER_GRACE;
+            metadata =
+                    describe(plan, planner.fingerprint(), before == null || sweeps ? now : before.sweptMillis(), now);
             json = metadata.toJson();
             if (before == null) {
                 requireOwnFolder();
@@ -116,15 +100,18 @@ final class SyncRun {
             attempt.files().abandon(attempt.workers());
             throw e;
         }
-        PutOutcome outcome = folder.publish(version, json);
-        if (outcome instanceof PutOutcome.Unknown unknown) {
-            throw BridgeErrors.publishUnknown(folder.file(version), unknown.cause());
-        } else if (outcome instanceof PutOutcome.Exists) {
+        MetadataFolder.Outcome outcome = folder.publish(version, json);
+        if (outcome == MetadataFolder.Outcome.LOST) {
             attempt.files().abandon(attempt.workers());
+        }
+        if (outcome != MetadataFolder.Outcome.PUBLISHED) {
             return null;
         }
         if (sweeps) {
             sweep();
+        }
+        if (before == null && head.version() > 0) {
+            attempt.notes().warn("The damaged mirror's settings could not be read. It now has those of this run");
         }
         ReaderAdvice.of(plan.state().layout()).forEach(attempt.notes()::warn);
         return report(version, metadata, true, plan.commits());
@@ -186,7 +173,8 @@ final class SyncRun {
         long updated = Math.max(now, planned.current().timeMillis());
         if (previous != null) {
             log.addAll(previous.previousFiles());
-            log.add(new PreviousFile(previous.updatedMillis(), folder.file(head.version()).toString()));
+            log.add(new PreviousFile(
+                    previous.updatedMillis(), folder.file(head.version()).toString()));
             log.removeIf(file -> file.timeMillis() < now - grace());
             updated = Math.max(updated, previous.updatedMillis());
         }

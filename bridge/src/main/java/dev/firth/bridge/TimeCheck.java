@@ -4,7 +4,6 @@ import dev.firth.formats.parquet.FileField;
 import dev.firth.formats.parquet.LeafType;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.formats.parquet.WriterCalendar;
-import java.util.function.Predicate;
 
 /**
  * Tells whether one file really holds the dates and timestamps that readers get wrong. The log's bounds answer first,
@@ -27,7 +26,8 @@ final class TimeCheck {
     boolean isShifted(Column column, FileField leaf, LeafType stored) {
         boolean date = stored.kind() == LeafType.Kind.DATE;
         boolean int96 = stored.kind() == LeafType.Kind.INT96;
-        if (!(date || LeafConversions.hasZone(column.type())) || !(int96 ? calendar.hybridInt96() : calendar.hybrid())) {
+        if (!(date || LeafConversions.hasZone(column.type()))
+                || !(int96 ? calendar.hybridInt96() : calendar.hybrid())) {
             return false;
         }
         long common = date ? WriterCalendar.FIRST_COMMON_DAY : WriterCalendar.FIRST_COMMON_MICROS;

@@ -57,12 +57,10 @@ final class Vacuum {
             });
         }
         probe.run();
-        new ManifestEditor(new Draft(attempt, state.layout(), 0))
-                .forEachLive(attempt.index().candidates(gone, state.manifests()), (manifest, key, entry) -> {
-                    if (gone.contains(key) && !attempt.files().isCopy(entry.dataFile())) {
-                        throw BridgeErrors.dataFileMissing(state.layout().state(), entry.dataFile(), null);
-                    }
-                });
+        String needed = ManifestEditor.findShared(attempt, state, gone);
+        if (needed != null) {
+            throw BridgeErrors.dataFileMissing(state.layout().state(), needed, null);
+        }
     }
 
     /**
@@ -80,15 +78,15 @@ final class Vacuum {
                 witnesses.add(Location.parse(removed));
             }
         }
-        if (witnesses.isEmpty() || (!suspected && missing(attempt, witnesses.subList(0, 1)).isEmpty())) {
+        if (witnesses.isEmpty()
+                || (!suspected && missing(attempt, witnesses.subList(0, 1)).isEmpty())) {
             return 0;
         }
         List<Location> missing = missing(attempt, witnesses);
         return missing.isEmpty() ? 0 : positions.get(witnesses.lastIndexOf(missing.get(missing.size() - 1)));
     }
 
-    private static void forEachRemoved(
-            Attempt attempt, LogListing listing, long version, Consumer<Location> action) {
+    private static void forEachRemoved(Attempt attempt, LogListing listing, long version, Consumer<Location> action) {
         try {
             attempt.log().forEachRemoved(listing, version, action);
         } catch (FirthException e) {
@@ -100,7 +98,8 @@ final class Vacuum {
     }
 
     private static List<Location> missing(Attempt attempt, List<Location> files) {
-        List<Boolean> exists = attempt.workers().map(files, file -> attempt.source().stat(file) != null);
+        List<Boolean> exists =
+                attempt.workers().map(files, file -> attempt.source().stat(file) != null);
         List<Location> missing = new ArrayList<>();
         for (int i = 0; i < files.size(); i++) {
             if (!exists.get(i)) {

@@ -21,7 +21,8 @@ class BadInputTest extends MirrorTestBase {
     void aFolderThatIsNoDeltaTable() {
         Mirror mirror = Mirror.of(LOCAL, Location.of(folder));
 
-        assertThat(failure(ErrorCode.NOT_A_DELTA_TABLE, () -> mirror.sync(DEFAULTS))).contains("_delta_log");
+        assertThat(failure(ErrorCode.NOT_A_DELTA_TABLE, () -> mirror.sync(DEFAULTS)))
+                .contains("_delta_log");
         assertThat(folder).isEmptyDirectory();
     }
 
@@ -70,7 +71,9 @@ class BadInputTest extends MirrorTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "{\"add\":{\"path\":\"x", "[]", "{\"add\":{\"size\":1}}", "{\"add\":7}", "\u0000\u0000\u0001"})
+    @ValueSource(
+            strings = {"", "{\"add\":{\"path\":\"x", "[]", "{\"add\":{\"size\":1}}", "{\"add\":7}", "\u0000\u0000\u0001"
+            })
     void aCorruptCommit(String content) throws IOException {
         DeltaTable table = mirrored();
         table.append(ids(5, 6));
@@ -110,7 +113,8 @@ class BadInputTest extends MirrorTestBase {
         Path checkpoint = fileEndingWith(table.root(), ".checkpoint.parquet");
         Files.writeString(checkpoint, "no Parquet at all");
 
-        assertThat(failure(ErrorCode.CORRUPT_LOG, () -> sync(table))).contains("checkpoint of version 1", "deleting it");
+        assertThat(failure(ErrorCode.CORRUPT_LOG, () -> sync(table)))
+                .contains("checkpoint of version 1", "deleting it");
         Files.delete(checkpoint);
         assertMirrors(sync(table), table.latest());
     }
@@ -158,7 +162,8 @@ class BadInputTest extends MirrorTestBase {
         byte[] bytes = Files.readAllBytes(vector);
         bytes[bytes.length - 5] ^= 1;
         Files.write(vector, bytes);
-        assertThat(refused(table, ErrorCode.CORRUPT_FILE)).contains("Version 1", "checksum", vector.getFileName().toString());
+        assertThat(refused(table, ErrorCode.CORRUPT_FILE))
+                .contains("Version 1", "checksum", vector.getFileName().toString());
 
         Files.delete(vector);
         assertThat(refused(table, ErrorCode.MISSING_FILE)).contains("Version 1", "deletion vector", "Restore");
@@ -178,7 +183,8 @@ class BadInputTest extends MirrorTestBase {
         assertThat(refused(table, ErrorCode.CORRUPT_FILE)).contains("Version 1", "not a readable Parquet file");
 
         Files.delete(file);
-        assertThat(refused(table, ErrorCode.MISSING_FILE)).contains("Version 1", file.getFileName().toString());
+        assertThat(refused(table, ErrorCode.MISSING_FILE))
+                .contains("Version 1", file.getFileName().toString());
     }
 
     @Test
@@ -188,7 +194,8 @@ class BadInputTest extends MirrorTestBase {
         Files.writeString(table.commitFile(1), action(table, 1, "add"));
 
         assertThat(refused(table, ErrorCode.CORRUPT_LOG)).contains("Version 1", "twice");
-        assertThat(failure(ErrorCode.CORRUPT_LOG, () -> sync(table, DEFAULTS.rebuild(true)))).contains("twice");
+        assertThat(failure(ErrorCode.CORRUPT_LOG, () -> sync(table, DEFAULTS.rebuild(true))))
+                .contains("twice");
     }
 
     @Test
@@ -199,11 +206,14 @@ class BadInputTest extends MirrorTestBase {
         table.delete(row -> row.getLong("id") == 222);
         table.vacuum();
 
-        assertThat(failure(ErrorCode.MISSING_FILE, () -> sync(table, DEFAULTS.at(1)))).contains("Version 1", "VACUUM");
-        assertThat(failure(ErrorCode.PIN_UNAVAILABLE, () -> sync(table, DEFAULTS.at(9)))).contains("the latest is 4");
+        assertThat(failure(ErrorCode.MISSING_FILE, () -> sync(table, DEFAULTS.at(1))))
+                .contains("Version 1", "VACUUM");
+        assertThat(failure(ErrorCode.PIN_UNAVAILABLE, () -> sync(table, DEFAULTS.at(9))))
+                .contains("the latest is 4");
         table.checkpoint(Checkpoint.CLASSIC);
         table.cleanLog();
-        assertThat(failure(ErrorCode.PIN_UNAVAILABLE, () -> sync(table, DEFAULTS.at(2)))).contains("earliest left is 4");
+        assertThat(failure(ErrorCode.PIN_UNAVAILABLE, () -> sync(table, DEFAULTS.at(2))))
+                .contains("earliest left is 4");
         assertThat(filesUnder(table.root().resolve("_iceberg"))).isEmpty();
     }
 
@@ -235,7 +245,8 @@ class BadInputTest extends MirrorTestBase {
         DeltaTable table = numbers(1);
         Mirror mirror = mirror(table).to(Location.of(table.root()).resolve(below));
 
-        assertThat(failure(ErrorCode.INVALID_LOCATION, () -> mirror.sync(DEFAULTS))).contains("--to");
+        assertThat(failure(ErrorCode.INVALID_LOCATION, () -> mirror.sync(DEFAULTS)))
+                .contains("--to");
     }
 
     @Test
@@ -255,6 +266,22 @@ class BadInputTest extends MirrorTestBase {
 
         assertThat(failure(ErrorCode.MIRROR_DAMAGED, () -> sync(table))).contains(suffix, "--rebuild");
         assertMirrors(sync(table, DEFAULTS.rebuild(true)), table.latest());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"firth.snapshot-id", "current-snapshot-id"})
+    void aRebuildKeepsTheSettingsOfAMirrorThatAnotherProgramAltered(String field) throws IOException {
+        DeltaTable table = numbers(1);
+        sync(table, MEND.formatVersion(3));
+        table.append(ids(1, 2));
+        edit(
+                sync(table).metadataLocation().toPath(),
+                json -> json.replaceFirst(field + "\":(\"?)\\d", field + "\":$1"));
+
+        assertThat(failure(ErrorCode.MIRROR_DAMAGED, () -> sync(table))).contains("--rebuild");
+        SyncReport report = sync(table, DEFAULTS.rebuild(true));
+        assertThat(report.formatVersion()).isEqualTo(3);
+        assertThat(read(report).table().properties()).containsEntry("firth.mend", "true");
     }
 
     @Test

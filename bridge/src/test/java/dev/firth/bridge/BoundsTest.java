@@ -27,11 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What each spelling of a statistic becomes, as Iceberg's library decodes it from the manifest. */
 class BoundsTest extends MirrorTestBase {
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
                     int           | -5                          | -5                       | -5
                     int           | 3000000000                  | none                     | none
                     int           | 1.5                         | none                     | none
@@ -73,7 +69,8 @@ class BoundsTest extends MirrorTestBase {
                     binary        | "abc"                       | none                     | none
                     """)
     void aBoundIsWidenedOrDropped(String type, String json, String lower, String upper) throws IOException {
-        Listed file = mirrorWithStats(type, "{\"numRecords\":2,\"minValues\":{\"v\":%s},\"maxValues\":{\"v\":%s}}".formatted(json, json));
+        Listed file = mirrorWithStats(
+                type, "{\"numRecords\":2,\"minValues\":{\"v\":%s},\"maxValues\":{\"v\":%s}}".formatted(json, json));
 
         assertThat(file.bound(file.data.lowerBounds())).isEqualTo(lower);
         assertThat(file.bound(file.data.upperBounds())).isEqualTo(upper);
@@ -139,7 +136,8 @@ class BoundsTest extends MirrorTestBase {
             Object value = Conversions.fromByteBuffer(type, bounds.get(1));
             return switch (type.typeId()) {
                 case DATE -> LocalDate.ofEpochDay((Integer) value).toString();
-                case TIMESTAMP -> Instant.EPOCH.plus((Long) value, ChronoUnit.MICROS).toString();
+                case TIMESTAMP ->
+                    Instant.EPOCH.plus((Long) value, ChronoUnit.MICROS).toString();
                 default -> value.toString();
             };
         }
@@ -153,7 +151,8 @@ class BoundsTest extends MirrorTestBase {
     }
 
     private static Listed withStats(DeltaTable table, String stats) throws IOException {
-        Map<Object, Object> add = new LinkedHashMap<>((Map<?, ?>) Json.parseObject(action(table, 1, "add")).get("add"));
+        Map<Object, Object> add = new LinkedHashMap<>(
+                (Map<?, ?>) Json.parseObject(action(table, 1, "add")).get("add"));
         add.put("stats", stats);
         Files.writeString(table.commitFile(1), Json.write(Map.of("add", add)));
         return listed(sync(table));
@@ -161,7 +160,12 @@ class BoundsTest extends MirrorTestBase {
 
     private static Listed listed(SyncReport report) {
         Table table = read(report).table();
-        DataFile file = table.newScan().includeColumnStats().planFiles().iterator().next().file();
+        DataFile file = table.newScan()
+                .includeColumnStats()
+                .planFiles()
+                .iterator()
+                .next()
+                .file();
         return new Listed(file, table.schema().findType(1));
     }
 }

@@ -78,18 +78,25 @@ class CostTest extends MirrorTestBase {
         }
 
         assertThat(snapshots(report)).hasSize(10);
-        assertThat(read(report).table().currentSnapshot().allManifests(read(report).table().io()))
+        assertThat(read(report)
+                        .table()
+                        .currentSnapshot()
+                        .allManifests(read(report).table().io()))
                 .hasSizeLessThan(24);
         assertThat(filesUnder(table.root().resolve("_iceberg"))).hasSizeLessThan(50);
         assertThat(report.metadataLocation().toPath().toFile().length()).isLessThan(12_000);
         assertMirrors(report, table.latest());
-        assertThat(read(report).appendedRows(snapshots(report).get(0).snapshotId(), snapshots(report).get(9).snapshotId()))
+        assertThat(read(report)
+                        .appendedRows(
+                                snapshots(report).get(0).snapshotId(),
+                                snapshots(report).get(9).snapshotId()))
                 .containsExactlyInAnyOrderElementsOf(ids(192, 201));
     }
 
     @Test
     void boundsAndPartitionsPrune() {
-        DeltaTable table = builder("n int, s string, x double, p int").partitionBy("p").create();
+        DeltaTable table =
+                builder("n int, s string, x double, p int").partitionBy("p").create();
         for (int i = 1; i <= 4; i++) {
             table.append(Row.of("n", i, "s", "key-" + 2 * i, "x", i + 0.5, "p", i));
         }
@@ -100,8 +107,11 @@ class CostTest extends MirrorTestBase {
                 Filter.of("s", Filter.Operator.EQ, "key-4"),
                 Filter.of("x", Filter.Operator.GT, 4.0),
                 Filter.of("p", Filter.Operator.LT, 2))) {
-            assertThat(read(report).where(filter).plannedFiles()).as("%s", filter).isEqualTo(1);
+            assertThat(read(report).where(filter).plannedFiles())
+                    .as("%s", filter)
+                    .isEqualTo(1);
         }
-        assertThat(read(report).max("n")).hasValueSatisfying(answer -> assertThat(answer.value()).isEqualTo(4));
+        assertThat(read(report).max("n"))
+                .hasValueSatisfying(answer -> assertThat(answer.value()).isEqualTo(4));
     }
 }

@@ -56,8 +56,15 @@ class HistoryTest extends MirrorTestBase {
         assertThat(report.commits()).isEqualTo(8);
         assertThat(history(report))
                 .containsExactly(
-                        "0 append", "1 append", "2 delete", "3 delete", "4 overwrite", "5 replace", "6 overwrite",
-                        "7 replace", "8 delete");
+                        "0 append",
+                        "1 append",
+                        "2 delete",
+                        "3 delete",
+                        "4 overwrite",
+                        "5 replace",
+                        "6 overwrite",
+                        "7 replace",
+                        "8 delete");
         assertHistory(report, table);
     }
 
@@ -76,6 +83,43 @@ class HistoryTest extends MirrorTestBase {
         assertHistory(report, table);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void vectorsAtVersionZeroApplyAsInAClone(int formatVersion) throws IOException {
+        DeltaTable table = numbers(4);
+        table.deleteByVector(row -> row.getLong("id") == 1);
+        Files.write(
+                table.commitFile(0),
+                List.of(action(table, 1, "protocol"), action(table, 0, "metaData"), action(table, 1, "add")));
+        Files.delete(table.commitFile(1));
+
+        assertThat(read(sync(table, DEFAULTS.formatVersion(formatVersion))).rows())
+                .containsExactlyInAnyOrderElementsOf(table.latest().rows());
+    }
+
+    @Test
+    void replaceTableChangesTheIdWithinOneLog() throws IOException {
+        DeltaTable table = numbers(2);
+        sync(table);
+        table.commitRaw(action(table, 0, "metaData").replaceFirst("\"id\":\"[^\"]+\"", "\"id\":\"new\""));
+
+        assertThat(history(sync(table))).containsExactly("0 append", "1 append");
+        assertThat(sync(table).published()).isFalse();
+    }
+
+    @Test
+    void anInCommitTimestampOutranksTheFileTimesOfACopiedLog() {
+        DeltaTable table = numbers(1);
+        table.enableInCommitTimestamps();
+        long inCommit = table.timeOf(1).toEpochMilli();
+        table.setFileTime(0, Instant.ofEpochMilli(inCommit).plusSeconds(3600));
+        sync(table, DEFAULTS.at(0));
+
+        assertThat(snapshots(sync(table)))
+                .extracting(Snapshot::timestampMillis)
+                .containsExactly(inCommit - 1, inCommit);
+    }
+
     @Test
     void aSecondAddOfALiveFileIsNoNewFile() throws IOException {
         DeltaTable table = numbers(3);
@@ -85,7 +129,8 @@ class HistoryTest extends MirrorTestBase {
         SyncReport report = sync(table);
 
         assertMirrors(report, table.latest());
-        assertThat(read(report).appendedRows(first, snapshots(report).get(1).snapshotId())).isEmpty();
+        assertThat(read(report).appendedRows(first, snapshots(report).get(1).snapshotId()))
+                .isEmpty();
     }
 
     @Test
@@ -122,7 +167,8 @@ class HistoryTest extends MirrorTestBase {
     @EnumSource(Checkpoint.class)
     void cleanedVersionsCollapseIntoOneOverwriteOfTheDifference(Checkpoint layout) {
         DeltaTable.Builder builder = builder("id long");
-        DeltaTable table = (layout.name().startsWith("V2") ? builder.v2Checkpoints() : builder).create(Row.of("id", 0L));
+        DeltaTable table =
+                (layout.name().startsWith("V2") ? builder.v2Checkpoints() : builder).create(Row.of("id", 0L));
         table.append(ids(1, 5));
         table.append(ids(5, 6));
         sync(table);
@@ -229,8 +275,12 @@ class HistoryTest extends MirrorTestBase {
         SyncReport upgraded = sync(table, DEFAULTS.formatVersion(3));
         assertMirrors(upgraded, table.latest());
         assertThat(sync(table).formatVersion()).isEqualTo(3);
-        assertThat(failure(ErrorCode.USAGE, () -> sync(table, DEFAULTS.formatVersion(2)))).contains("--rebuild");
-        assertThat(mirror(table).to(Location.of(folder.resolve("new"))).sync(DEFAULTS).formatVersion())
+        assertThat(failure(ErrorCode.USAGE, () -> sync(table, DEFAULTS.formatVersion(2))))
+                .contains("--rebuild");
+        assertThat(mirror(table)
+                        .to(Location.of(folder.resolve("new")))
+                        .sync(DEFAULTS)
+                        .formatVersion())
                 .isEqualTo(3);
     }
 
@@ -252,6 +302,7 @@ class HistoryTest extends MirrorTestBase {
         sync(table);
         Path link = Files.createSymbolicLink(folder.resolve("link"), table.root());
 
-        assertThat(Mirror.of(LOCAL, Location.of(link)).sync(DEFAULTS).published()).isFalse();
+        assertThat(Mirror.of(LOCAL, Location.of(link)).sync(DEFAULTS).published())
+                .isFalse();
     }
 }

@@ -46,7 +46,8 @@ class MendTest extends MirrorTestBase {
 
         assertHistory(report, table);
         assertThat(report.dataFiles()).isEqualTo(2);
-        assertThat(read(report).where(Filter.of("t", Filter.Operator.EQ, NOON)).rows()).hasSize(6);
+        assertThat(read(report).where(Filter.of("t", Filter.Operator.EQ, NOON)).rows())
+                .hasSize(6);
         assertThat(copies(table)).as("one copy serves every version").hasSize(1);
     }
 
@@ -55,7 +56,9 @@ class MendTest extends MirrorTestBase {
             delimiter = '|',
             value = {"int|double", "int|decimal(12,2)", "decimal(6,2)|decimal(10,4)", "date|timestamp_ntz"})
     void wideningThatIcebergForbids(String from, String to) {
-        Object value = from.equals("int") ? (Object) 7 : from.equals("date") ? LocalDate.of(2020, 2, 29) : new BigDecimal("-12.34");
+        Object value = from.equals("int")
+                ? (Object) 7
+                : from.equals("date") ? LocalDate.of(2020, 2, 29) : new BigDecimal("-12.34");
         DeltaTable table = table("s struct<items array<" + from + ">>", Row.of("s", Row.of("items", List.of(value))));
         table.widen("s.items.element", to);
 
@@ -75,7 +78,9 @@ class MendTest extends MirrorTestBase {
     void foreignFieldIdsThatWouldSwapColumns() {
         DeltaTable table = table("a long, b long");
         table.appendAs(
-                "message m { optional int64 a = 2; optional int64 b = 1; }", Map.of(), List.of(Row.of("a", 1L, "b", 2L)));
+                "message m { optional int64 a = 2; optional int64 b = 1; }",
+                Map.of(),
+                List.of(Row.of("a", 1L, "b", 2L)));
 
         refusedThenMended(table, "field-ids", "Column a", DEFAULTS);
     }
@@ -106,16 +111,19 @@ class MendTest extends MirrorTestBase {
     void julianDatesAreRecountedAndModernOnesAreShared() {
         DeltaTable table = table("d date");
         table.options().stats(StatsStyle.COUNT_ONLY);
-        table.appendAs("message m { optional int32 d (DATE); }", LEGACY, List.of(Row.of("d", LocalDate.of(1582, 10, 15))));
+        table.appendAs(
+                "message m { optional int32 d (DATE); }", LEGACY, List.of(Row.of("d", LocalDate.of(1582, 10, 15))));
         assertThat(sync(table).mendedFiles()).isZero();
         // The day that the Julian calendar calls 1582-10-04.
-        table.appendAs("message m { optional int32 d (DATE); }", LEGACY, List.of(Row.of("d", LocalDate.of(1582, 10, 14))));
+        table.appendAs(
+                "message m { optional int32 d (DATE); }", LEGACY, List.of(Row.of("d", LocalDate.of(1582, 10, 14))));
 
         assertThat(failure(ErrorCode.NEEDS_MEND, () -> sync(table))).contains("legacy-calendar");
         SyncReport report = sync(table, MEND);
         assertThat(report.mendedFiles()).isEqualTo(1);
         assertThat(read(report).rows())
-                .containsExactlyInAnyOrder(Row.of("d", LocalDate.of(1582, 10, 15)), Row.of("d", LocalDate.of(1582, 10, 4)));
+                .containsExactlyInAnyOrder(
+                        Row.of("d", LocalDate.of(1582, 10, 15)), Row.of("d", LocalDate.of(1582, 10, 4)));
     }
 
     @Test
@@ -144,12 +152,15 @@ class MendTest extends MirrorTestBase {
         table.append(Row.of("t", Instant.parse("9999-12-31T00:00:00Z"), "p", 1));
         table.append(Row.of("t", NOON, "p", 2));
 
-        assertThat(String.join("\n", sync(table).warnings())).contains("falsy-partition", "int96-range", "--reader pyiceberg");
+        assertThat(String.join("\n", sync(table).warnings()))
+                .contains("falsy-partition", "int96-range", "--reader pyiceberg");
         failure(ErrorCode.NEEDS_MEND, () -> sync(table, PYICEBERG));
         SyncReport two = sync(table, PYICEBERG.mend(true));
         assertThat(two.mendedFiles()).isEqualTo(2);
         assertMirrors(two, table.latest());
-        assertThat(sync(table, DEFAULTS.formatVersion(3)).mendedFiles()).as("any INT96 in v3").isEqualTo(3);
+        assertThat(sync(table, DEFAULTS.formatVersion(3)).mendedFiles())
+                .as("any INT96 in v3")
+                .isEqualTo(3);
     }
 
     @Test
@@ -159,6 +170,27 @@ class MendTest extends MirrorTestBase {
         table.append(ids(2, 4));
 
         assertThat(history(sync(table, PYICEBERG.checkFooters(true)))).containsExactly("0 append", "1 append");
+    }
+
+    @Test
+    void stricterChecksTellAFaultyFileFromOneMendedForAnotherReason() {
+        DeltaTable table = builder("id long, tags array<int>, p int")
+                .columnMapping("name")
+                .partitionBy("p")
+                .create();
+        table.options().partitionColumnsInFiles(false);
+        table.append(Row.of("id", 1L, "tags", List.of(1), "p", 1));
+        sync(table, MEND);
+        table.dropColumn("tags");
+        table.append(Row.of("id", 2L, "p", 0));
+        sync(table);
+
+        SyncReport report = sync(table, PYICEBERG);
+
+        assertThat(read(report).table().newScan().planFiles())
+                .filteredOn(task -> task.file().location().contains("/_iceberg/data/"))
+                .extracting(task -> task.file().partition().get(0, Integer.class))
+                .containsExactly(0);
     }
 
     @Test
@@ -228,6 +260,8 @@ class MendTest extends MirrorTestBase {
     }
 
     private static List<Row> times(long from, long to) {
-        return LongStream.range(from, to).mapToObj(id -> Row.of("id", id, "t", NOON)).toList();
+        return LongStream.range(from, to)
+                .mapToObj(id -> Row.of("id", id, "t", NOON))
+                .toList();
     }
 }

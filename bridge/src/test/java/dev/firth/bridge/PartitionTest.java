@@ -17,11 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PartitionTest extends MirrorTestBase {
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
                     string        | ``                              | null
                     string        | ` a+b %2F `                     | ` a+b %2F `
                     string        | __HIVE_DEFAULT_PARTITION__      | __HIVE_DEFAULT_PARTITION__
@@ -42,7 +38,9 @@ class PartitionTest extends MirrorTestBase {
                     timestamp_ntz | 2024-03-10                      | 2024-03-10T00:00
                     """)
     void textBecomesTheValueThatDeltaReads(String type, String text, String expected) throws IOException {
-        assertThat(String.valueOf(read(sync(partitioned(type, text))).rows().get(0).get("p"))).isEqualTo(expected);
+        assertThat(String.valueOf(
+                        read(sync(partitioned(type, text))).rows().get(0).get("p")))
+                .isEqualTo(expected);
     }
 
     @Test
@@ -63,7 +61,10 @@ class PartitionTest extends MirrorTestBase {
                 .partitionBy("p")
                 .create(Row.of("id", 1L, "p", 1.0), Row.of("id", 2L, "p", Double.NaN));
 
-        assertThat(read(sync(table)).where(Filter.of("p", Filter.Operator.GT, 5.0)).plannedFiles()).isEqualTo(1);
+        assertThat(read(sync(table))
+                        .where(Filter.of("p", Filter.Operator.GT, 5.0))
+                        .plannedFiles())
+                .isEqualTo(1);
     }
 
     @Test

@@ -59,9 +59,12 @@ class PublishTest extends MirrorTestBase {
             killed = catchThrowable(() -> mirror(table, dying).to(root).sync(DEFAULTS)) instanceof Killed;
 
             MetadataFolder metadata = new MetadataFolder(LOCAL, root);
-            IcebergReader survivor = IcebergReader.open(metadata.file(metadata.head().version()).toString());
+            IcebergReader survivor =
+                    IcebergReader.open(metadata.file(metadata.head().version()).toString());
             assertThat(survivor.rows())
-                    .containsExactlyInAnyOrderElementsOf(table.version(version(survivor.table().currentSnapshot())).rows());
+                    .containsExactlyInAnyOrderElementsOf(
+                            table.version(version(survivor.table().currentSnapshot()))
+                                    .rows());
             SyncReport report = mirror(table).to(root).sync(DEFAULTS.keepSnapshots(5));
             assertMirrors(report, table.latest());
             assertHistory(report, table);
@@ -117,11 +120,27 @@ class PublishTest extends MirrorTestBase {
             }
         });
 
-        catchThrowable(() -> mirror(table, stalling).sync(DEFAULTS));
+        mirror(table, stalling).sync(DEFAULTS);
 
         assertThat(table.root().resolve("_iceberg/metadata/v2.metadata.json")).doesNotExist();
         assertThat(table.root().resolve("_iceberg/metadata/version-hint.text")).hasContent("4");
         assertMirrors(sync(table), table.latest());
+    }
+
+    @Test
+    void aFirstSyncThatStallsPastTheGraceLeavesTheHintAlone() {
+        DeltaTable table = numbers(1);
+        AtomicBoolean stalled = new AtomicBoolean();
+        WatchedStore stalling = new WatchedStore(request -> {
+            if (request.is("putIfAbsent", "metadata.json") && !stalled.getAndSet(true)) {
+                sync(table, NO_GRACE);
+                table.append(ids(1, 2));
+                sync(table);
+            }
+        });
+
+        assertMirrors(mirror(table, stalling).sync(DEFAULTS), table.latest());
+        assertThat(table.root().resolve("_iceberg/metadata/version-hint.text")).hasContent("2");
     }
 
     @Test
@@ -161,19 +180,22 @@ class PublishTest extends MirrorTestBase {
     }
 
     @Test
-    void aPutThatLandedWithoutAReplyLosesNothing() {
+    void aPutThatLandsAfterItsReplyWasLostFindsItsFilesInPlace() {
         DeltaTable table = numbers(3);
+        List<Runnable> inFlight = new ArrayList<>();
         WatchedStore silent = new WatchedStore() {
             @Override
             public PutOutcome putIfAbsent(Location location, byte[] content) {
-                PutOutcome outcome = super.putIfAbsent(location, content);
-                return location.name().endsWith(".json")
-                        ? new PutOutcome.Unknown(new FirthException(ErrorCode.STORAGE_FAILED, "Timed out", "Retry"))
-                        : outcome;
+                if (!location.name().endsWith(".json")) {
+                    return super.putIfAbsent(location, content);
+                }
+                inFlight.add(() -> LOCAL.putIfAbsent(location, content));
+                return new PutOutcome.Unknown(new FirthException(ErrorCode.STORAGE_FAILED, "Timed out", "Retry"));
             }
         };
 
         failure(ErrorCode.PUBLISH_UNKNOWN, () -> mirror(table, silent).sync(DEFAULTS));
+        inFlight.forEach(Runnable::run);
 
         SyncReport report = sync(table);
         assertThat(report.published()).isFalse();
@@ -200,7 +222,8 @@ class PublishTest extends MirrorTestBase {
     void theSourceIsOnlyReadAndForeignFilesInTheMirrorStay() throws IOException {
         DeltaTable table = numbers(3);
         Location root = Location.of(folder.resolve("elsewhere"));
-        Path note = Files.writeString(Files.createDirectories(root.toPath().resolve("data")).resolve("1-note.txt"), "mine");
+        Path note = Files.writeString(
+                Files.createDirectories(root.toPath().resolve("data")).resolve("1-note.txt"), "mine");
         WatchedStore store = new WatchedStore();
         for (int id = 3; id < 9; id++) {
             table.overwrite(ids(id, id + 1));
@@ -208,7 +231,9 @@ class PublishTest extends MirrorTestBase {
         }
 
         assertThat(store.count("delete", "\\.avro")).isPositive();
-        assertThat(store.requests).filteredOn(WatchedStore.Request::writes).allMatch(each -> each.location().isWithin(root));
+        assertThat(store.requests)
+                .filteredOn(WatchedStore.Request::writes)
+                .allMatch(each -> each.location().isWithin(root));
         assertThat(note).exists();
     }
 

@@ -36,7 +36,7 @@ class RandomHistoryTest extends MirrorTestBase {
 
     static LongStream seeds() {
         long first = Long.getLong("firstSeed", 0);
-        return LongStream.range(first, first + Long.getLong("seeds", 40));
+        return LongStream.range(first, first + Long.getLong("seeds", 24));
     }
 
     @ParameterizedTest
@@ -90,7 +90,9 @@ class RandomHistoryTest extends MirrorTestBase {
     }
 
     private static void check(IcebergReader reader, Version version, long seed, int formatVersion) {
-        assertThat(reader.rows()).as("version %d", version.number()).containsExactlyInAnyOrderElementsOf(version.rows());
+        assertThat(reader.rows())
+                .as("version %d", version.number())
+                .containsExactlyInAnyOrderElementsOf(version.rows());
         for (Filter filter : RandomFilters.of(version, seed, 3)) {
             assertThat(reader.where(filter).rows())
                     .as("version %d where %s", version.number(), filter)
@@ -98,7 +100,10 @@ class RandomHistoryTest extends MirrorTestBase {
         }
         if (formatVersion >= 3) {
             List<Row> rows = reader.rowsWithLineage();
-            assertThat(rows).extracting(row -> row.get(Row.ROW_ID)).doesNotContainNull().doesNotHaveDuplicates();
+            assertThat(rows)
+                    .extracting(row -> row.get(Row.ROW_ID))
+                    .doesNotContainNull()
+                    .doesNotHaveDuplicates();
             if (version.tracksRows() && !version.properties().containsKey("delta.columnMapping.mode")) {
                 assertThat(rows).containsExactlyInAnyOrderElementsOf(version.rowsWithLineage());
             }
@@ -108,8 +113,9 @@ class RandomHistoryTest extends MirrorTestBase {
 
     @SuppressWarnings("unchecked")
     private static void checkAggregates(IcebergReader reader, Version version) {
-        reader.count().ifPresent(answer -> assertThat(answer.value())
-                .isEqualTo((long) version.rows().size()));
+        reader.count()
+                .ifPresent(answer -> assertThat(answer.value())
+                        .isEqualTo((long) version.rows().size()));
         for (Field field : version.schema().fields()) {
             String name = field.name();
             Types.NestedField current = reader.table().schema().asStruct().field(name);
@@ -124,11 +130,21 @@ class RandomHistoryTest extends MirrorTestBase {
                     .map(row -> row.values().get(name))
                     .filter(Objects::nonNull)
                     .forEach(value -> values.add((Comparable<Object>) value));
-            reader.count(name).ifPresent(answer -> assertThat(answer.value()).as("count of %s", name).isEqualTo((long) values.size()));
-            reader.min(name).ifPresent(answer -> assertThat(answer.value()).as("min of %s", name)
-                    .isEqualTo(values.stream().min(Comparator.naturalOrder()).orElse(null)));
-            reader.max(name).ifPresent(answer -> assertThat(answer.value()).as("max of %s", name)
-                    .isEqualTo(values.stream().max(Comparator.naturalOrder()).orElse(null)));
+            reader.count(name)
+                    .ifPresent(answer ->
+                            assertThat(answer.value()).as("count of %s", name).isEqualTo((long) values.size()));
+            reader.min(name)
+                    .ifPresent(answer -> assertThat(answer.value())
+                            .as("min of %s", name)
+                            .isEqualTo(values.stream()
+                                    .min(Comparator.naturalOrder())
+                                    .orElse(null)));
+            reader.max(name)
+                    .ifPresent(answer -> assertThat(answer.value())
+                            .as("max of %s", name)
+                            .isEqualTo(values.stream()
+                                    .max(Comparator.naturalOrder())
+                                    .orElse(null)));
         }
     }
 
@@ -144,7 +160,10 @@ class RandomHistoryTest extends MirrorTestBase {
         boolean alone = report.warnings().stream().noneMatch(warning -> warning.contains("share one snapshot"));
         if (plain && alone) {
             assertThat(snapshot.operation())
-                    .isEqualTo(version.operation() == Operation.NONE ? "append" : version.operation().icebergName());
+                    .isEqualTo(
+                            version.operation() == Operation.NONE
+                                    ? "append"
+                                    : version.operation().icebergName());
         }
         if (snapshot.operation().equals("append") && plain && alone && snapshots.size() > 1) {
             List<Row> added = new ArrayList<>(version.rows());

@@ -75,14 +75,16 @@ class SchemaChangeTest extends MirrorTestBase {
         SyncReport report = sync(table);
 
         Schema after = read(report).table().schema();
-        assertThat(after.findField("id").fieldId()).isEqualTo(before.findField("id").fieldId());
+        assertThat(after.findField("id").fieldId())
+                .isEqualTo(before.findField("id").fieldId());
         assertThat(after.findField("v").fieldId()).isGreaterThan(before.highestFieldId());
         assertHistory(report, table);
     }
 
     @Test
     void newPartitioningKeepsHistoryWhileTheOldColumnsStay() {
-        DeltaTable table = builder("id long, a int, b string").partitionBy("a").create(Row.of("id", 1L, "a", 1, "b", "x"));
+        DeltaTable table =
+                builder("id long, a int, b string").partitionBy("a").create(Row.of("id", 1L, "a", 1, "b", "x"));
         sync(table);
         table.overwriteSchema("id long, a int, b string", List.of("b"), List.of(Row.of("id", 2L, "a", 2, "b", "y")));
         table.restore(0);
@@ -108,13 +110,39 @@ class SchemaChangeTest extends MirrorTestBase {
         SyncReport report = sync(table);
 
         assertHistory(report, table);
-        assertThat(read(report).where(Filter.of("b", Filter.Operator.EQ, 2)).plannedFiles()).isEqualTo(1);
+        assertThat(read(report).where(Filter.of("b", Filter.Operator.EQ, 2)).plannedFiles())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void partitionNamesThatAvroSpellsAlikeStayApart() {
+        DeltaTable table = builder("id long, a_x20b int, other int")
+                .columnMapping("name")
+                .partitionBy("a_x20b", "other")
+                .create(Row.of("id", 1L, "a_x20b", 2, "other", 3));
+        table.renameColumn("other", "a b");
+
+        assertMirrors(sync(table), table.latest());
+    }
+
+    @Test
+    void aColumnThatComesBackWithNoFaultCostsNoOverwrite() {
+        DeltaTable table = table("a long, b string", Row.of("a", 1L, "b", "x"));
+        sync(table);
+        table.overwriteSchema("a long", List.of(), List.of(Row.of("a", 2L)));
+        table.addColumn("b", "string");
+
+        SyncReport report = sync(table);
+
+        assertThat(history(report)).containsExactly("0 append", "1 overwrite", "2 append");
+        assertHistory(report, table);
     }
 
     @Test
     void aRestoredColumnComesBackInFilesThatWereMendedWithoutIt() {
         Instant time = Instant.parse("2024-01-01T00:00:00.123Z");
-        DeltaTable table = builder("id long, t timestamp, v string").columnMapping("name").create();
+        DeltaTable table =
+                builder("id long, t timestamp, v string").columnMapping("name").create();
         table.options().timestamps(WriteOptions.Timestamps.MILLIS);
         table.append(Row.of("id", 1L, "t", time, "v", "kept"));
         table.dropColumn("v");

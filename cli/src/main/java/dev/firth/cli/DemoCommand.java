@@ -63,7 +63,8 @@ final class DemoCommand implements Subcommand {
         say.accept("  ./firth inspect " + folder);
         say.accept("  ./firth sync YOUR_DELTA_TABLE --watch");
         if (session.json()) {
-            session.console().json(Json.object("table", folder, "metadata_location", report.metadataLocation(), "rows", rows));
+            session.console()
+                    .json(Json.object("table", folder, "metadata_location", report.metadataLocation(), "rows", rows));
         }
     }
 

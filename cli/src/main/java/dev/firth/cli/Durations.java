@@ -21,15 +21,15 @@ final class Durations {
             throw new FirthException(
                     ErrorCode.USAGE, flag + " " + text + " is no duration", "Write it as 500ms, 30s, 5m, 1h or 7d");
         }
-        long unit =
-                switch (parts.group(2)) {
-                    case "ms" -> 1;
-                    case "m" -> 60_000;
-                    case "h" -> 3_600_000;
-                    case "d" -> 86_400_000;
-                    default -> 1000;
-                };
-        return Duration.ofMillis(
-                new BigDecimal(parts.group(1)).multiply(BigDecimal.valueOf(unit)).longValue());
+        long unit = switch (parts.group(2)) {
+            case "ms" -> 1;
+            case "m" -> 60_000;
+            case "h" -> 3_600_000;
+            case "d" -> 86_400_000;
+            default -> 1000;
+        };
+        return Duration.ofMillis(new BigDecimal(parts.group(1))
+                .multiply(BigDecimal.valueOf(unit))
+                .longValue());
     }
 }

@@ -47,7 +47,10 @@ final class InspectCommand implements Subcommand {
                 "version", table.version(),
                 "protocol", table.protocol(),
                 "features", table.features(),
-                "schema", table.columns().stream().map(field -> Json.object("name", field.name(), "type", field.type())).toList(),
+                "schema",
+                        table.columns().stream()
+                                .map(field -> Json.object("name", field.name(), "type", field.type()))
+                                .toList(),
                 "partition_columns", table.partitionColumns(),
                 "data_files", size == null ? null : size.files(),
                 "rows", size == null ? null : size.rows(),
@@ -55,7 +58,8 @@ final class InspectCommand implements Subcommand {
                 "bytes", size == null ? null : size.bytes(),
                 "files_to_mend", size == null ? null : size.filesToMend(),
                 "mirror", mirror == null ? null : toJson(mirror),
-                "blockers", table.blockers().stream().map(InspectCommand::toJson).toList(),
+                "blockers",
+                        table.blockers().stream().map(InspectCommand::toJson).toList(),
                 "warnings", table.warnings());
     }
 
@@ -84,9 +88,14 @@ final class InspectCommand implements Subcommand {
         }
         Inspection.Size size = table.size();
         if (size != null) {
-            row(console, "Size", Console.count(size.rows(), "row") + " in " + Console.count(size.files(), "file") + ", "
-                    + bytes(size.bytes())
-                    + (size.deletedRows() > 0 ? ", besides " + Console.count(size.deletedRows(), "deleted row") : ""));
+            row(
+                    console,
+                    "Size",
+                    Console.count(size.rows(), "row") + " in " + Console.count(size.files(), "file") + ", "
+                            + bytes(size.bytes())
+                            + (size.deletedRows() > 0
+                                    ? ", besides " + Console.count(size.deletedRows(), "deleted row")
+                                    : ""));
         }
         String label = "Columns";
         for (Inspection.Field field : table.columns()) {
@@ -97,8 +106,13 @@ final class InspectCommand implements Subcommand {
         Inspection.MirrorStatus mirror = table.mirror();
         if (mirror != null) {
             Long lag = mirror.lagCommits();
-            row(console, "Mirror", "Iceberg v" + mirror.formatVersion() + " at Delta version " + mirror.deltaVersion()
-                    + (lag == null ? "" : lag == 0 ? ", up to date" : ", " + Console.count(lag, "commit") + " behind"));
+            row(
+                    console,
+                    "Mirror",
+                    "Iceberg v" + mirror.formatVersion() + " at Delta version " + mirror.deltaVersion()
+                            + (lag == null
+                                    ? ""
+                                    : lag == 0 ? ", up to date" : ", " + Console.count(lag, "commit") + " behind"));
             row(console, "", delta ? mirror.metadataLocation().toString() : "of " + mirror.source());
         } else if (delta) {
             row(console, "Mirror", "none");
@@ -124,6 +138,7 @@ final class InspectCommand implements Subcommand {
         int power = count < 1024 ? 0 : (Long.SIZE - 1 - Long.numberOfLeadingZeros(count)) / 10;
         return power == 0
                 ? Console.count(count, "byte")
-                : String.format(Locale.ROOT, "%.1f %ciB", count / (double) (1L << (10 * power)), "KMGTPE".charAt(power - 1));
+                : String.format(
+                        Locale.ROOT, "%.1f %ciB", count / (double) (1L << (10 * power)), "KMGTPE".charAt(power - 1));
     }
 }

@@ -11,8 +11,8 @@ public final class Main {
 
     public static void main(String[] arguments) {
         // The launcher sets the property, because Java can tell a terminal only on stdin and stdout.
-        Console console =
-                new Console(writer(FileDescriptor.out), writer(FileDescriptor.err), Boolean.getBoolean("firth.terminal"));
+        Console console = new Console(
+                writer(FileDescriptor.out), writer(FileDescriptor.err), Boolean.getBoolean("firth.terminal"));
         System.exit(Firth.run(arguments, console, System.getenv()));
     }
 

@@ -70,7 +70,8 @@ final class SyncCommand implements Subcommand {
             throw new FirthException(
                     ErrorCode.USAGE, "--watch follows the table, and --at stops at one version", "Give one of them");
         } else if (interval != null && (!watch || pause.compareTo(SHORTEST_INTERVAL) < 0)) {
-            throw new FirthException(ErrorCode.USAGE, "--interval needs --watch and at least 10ms", "Try --watch --interval 1s");
+            throw new FirthException(
+                    ErrorCode.USAGE, "--interval needs --watch and at least 10ms", "Try --watch --interval 1s");
         }
         try (ObjectStore store = flags.openStore(session)) {
             Mirror mirror = flags.mirror(store, session);

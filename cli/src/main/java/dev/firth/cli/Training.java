@@ -35,7 +35,11 @@ final class Training {
 
     private static void run(String... arguments) {
         PrintWriter silent = new PrintWriter(Writer.nullWriter());
-        if (Firth.run(arguments, new Console(silent, new PrintWriter(System.err, true, StandardCharsets.UTF_8), false), Map.of()) != 0) {
+        if (Firth.run(
+                        arguments,
+                        new Console(silent, new PrintWriter(System.err, true, StandardCharsets.UTF_8), false),
+                        Map.of())
+                != 0) {
             throw new IllegalStateException("firth " + String.join(" ", arguments) + " failed");
         }
     }

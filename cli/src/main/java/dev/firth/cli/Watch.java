@@ -42,7 +42,8 @@ final class Watch {
                 if (e.code() == ErrorCode.INTERRUPTED) {
                     return;
                 } else if (e.code().retryable()) {
-                    wait = Math.max(intervalMillis, Math.min(intervalMillis << Math.min(++outages, 16), LONGEST_WAIT_MILLIS));
+                    wait = Math.max(
+                            intervalMillis, Math.min(intervalMillis << Math.min(++outages, 16), LONGEST_WAIT_MILLIS));
                     session.console().warning(e.getMessage() + ". Trying again in " + wait + " ms");
                 } else if (++refusals < TRIES) {
                     wait = Math.min(Math.max(intervalMillis, 500), 2000);

@@ -65,7 +65,9 @@ final class CheckpointFiles {
             }
             return new AddFile(
                     LogPaths.resolve(table, text(row[path])),
-                    partitionValues < 0 || row[partitionValues] == null ? Map.of() : toMap((List<?>) row[partitionValues]),
+                    partitionValues < 0 || row[partitionValues] == null
+                            ? Map.of()
+                            : toMap((List<?>) row[partitionValues]),
                     bytes,
                     statsOf(row),
                     vector < 0 || row[vector] == null

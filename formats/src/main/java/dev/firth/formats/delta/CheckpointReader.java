@@ -96,7 +96,9 @@ final class CheckpointReader {
         FileField projection = file.root().select(List.of(action));
         file.forEachRecord(projection, record -> {
             if (record[0] != null) {
-                header.accept(action, Fields.of(action, PlainValues.of(projection.children().get(0), record[0])));
+                header.accept(
+                        action,
+                        Fields.of(action, PlainValues.of(projection.children().get(0), record[0])));
                 left[0]--;
             }
             return left[0] > 0;

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the column mapping ID, which elements, keys and values seldom have
  * @param type {@code struct}, {@code array}, {@code map} or the name of a primitive, such as {@code decimal(9,2)}
  * @param formerTypes the narrower types that old files may still hold
+ * @param padded whether Spark declared it, or an item of it, as {@code CHAR(n)}
  */
 public record DeltaField(
         String name,
@@ -19,7 +20,8 @@ public record DeltaField(
         List<DeltaField> children,
         List<String> formerTypes,
         @Nullable String comment,
-        boolean collated) {
+        boolean collated,
+        boolean padded) {
     public DeltaField {
         children = List.copyOf(children);
         formerTypes = List.copyOf(formerTypes);

@@ -134,9 +134,7 @@ public final class DeltaLog {
 
     /** The time by which Delta travels to a version, in milliseconds. */
     public long time(LogListing listing, TableState state, CommitInfo info) {
-        return state.hasCommitTimestamps() && info.inCommitTimestamp() >= 0
-                ? info.inCommitTimestamp()
-                : listing.fileTime(state.version());
+        return state.isTimedBy(info) ? info.inCommitTimestamp() : listing.fileTime(state.version());
     }
 
     /**

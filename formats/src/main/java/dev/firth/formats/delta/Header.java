@@ -37,7 +37,8 @@ final class Header {
             case "sidecar" -> sidecars.add(new Sidecar(fields.text("path"), fields.number("sizeInBytes", 0)));
             default -> {
                 if (fields.text("domain", "").equals("delta.rowTracking")) {
-                    rowIdHighWaterMark = Math.max(rowIdHighWaterMark, highWaterMark(fields.text("configuration", "{}")));
+                    rowIdHighWaterMark =
+                            Math.max(rowIdHighWaterMark, highWaterMark(fields.text("configuration", "{}")));
                 }
             }
         }

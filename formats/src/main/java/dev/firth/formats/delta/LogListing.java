@@ -126,7 +126,9 @@ public final class LogListing {
             time = Math.max(time + 1, commit.object().modifiedMillis());
         }
         Checkpoint checkpoint = hasCommit(version) ? null : checkpointAtOrBefore(version);
-        return checkpoint == null ? time : Math.max(time, checkpoint.parts().get(0).modifiedMillis());
+        return checkpoint == null
+                ? time
+                : Math.max(time, checkpoint.parts().get(0).modifiedMillis());
     }
 
     private @Nullable Checkpoint checkpointAt(long version) {
@@ -168,7 +170,9 @@ public final class LogListing {
                         || FileNames.isMultiPartCheckpointFile(name)
                         || FileNames.isV2CheckpointFile(name))) {
             // An empty checkpoint is one whose writer has not finished.
-            checkpointFiles.computeIfAbsent(version, absent -> new ArrayList<>()).add(object);
+            checkpointFiles
+                    .computeIfAbsent(version, absent -> new ArrayList<>())
+                    .add(object);
         }
     }
 

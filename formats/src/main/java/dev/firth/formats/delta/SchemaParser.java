@@ -34,7 +34,8 @@ final class SchemaParser {
         for (Object item : struct.list("fields")) {
             Fields field = Fields.of("a schema field", item);
             String name = field.text("name");
-            Fields metadata = new Fields("column " + name, field.object("metadata").values());
+            Fields metadata =
+                    new Fields("column " + name, field.object("metadata").values());
             String physicalName = mapped ? metadata.text("delta.columnMapping.physicalName") : name;
             if (!names.add(name.toLowerCase(Locale.ROOT)) || !physicalNames.add(physicalName)) {
                 throw new MalformedAction("its schema has two columns named " + name);
@@ -79,7 +80,9 @@ final class SchemaParser {
         }
         String comment = path.isEmpty() && owner.metadata.get("comment") instanceof String text ? text : null;
         boolean collated = path.isEmpty() && owner.metadata.has("__COLLATIONS");
-        return new DeltaField(name, physicalName, id, typeName, children, formerTypes, comment, collated);
+        String declared = owner.metadata.text("__CHAR_VARCHAR_TYPE_STRING", "");
+        boolean padded = path.isEmpty() && declared.replace("varchar(", "").contains("char(");
+        return new DeltaField(name, physicalName, id, typeName, children, formerTypes, comment, collated, padded);
     }
 
     private DeltaField part(String name, @Nullable Object type, Owner owner, String above) {

@@ -144,7 +144,8 @@ public final class TableState {
                 position++;
             }
             if (position == columns.size() || positions.contains(position)) {
-                throw DeltaErrors.stateInvalid(table, version, "its partition column " + name + " is unknown or repeated");
+                throw DeltaErrors.stateInvalid(
+                        table, version, "its partition column " + name + " is unknown or repeated");
             }
             positions.add(position);
         }
@@ -179,8 +180,11 @@ public final class TableState {
         return metadata.isOn(TableMetadata.CHANGE_FEED);
     }
 
-    boolean hasCommitTimestamps() {
-        return protocol.supports(TableFeature.IN_COMMIT_TIMESTAMP) && metadata.isOn(TableMetadata.COMMIT_TIMESTAMPS);
+    /** Whether this version's time is the one inside its commit, and not that of the commit's file. */
+    public boolean isTimedBy(CommitInfo commit) {
+        return commit.inCommitTimestamp() >= 0
+                && protocol.supports(TableFeature.IN_COMMIT_TIMESTAMP)
+                && metadata.isOn(TableMetadata.COMMIT_TIMESTAMPS);
     }
 
     /** How long VACUUM leaves a removed file in place. */
@@ -194,15 +198,14 @@ public final class TableState {
         Duration total = null;
         while (part.find()) {
             long count = Long.parseLong(part.group(1));
-            Duration length =
-                    switch (part.group(2)) {
-                        case "week" -> Duration.ofDays(7 * count);
-                        case "day" -> Duration.ofDays(count);
-                        case "hour" -> Duration.ofHours(count);
-                        case "minute" -> Duration.ofMinutes(count);
-                        case "second" -> Duration.ofSeconds(count);
-                        default -> Duration.ofMillis(count);
-                    };
+            Duration length = switch (part.group(2)) {
+                case "week" -> Duration.ofDays(7 * count);
+                case "day" -> Duration.ofDays(count);
+                case "hour" -> Duration.ofHours(count);
+                case "minute" -> Duration.ofMinutes(count);
+                case "second" -> Duration.ofSeconds(count);
+                default -> Duration.ofMillis(count);
+            };
             total = total == null ? length : total.plus(length);
         }
         return total == null ? DEFAULT_RETENTION : total;

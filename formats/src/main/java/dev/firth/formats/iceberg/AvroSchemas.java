@@ -2,11 +2,8 @@ package dev.firth.formats.iceberg;
 
 import dev.firth.formats.Json;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -84,31 +81,11 @@ final class AvroSchemas {
 
     private static List<Object> partitionFields(IdentitySpec spec) {
         List<Object> fields = new ArrayList<>();
-        Set<String> taken = new HashSet<>();
         for (IdentitySpec.Field field : spec.fields()) {
-            String name = avroName(field.name());
-            while (!taken.add(name)) {
-                name += "_";
-            }
-            fields.add(optional(field.fieldId(), name, primitive(field.type(), field.fieldId())));
+            fields.add(optional(
+                    field.fieldId(), IdentitySpec.avroName(field.name()), primitive(field.type(), field.fieldId())));
         }
         return fields;
-    }
-
-    /** Readers match by field ID. The escape is the one that Iceberg's library uses. */
-    private static String avroName(String name) {
-        StringBuilder safe = new StringBuilder();
-        for (int i = 0; i < name.length(); i++) {
-            char c = name.charAt(i);
-            if (c >= '0' && c <= '9') {
-                safe.append(i == 0 ? "_" : "").append(c);
-            } else if (c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')) {
-                safe.append(c);
-            } else {
-                safe.append("_x").append(Integer.toHexString(c).toUpperCase(Locale.ROOT));
-            }
-        }
-        return safe.toString();
     }
 
     private static Object primitive(Type type, int fieldId) {
@@ -124,12 +101,18 @@ final class AvroSchemas {
             case DECIMAL -> {
                 Types.DecimalType decimal = (Types.DecimalType) type;
                 yield Json.object(
-                        "type", "fixed",
-                        "name", "decimal_" + fieldId,
-                        "size", TypeUtil.decimalRequiredBytes(decimal.precision()),
-                        "logicalType", "decimal",
-                        "precision", decimal.precision(),
-                        "scale", decimal.scale());
+                        "type",
+                        "fixed",
+                        "name",
+                        "decimal_" + fieldId,
+                        "size",
+                        TypeUtil.decimalRequiredBytes(decimal.precision()),
+                        "logicalType",
+                        "decimal",
+                        "precision",
+                        decimal.precision(),
+                        "scale",
+                        decimal.scale());
             }
             default -> throw new IllegalArgumentException("Cannot partition by " + type);
         };
@@ -153,7 +136,8 @@ final class AvroSchemas {
 
     private static Map<String, @Nullable Object> map(int keyId, int valueId, String value) {
         Object pair = record(
-                "k" + keyId + "_v" + valueId, List.of(required(keyId, "key", "int"), required(valueId, "value", value)));
+                "k" + keyId + "_v" + valueId,
+                List.of(required(keyId, "key", "int"), required(valueId, "value", value)));
         return Json.object("type", "array", "items", pair, "logicalType", "map");
     }
 }

@@ -23,8 +23,7 @@ import org.apache.iceberg.puffin.StandardBlobTypes;
  *
  * @param blobOffset where the vector starts in a Puffin file, or -1
  */
-public record DeleteFile(
-        Location location, String dataFile, long rows, long size, long blobOffset, long blobLength) {
+public record DeleteFile(Location location, String dataFile, long rows, long size, long blobOffset, long blobLength) {
     public static String extension(int formatVersion) {
         return formatVersion >= 3 ? ".puffin" : ".parquet";
     }

@@ -18,6 +18,14 @@ public final class IcebergErrors {
                 cause);
     }
 
+    static FirthException publishUnknown(Location metadata, FirthException cause) {
+        return new FirthException(
+                ErrorCode.PUBLISH_UNKNOWN,
+                "Cannot tell whether " + metadata + " was published: " + cause.getMessage(),
+                "The mirror is whole either way. Run again",
+                cause);
+    }
+
     static FirthException conditionIgnored(Location folder) {
         return new FirthException(
                 ErrorCode.UNSUPPORTED_STORE,

@@ -56,7 +56,8 @@ public final class IcebergRows {
         GenericDeleteFilter deletes = new GenericDeleteFilter(table.io(), task, table.schema(), table.schema());
         Schema schema = deletes.requiredSchema();
         Map<Integer, ?> constants = PartitionUtil.constantsMap(task, IdentityPartitionConverters::convertConstant);
-        Parquet.ReadBuilder reader = Parquet.read(table.io().newInputFile(task.file().location()))
+        Parquet.ReadBuilder reader = Parquet.read(
+                        table.io().newInputFile(task.file().location()))
                 .project(schema)
                 .createReaderFunc(fileSchema -> GenericParquetReaders.buildReader(schema, fileSchema, constants));
         String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);

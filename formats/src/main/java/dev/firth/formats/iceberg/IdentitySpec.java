@@ -3,6 +3,7 @@ package dev.firth.formats.iceberg;
 import dev.firth.formats.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.apache.iceberg.types.Type;
 
 /** A partition spec in which every field is a column taken as it is: the only kind that Delta has. */
@@ -12,6 +13,22 @@ public record IdentitySpec(int specId, List<Field> fields) {
 
     public IdentitySpec {
         fields = List.copyOf(fields);
+    }
+
+    /** A field's name as a manifest spells it. Readers fail on a table in which two fields share one. */
+    public static String avroName(String name) {
+        StringBuilder safe = new StringBuilder();
+        for (int i = 0; i < name.length(); i++) {
+            char c = name.charAt(i);
+            if (c >= '0' && c <= '9') {
+                safe.append(i == 0 ? "_" : "").append(c);
+            } else if (c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')) {
+                safe.append(c);
+            } else {
+                safe.append("_x").append(Integer.toHexString(c).toUpperCase(Locale.ROOT));
+            }
+        }
+        return safe.toString();
     }
 
     /** The IDs of its columns, in order. */

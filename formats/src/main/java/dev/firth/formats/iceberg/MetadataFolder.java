@@ -71,27 +71,39 @@ public final class MetadataFolder {
         return false;
     }
 
-    /** Creates a version. {@code Exists} means that another writer has got there, or further. */
-    public PutOutcome publish(long version, byte[] json) {
-        if (version > 1 && !exists(version - 1)) {
-            return new PutOutcome.Exists();
+    /** How a publish ended. One whose end cannot be told throws, and then nothing may be deleted. */
+    public enum Outcome {
+        PUBLISHED,
+        /** Another writer got there first. Nothing refers to the caller's files. */
+        LOST,
+        /** Later versions exist already, and may or may not build on this one. Delete nothing, and load again. */
+        OVERTAKEN
+    }
+
+    /** Creates a version, and points the hint at it. */
+    public Outcome publish(long version, byte[] json) {
+        if (!followsHead(version)) {
+            return Outcome.LOST;
         }
         PutOutcome outcome = store.putIfAbsent(file(version), json);
-        if (!(outcome instanceof PutOutcome.Created)) {
-            return outcome;
+        if (outcome instanceof PutOutcome.Unknown unknown) {
+            throw IcebergErrors.publishUnknown(file(version), unknown.cause());
+        } else if (outcome instanceof PutOutcome.Exists) {
+            return Outcome.LOST;
         }
         try {
-            // Only a writer that stalled for a whole grace period can have taken the name of a deleted version.
-            if ((version == 1 || !exists(version - 1)) && isBelowGap(version)) {
-                store.delete(file(version));
-                return new PutOutcome.Unknown(new FirthException(
-                        ErrorCode.PUBLISH_CONTENDED, "Later versions exist already", "Run again"));
+            // A writer that stalled for a whole grace period may have taken the name of a deleted version.
+            if ((version == 1 || !exists(version - 1)) && newestListed() > version) {
+                if (!exists(version + 1)) {
+                    store.delete(file(version));
+                }
+                return Outcome.OVERTAKEN;
             }
             writeHint(version);
         } catch (FirthException e) {
             // Published all the same. Readers look past a stale hint, and the next run repairs it.
         }
-        return outcome;
+        return Outcome.PUBLISHED;
     }
 
     public void writeHint(long version) {
@@ -110,8 +122,8 @@ public final class MetadataFolder {
         }
     }
 
-    private boolean isBelowGap(long version) {
-        return newestListed() > version && !exists(version + 1);
+    private boolean followsHead(long version) {
+        return version == 1 ? newestListed() == 0 : exists(version - 1);
     }
 
     private long newestListed() {

@@ -98,7 +98,8 @@ public final class Partition {
             case DOUBLE -> Double.longBitsToDouble(in.readLittleEndian(8));
             case STRING -> in.readString();
             case BINARY -> ByteBuffer.wrap(in.readBytes());
-            case DECIMAL -> new BigDecimal(new BigInteger(in.readFixed(width(type))), ((Types.DecimalType) type).scale());
+            case DECIMAL ->
+                new BigDecimal(new BigInteger(in.readFixed(width(type))), ((Types.DecimalType) type).scale());
             default -> throw new IllegalArgumentException("Cannot partition by " + type);
         };
     }

@@ -123,7 +123,8 @@ final class PositionDeletes {
         }
     }
 
-    private static final class Zstandard implements CompressionCodecFactory, CompressionCodecFactory.BytesInputCompressor {
+    private static final class Zstandard
+            implements CompressionCodecFactory, CompressionCodecFactory.BytesInputCompressor {
         @Override
         public BytesInput compress(BytesInput page) throws IOException {
             ByteArrayOutputStream plain = new ByteArrayOutputStream((int) page.size());

@@ -26,6 +26,11 @@ public record Snapshot(
         summary = Collections.unmodifiableMap(new LinkedHashMap<>(summary));
     }
 
+    /** The same snapshot with another time. */
+    public Snapshot at(long millis) {
+        return new Snapshot(id, parentId, sequence, millis, schemaId, manifestList, summary, firstRowId, addedRows);
+    }
+
     /** A number in the summary, or 0. */
     public long count(String key) {
         return Long.parseLong(summary.getOrDefault(key, "0"));

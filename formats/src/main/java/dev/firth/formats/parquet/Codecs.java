@@ -21,23 +21,22 @@ final class Codecs {
         if (size == 0) {
             return output;
         }
-        long written =
-                switch (codec) {
-                    case UNCOMPRESSED -> {
-                        System.arraycopy(input, offset, output, 0, length);
-                        yield length;
-                    }
-                    case SNAPPY -> new SnappyDecompressor().decompress(input, offset, length, output, 0, size);
-                    case ZSTD -> Zstd.decompressByteArray(output, 0, size, input, offset, length);
-                    case LZ4_RAW -> new Lz4Decompressor().decompress(input, offset, length, output, 0, size);
-                    case GZIP -> drain(new GZIPInputStream(new ByteArrayInputStream(input, offset, length)), output);
-                    case LZ4 ->
-                        drain(
-                                new Lz4HadoopStreams(Math.max(size, length))
-                                        .createInputStream(new ByteArrayInputStream(input, offset, length)),
-                                output);
-                    case LZO, BROTLI -> throw ParquetErrors.unsupported(file, codec + " compression");
-                };
+        long written = switch (codec) {
+            case UNCOMPRESSED -> {
+                System.arraycopy(input, offset, output, 0, length);
+                yield length;
+            }
+            case SNAPPY -> new SnappyDecompressor().decompress(input, offset, length, output, 0, size);
+            case ZSTD -> Zstd.decompressByteArray(output, 0, size, input, offset, length);
+            case LZ4_RAW -> new Lz4Decompressor().decompress(input, offset, length, output, 0, size);
+            case GZIP -> drain(new GZIPInputStream(new ByteArrayInputStream(input, offset, length)), output);
+            case LZ4 ->
+                drain(
+                        new Lz4HadoopStreams(Math.max(size, length))
+                                .createInputStream(new ByteArrayInputStream(input, offset, length)),
+                        output);
+            case LZO, BROTLI -> throw ParquetErrors.unsupported(file, codec + " compression");
+        };
         if (written != size) {
             throw new IOException("A page has " + written + " bytes, not " + size);
         }

@@ -46,7 +46,8 @@ public record LeafType(Kind kind, int precision, int scale) {
         LogicalTypeAnnotation annotation = type.getLogicalTypeAnnotation();
         if (annotation instanceof DecimalLogicalTypeAnnotation decimal) {
             boolean varying = type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.BINARY;
-            return new LeafType(varying ? Kind.VARYING_DECIMAL : Kind.DECIMAL, decimal.getPrecision(), decimal.getScale());
+            return new LeafType(
+                    varying ? Kind.VARYING_DECIMAL : Kind.DECIMAL, decimal.getPrecision(), decimal.getScale());
         }
         return new LeafType(kind(type), 0, 0);
     }

@@ -164,7 +164,8 @@ public final class ParquetFile {
 
     /** Whether any value of a leaf, at any depth, passes the test. Only that leaf is read. */
     public boolean anyValue(FileField leaf, Predicate<Object> test) {
-        ColumnDescriptor column = ((MessageType) root.type()).getColumnDescription(leaf.path().toArray(new String[0]));
+        ColumnDescriptor column =
+                ((MessageType) root.type()).getColumnDescription(leaf.path().toArray(new String[0]));
         boolean[] found = {false};
         PrimitiveConverter tester = RecordBuilder.leaf(value -> found[0] |= test.test(value));
         try {

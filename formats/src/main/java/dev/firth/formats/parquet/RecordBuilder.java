@@ -37,7 +37,8 @@ final class RecordBuilder extends RecordMaterializer<Object[]> {
             case STRUCT -> new Struct(field.children(), parent);
             case LIST, TWO_LEVEL_LIST, MAP -> new Items(field, parent);
             case BARE_LIST -> converter(field.children().get(0), parent);
-            case VARIANT -> field.child("typed_value") == null ? plainVariant(field, parent) : new ShreddedVariant(field, parent);
+            case VARIANT ->
+                field.child("typed_value") == null ? plainVariant(field, parent) : new ShreddedVariant(field, parent);
         };
     }
 
@@ -101,7 +102,8 @@ final class RecordBuilder extends RecordMaterializer<Object[]> {
                 int index = i;
                 if (fields.get(i).shape() == FileField.Shape.BARE_LIST) {
                     bareLists.add(index);
-                    converters[i] = converter(fields.get(i), value -> items(index).add(value));
+                    converters[i] =
+                            converter(fields.get(i), value -> items(index).add(value));
                 } else {
                     converters[i] = converter(fields.get(i), value -> values[index] = value);
                 }

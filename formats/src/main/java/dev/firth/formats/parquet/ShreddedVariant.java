@@ -23,8 +23,8 @@ final class ShreddedVariant extends GroupConverter {
     ShreddedVariant(FileField field, Consumer<Object> parent) {
         this.parent = parent;
         // The steps wait for the end, because a writer may store the value before the metadata that they need.
-        this.parts =
-                VariantConverters.newVariantConverter(field.type().asGroupType(), bytes -> metadata = bytes, steps::add);
+        this.parts = VariantConverters.newVariantConverter(
+                field.type().asGroupType(), bytes -> metadata = bytes, steps::add);
     }
 
     @Override
@@ -44,8 +44,9 @@ final class ShreddedVariant extends GroupConverter {
         ByteBuffer names = Objects.requireNonNull(metadata);
         VariantBuilder builder = new VariantBuilder(new Names(names.slice()));
         steps.forEach(step -> step.accept(builder));
-        parent.accept(
-                new Object[] {Binary.fromConstantByteBuffer(names), Binary.fromConstantByteBuffer(builder.encodedValue())});
+        parent.accept(new Object[] {
+            Binary.fromConstantByteBuffer(names), Binary.fromConstantByteBuffer(builder.encodedValue())
+        });
     }
 
     /**
