@@ -15,6 +15,15 @@ record Column(int id, String path, DeltaField delta, Type type, List<Column> chi
         return delta.physicalName();
     }
 
+    boolean isCollection() {
+        return type.isListType() || type.isMapType();
+    }
+
+    /** A list's element, or a map's value. */
+    Column items() {
+        return children.get(children.size() - 1);
+    }
+
     /** Appends this column and all below it. */
     void flattenInto(List<Column> all) {
         all.add(this);

@@ -22,7 +22,7 @@ record Evolution(Layout layout, Effort effort) {
         KEEP,
         /** The same, unless some file holds none of the fields that are left in a struct. */
         CHECK_STRUCTS,
-        /** The same, unless a column that has come back is at fault in some file, or is missing from mended copies. */
+        /** The same, unless a column that came back or was renamed is at fault in some file, or in mended copies. */
         CHECK_COLUMNS,
         /** Every file is checked and listed anew. Older snapshots stay. */
         RELIST,
@@ -120,6 +120,12 @@ record Evolution(Layout layout, Effort effort) {
         for (Column column : after.allColumns()) {
             if (before.schema().findType(column.id()) == null
                     && (before.names().isGiven(column.id()) || column.id() <= usedIds)) {
+                return Effort.CHECK_COLUMNS;
+            }
+        }
+        for (int id : PyIcebergFaults.fieldsFoundByName(after.columns())) {
+            Types.NestedField former = before.schema().findField(id);
+            if (former != null && !former.name().equals(after.schema().findField(id).name())) {
                 return Effort.CHECK_COLUMNS;
             }
         }

@@ -88,13 +88,13 @@ final class FileInspector {
                                     + ". The mirror lists the true ones");
         }
         WriterCalendar calendar = WriterCalendar.of(file, settings.zoneOrUtc());
-        FooterCheck check = new FooterCheck(layout, file, partition, calendar, stats);
+        FooterCheck check = new FooterCheck(layout, settings.reader(), file, partition, calendar, stats);
         List<Finding> findings = new ArrayList<>(check.findings());
         if (hasCuttingCharacter(add.location().key())) {
             findings.add(new Finding(Check.PATH, add.location(), "", ""));
         }
         boolean faulty = file.rowCount() > 0 && judge(findings);
-        if (faulty || logIsWrong || check.raisesDoubt(settings.reader())) {
+        if (faulty || logIsWrong || check.raisesDoubt()) {
             sampling.raiseDoubt();
         }
         if (!faulty) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.types.Type;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one file's schema twice, by Delta's rules and by Iceberg's, and records each place where they would disagree.
@@ -29,13 +30,17 @@ final class FooterCheck {
     private final WriterCalendar calendar;
     private final TimeCheck times;
     private final boolean hasIds;
+    private final Reader reader;
+    private final Set<Integer> foundByName;
     private final List<Finding> findings = new ArrayList<>();
     private final Set<Integer> withoutNaN = new HashSet<>();
     private boolean learntSpelling;
     private boolean learntStray;
 
-    FooterCheck(Layout layout, ParquetFile file, Partition partition, WriterCalendar calendar, StatsTranslator stats) {
+    FooterCheck(Layout layout, Reader reader, ParquetFile file, Partition partition, WriterCalendar calendar, StatsTranslator stats) {
         this.layout = layout;
+        this.reader = reader;
+        this.foundByName = PyIcebergFaults.fieldsFoundByName(layout.columns());
         this.mapping = layout.state().mapping();
         this.file = file;
         this.partition = partition;
@@ -60,7 +65,7 @@ final class FooterCheck {
     }
 
     /** Whether this file, sound or not, is a sign that files not read may hold something that matters to the reader. */
-    boolean raisesDoubt(Reader reader) {
+    boolean raisesDoubt() {
         return learntSpelling
                 || times.calendarInDoubt()
                 || (reader == Reader.PYICEBERG && (learntStray || times.rangeInDoubt()));
@@ -85,8 +90,9 @@ final class FooterCheck {
                 any = true;
                 spelling(id, column, struct.children().get(position).name());
                 field(column, struct.children().get(position));
-            } else if (inTuple >= 0 && PartitionParser.isFalsy(partition.get(inTuple))) {
-                found(Check.FALSY_PARTITION, column.path(), "");
+            }
+            if (inTuple >= 0) {
+                partitionColumn(column, partition.get(inTuple), position < 0 ? null : struct.children().get(position));
             }
         }
         for (int i = 0; i < matched.length; i++) {
@@ -97,7 +103,22 @@ final class FooterCheck {
         return any;
     }
 
+    private void partitionColumn(Column column, @Nullable Object value, @Nullable FileField stored) {
+        Check check = stored == null ? PyIcebergFaults.ofAbsentPartitionColumn(value) : null;
+        if (check != null) {
+            found(check, column.path(), "");
+        } else if (stored != null
+                // Comparing takes a read of the column. It is spared where nothing suggests a difference.
+                && (reader == Reader.PYICEBERG || value == null)
+                && PyIcebergFaults.differs(file, stored, column, value, calendar)) {
+            found(Check.STORED_PARTITION, column.path(), "");
+        }
+    }
+
     private void spelling(int parent, Column column, String name) {
+        if (foundByName.contains(column.id()) && !name.equals(column.delta().name())) {
+            found(Check.NESTED_NAMES, column.path(), "");
+        }
         if (!name.equals(column.physicalName())) {
             boolean known = layout.names().hasSpelling(parent, name);
             if (layout.names().alias(parent, name, column.id())) {
@@ -148,10 +169,9 @@ final class FooterCheck {
     }
 
     private void items(Column column, FileField field) {
-        Type item = column.children().get(0).type();
-        // Iceberg's library runs the inner lists of a two-level list together.
+        // Iceberg's library accepts a two-level list, but runs each into the next.
         if (field.shape() == Shape.BARE_LIST
-                || (field.shape() == Shape.TWO_LEVEL_LIST && (item.isListType() || item.isMapType()))
+                || field.shape() == Shape.TWO_LEVEL_LIST
                 || field.type().getLogicalTypeAnnotation() instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation) {
             found(Check.OLD_NESTING, column.path(), "");
         }

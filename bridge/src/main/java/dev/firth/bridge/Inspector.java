@@ -129,7 +129,7 @@ final class Inspector {
             }
         }
         warnings.addAll(survey.warnings());
-        warnings.addAll(ReaderAdvice.of(layout));
+        warnings.addAll(SchemaAdvice.of(layout));
         log.requireFileCount(listing, state.version(), size.files());
     }
 

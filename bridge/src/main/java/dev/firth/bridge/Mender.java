@@ -1,6 +1,7 @@
 package dev.firth.bridge;
 
 import dev.firth.formats.delta.TableState;
+import dev.firth.formats.iceberg.IdentitySpec;
 import dev.firth.formats.iceberg.Partition;
 import dev.firth.formats.parquet.FileField;
 import dev.firth.formats.parquet.LeafType;
@@ -18,6 +19,7 @@ import java.nio.ByteOrder;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -106,6 +108,7 @@ final class Mender {
     /** The columns without what Parquet cannot hold: voids, and whatever has nothing else inside. */
     private static List<Column> storable(List<Column> columns) {
         List<Column> kept = new ArrayList<>();
+        Set<String> taken = new HashSet<>();
         for (Column column : columns) {
             Type type = column.type();
             List<Column> children = storable(column.children());
@@ -113,8 +116,13 @@ final class Mender {
                     ? !children.isEmpty()
                     : children.size() == column.children().size();
             if (whole && type.typeId() != Type.TypeID.UNKNOWN) {
+                // The writer makes names safe for Avro, and fails if two then collide.
+                String name = column.delta().name();
+                while (!taken.add(IdentitySpec.avroName(name))) {
+                    name += "_" + column.id();
+                }
                 kept.add(new Column(
-                        column.id(), column.path(), column.delta(), SchemaTranslator.filled(type, children), children));
+                        column.id(), column.path(), column.delta().renamed(name), SchemaTranslator.filled(type, children), children));
             }
         }
         return kept;

@@ -30,11 +30,6 @@ final class PartitionParser {
         this.notes = notes;
     }
 
-    /** Whether Python takes the value for false. */
-    static boolean isFalsy(@Nullable Object value) {
-        return value instanceof Number number ? number.doubleValue() == 0 : Boolean.FALSE.equals(value);
-    }
-
     Partition parse(AddFile file) {
         Partition partition = known.get(file.partitionValues());
         if (partition == null) {

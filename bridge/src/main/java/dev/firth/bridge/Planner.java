@@ -152,7 +152,6 @@ final class Planner {
         Survey survey = Survey.of(attempt, listing, delta, state.layout());
         if (ManifestEditor.findShared(attempt, state, survey.faultyFiles()) == null
                 && survey.snapshot().count(Summary.ROWS) == state.current().count(Summary.ROWS)) {
-            survey.warnings().forEach(attempt.notes()::warn);
             if (state.snapshots().stream().skip(1).anyMatch(each -> each.count(Summary.DELETED_FILES) > 0)) {
                 attempt.notes()
                         .warn(

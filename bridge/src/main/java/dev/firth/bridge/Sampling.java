@@ -2,11 +2,11 @@ package dev.firth.bridge;
 
 import dev.firth.formats.delta.AddFile;
 import dev.firth.formats.delta.FileKey;
+import dev.firth.formats.delta.TableFeature;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.Partition;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.iceberg.types.Type;
 
 /**
  * Chooses the footers that one snapshot reads: those that the log gives reason to doubt, about {@value #SAMPLE} chosen by
@@ -55,11 +55,10 @@ final class Sampling {
         if (all || (key.low() >>> 1) < threshold || stats.rows() <= 0 || stats.showsEarlyTimes()) {
             return true;
         }
-        boolean falsy = false;
+        boolean troublesPyIceberg = stats.showsTimesBeyondNanos();
         for (int i = 0; i < layout.partitionColumns().size(); i++) {
-            falsy |= PartitionParser.isFalsy(partition.get(i));
+            troublesPyIceberg |= PyIcebergFaults.isSuspect(layout.partitionColumns().get(i), partition.get(i));
         }
-        boolean troublesPyIceberg = falsy || stats.showsTimesBeyondNanos();
         String path = file.location().key();
         if ((troublesPyIceberg && forPyIceberg) || FileInspector.hasCuttingCharacter(path)) {
             return true;
@@ -91,12 +90,10 @@ final class Sampling {
         long withIds = 0;
         boolean findsByName = false;
         for (Column column : layout.allColumns()) {
-            boolean container = column.type().isListType() || column.type().isMapType();
-            Column items = container ? column.children().get(column.children().size() - 1) : null;
-            boolean itemsLackIds = mapped && items != null && items.delta().id() == null;
+            boolean itemsLackIds = mapped && column.isCollection() && column.items().delta().id() == null;
             if (DeltaTypes.hasAwkwardPast(column)
-                    || (items != null && itemsLackIds && !items.type().isNestedType())
-                    || column.type().typeId() == Type.TypeID.VARIANT) {
+                    || (itemsLackIds && !column.items().type().isNestedType())
+                    || (column.type().isVariantType() && layout.state().protocol().supports(TableFeature.VARIANT_SHREDDING))) {
                 return true;
             }
             if (column.delta().id() != null) {
@@ -106,6 +103,9 @@ final class Sampling {
             findsByName |= itemsLackIds;
         }
         // PyIceberg needs the names of dropped columns, and only the files that hold them know those.
-        return forPyIceberg && mapped && findsByName && withIds < layout.state().maxColumnId();
+        return forPyIceberg
+                && mapped
+                && ((findsByName && withIds < layout.state().maxColumnId())
+                        || !PyIcebergFaults.fieldsFoundByName(layout.columns()).isEmpty());
     }
 }

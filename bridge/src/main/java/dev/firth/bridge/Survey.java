@@ -19,9 +19,9 @@ import java.util.Set;
  */
 record Survey(
         Snapshot snapshot, List<Finding> faults, Set<FileKey> faultyFiles, List<String> warnings, boolean inDoubt) {
-    /** A survey in the middle of a real attempt. */
+    /** A survey in the middle of a real attempt, which is given its warnings. */
     static Survey of(Attempt real, LogListing listing, DeltaSnapshot delta, Layout layout) {
-        return of(
+        Survey survey = of(
                 real.source(),
                 real.log(),
                 listing,
@@ -30,6 +30,8 @@ record Survey(
                 real.settings(),
                 real.files().root(),
                 real.workers());
+        survey.warnings.forEach(real.notes()::warn);
+        return survey;
     }
 
     /** What the footers teach is added to the layout's names. */

@@ -113,7 +113,7 @@ final class SyncRun {
         if (before == null && head.version() > 0) {
             attempt.notes().warn("The damaged mirror's settings could not be read. It now has those of this run");
         }
-        ReaderAdvice.of(plan.state().layout()).forEach(attempt.notes()::warn);
+        SchemaAdvice.of(plan.state().layout()).forEach(attempt.notes()::warn);
         return report(version, metadata, true, plan.commits());
     }
 

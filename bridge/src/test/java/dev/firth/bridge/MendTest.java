@@ -164,6 +164,47 @@ class MendTest extends MirrorTestBase {
     }
 
     @Test
+    void pyIcebergRoundsADoublePartitionValue() {
+        DeltaTable table = builder("id long, p double").partitionBy("p").create();
+        table.options().partitionColumnsInFiles(false);
+        table.append(Row.of("id", 1L, "p", 0.1), Row.of("id", 2L, "p", 0.5));
+
+        refusedThenMended(table, "double-partition", "Column p", PYICEBERG);
+    }
+
+    @Test
+    void pyIcebergPrefersAStoredPartitionColumnToTheLog() throws IOException {
+        DeltaTable table = builder("id long, p string").partitionBy("p").create();
+        table.options().partitionColumnsInFiles(true);
+        table.append(Row.of("id", 1L, "p", "x"), Row.of("id", 2L, "p", "y"), Row.of("id", 3L, "p", "z"));
+        edit(table.commitFile(1), log -> log.replace("{\"p\":\"x\"}", "{\"p\":null}").replace("{\"p\":\"y\"}", "{\"p\":\"w\"}"));
+
+        assertThat(sync(table).warnings()).singleElement().asString().contains("stored-partition");
+        assertThat(sync(table, PYICEBERG.mend(true)).mendedFiles()).isEqualTo(2);
+    }
+
+    @Test
+    void pyIcebergFindsFieldsInListsOfListsByNameAlsoAfterARename() {
+        DeltaTable table = builder("grid array<array<struct<x int>>>")
+                .columnMapping("name")
+                .create(Row.of("grid", List.of(List.of(Row.of("x", 1)))));
+        refusedThenMended(table, "nested-names", "Column grid.element.element.x", PYICEBERG);
+        table.renameColumn("grid.element.element.x", "y");
+
+        assertThat(history(sync(table))).containsExactly("0 append", "1 overwrite");
+    }
+
+    @Test
+    void namesThatAvroSpellsAlikeAreMendedApart() {
+        DeltaTable table = builder("a_x20b int, other int, tags array<int>")
+                .columnMapping("name")
+                .create(Row.of("a_x20b", 1, "other", 2, "tags", List.of(3)));
+        table.renameColumn("other", "a b");
+
+        refusedThenMended(table, "nested-ids", "Column tags", DEFAULTS);
+    }
+
+    @Test
     void stricterChecksThatFindNothingKeepTheHistory() {
         DeltaTable table = numbers(2);
         sync(table);

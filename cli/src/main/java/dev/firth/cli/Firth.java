@@ -42,7 +42,8 @@ final class Firth {
         } catch (RuntimeException | Error e) {
             FirthException failure = explain(e);
             if (words.contains("--debug")) {
-                e.printStackTrace(console.err);
+                // The parser's own message quotes the arguments.
+                (e instanceof ParameterException ? failure : e).printStackTrace(console.err);
             }
             report(failure, session);
             return failure.code().exitCode();

@@ -27,6 +27,11 @@ public record DeltaField(
         formerTypes = List.copyOf(formerTypes);
     }
 
+    /** The same field under another logical name. */
+    public DeltaField renamed(String other) {
+        return new DeltaField(other, physicalName, id, type, children, formerTypes, comment, collated, padded);
+    }
+
     /** The type with those of its children, as SQL would spell it. */
     public String describeType() {
         if (children.isEmpty()) {

@@ -36,7 +36,7 @@ public final class SampleTable {
             .add("price", new DecimalType(8, 2))
             .add("port", StringType.STRING);
 
-    private final Engine engine = DefaultEngine.create(new Configuration());
+    private final Engine engine = DefaultEngine.create(configuration());
     private final Table table;
     private boolean exists;
 
@@ -79,6 +79,13 @@ public final class SampleTable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Snappy, as Spark and delta-rs write by default. */
+    private static Configuration configuration() {
+        Configuration configuration = new Configuration();
+        configuration.set("parquet.compression", "SNAPPY");
+        return configuration;
     }
 
     private static FilteredColumnarBatch batch(String port, List<Order> orders) {

@@ -20,6 +20,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.types.Types;
 
 /**
  * The content of a {@code metadata.json} with one line of history.
@@ -61,6 +62,11 @@ public record TableMetadataFile(
         } catch (RuntimeException e) {
             throw IcebergErrors.damaged(file, e);
         }
+    }
+
+    /** Has the library's parsers start up now, so that a later {@link #parse} or {@link #toJson} does not wait. */
+    public static void preload() {
+        SchemaParser.fromJson(SchemaParser.toJson(new Schema(Types.NestedField.optional(1, "a", Types.LongType.get()))));
     }
 
     public Snapshot current() {

@@ -1,6 +1,7 @@
 package dev.firth.formats.parquet;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.parquet.format.LogicalType;
@@ -43,6 +44,10 @@ final class FooterSchema {
                 builder.id(element.field_id);
             }
             children.add(builder.named(element.name));
+        }
+        // A shredded variant's metadata is needed to read its other parts. Columns are found by path, so order is free.
+        if (children.size() <= 3 && children.stream().anyMatch(child -> child.getName().equals("typed_value"))) {
+            children.sort(Comparator.comparing(child -> !child.getName().equals("metadata")));
         }
         return children;
     }

@@ -1,8 +1,6 @@
 package dev.firth.formats.parquet;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.parquet.io.api.Binary;
@@ -17,14 +15,19 @@ import org.jspecify.annotations.Nullable;
 final class ShreddedVariant extends GroupConverter {
     private final GroupConverter parts;
     private final Consumer<Object> parent;
-    private final List<Consumer<VariantBuilder>> steps = new ArrayList<>();
     private @Nullable ByteBuffer metadata;
+    private @Nullable VariantBuilder builder;
 
+    /** The field's metadata must come first, since the value is built as its parts arrive. */
     ShreddedVariant(FileField field, Consumer<Object> parent) {
         this.parent = parent;
-        // The steps wait for the end, because a writer may store the value before the metadata that they need.
         this.parts = VariantConverters.newVariantConverter(
-                field.type().asGroupType(), bytes -> metadata = bytes, steps::add);
+                field.type().asGroupType(),
+                names -> {
+                    metadata = names;
+                    builder = new VariantBuilder(new Names(names.slice()));
+                },
+                step -> step.accept(Objects.requireNonNull(builder)));
     }
 
     @Override
@@ -34,18 +37,16 @@ final class ShreddedVariant extends GroupConverter {
 
     @Override
     public void start() {
-        steps.clear();
+        builder = null;
         parts.start();
     }
 
     @Override
     public void end() {
         parts.end();
-        ByteBuffer names = Objects.requireNonNull(metadata);
-        VariantBuilder builder = new VariantBuilder(new Names(names.slice()));
-        steps.forEach(step -> step.accept(builder));
         parent.accept(new Object[] {
-            Binary.fromConstantByteBuffer(names), Binary.fromConstantByteBuffer(builder.encodedValue())
+            Binary.fromConstantByteBuffer(Objects.requireNonNull(metadata)),
+            Binary.fromConstantByteBuffer(Objects.requireNonNull(builder).encodedValue())
         });
     }
 

@@ -1,0 +1,139 @@
+package dev.firth.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import dev.firth.storage.Storage;
+import dev.firth.storage.StoreFileIO;
+import dev.firth.storage.servers.AzuriteServer;
+import dev.firth.storage.servers.S3Server;
+import dev.firth.testkit.Checkpoint;
+import dev.firth.testkit.DeltaTable;
+import dev.firth.testkit.IcebergReader;
+import dev.firth.testkit.Row;
+import dev.firth.testkit.WriteOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The whole job on real servers: checkpoint, odd partitions, vectors, mending, a race and a sweep. */
+class BucketTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void s3() throws IOException {
+        S3Server server = S3Server.shared();
+        followsATable(server.newBucket(), server.newBucket(), server.settings(), 2);
+    }
+
+    @Test
+    void gcsWithAnHmacKey() throws IOException {
+        S3Server server = S3Server.shared();
+        Location bucket = Location.parse("gs://" + server.newBucket().authority());
+        followsATable(bucket, bucket.resolve("mirrors"), server.gcsSettings(), 3);
+    }
+
+    @Test
+    @Tag("engines")
+    void azure() throws IOException {
+        AzuriteServer server = AzuriteServer.shared();
+        followsATable(server.newContainer(), server.newContainer(), server.settings(), 3);
+    }
+
+    @Test
+    void credentialsComeFromTheEnvironmentAndWrongOnesAreNamedButNotShown() throws IOException {
+        S3Server server = S3Server.shared();
+        Location table = server.newBucket().resolve("table");
+        try (ObjectStore store = Storage.open(server.settings(), null, Map.of())) {
+            upload(DeltaTable.create(folder.resolve("table"), "id long"), store, table);
+        }
+
+        Invocation right = Invocation.withEnvironment(environment(S3Server.SECRET_KEY), "sync", table, "--json");
+        Invocation wrong = Invocation.withEnvironment(environment("hunter2"), "sync", table, "--json", "--debug");
+
+        assertThat(right.metadataLocation()).isEqualTo(table + "/_iceberg/metadata/v1.metadata.json");
+        assertThat(wrong.exitCode()).isEqualTo(3);
+        assertThat(wrong.error()).containsEntry("code", "ACCESS_DENIED");
+        assertThat(wrong.out() + wrong.err()).contains(table.toString()).doesNotContain("hunter2");
+    }
+
+    @Test
+    void aTableInABucketMayNotNameALocalFile() throws IOException {
+        S3Server server = S3Server.shared();
+        Location location = server.newBucket().resolve("table");
+        DeltaTable table = DeltaTable.create(folder.resolve("table"), "id long");
+        table.commitRaw("{\"add\":{\"path\":\"" + folder.toUri() + "private.parquet\",\"size\":1}}");
+        try (ObjectStore store = Storage.open(server.settings(), null, Map.of())) {
+            upload(table, store, location);
+        }
+
+        assertThat(Invocation.of("sync", location, flags(server.settings()), "--json").error())
+                .containsEntry("code", "INVALID_LOCATION");
+    }
+
+    private void followsATable(Location bucket, Location root, List<String> settings, int formatVersion)
+            throws IOException {
+        Location location = bucket.resolve("lake/my table");
+        DeltaTable table = DeltaTable.create(folder.resolve("table"), "id long, t timestamp, p string", "p");
+        table.append(row(1, "a b"), row(2, "a b"), row(3, "50%+é"), row(4, null));
+        table.deleteByVector(row -> row.getLong("id") == 1);
+        table.checkpoint(Checkpoint.CLASSIC);
+        List<Object> sync = List.of(
+                "sync", location, "--to", root.resolve("m"), "--mend", "--format-version", formatVersion, "--json");
+        try (ObjectStore store = Storage.open(settings, null, Map.of())) {
+            upload(table, store, location);
+            assertRows(Invocation.of(sync, flags(settings)), store, table);
+
+            table.options().timestamps(WriteOptions.Timestamps.MILLIS);
+            table.append(row(5, "x"), row(6, "x"));
+            table.deleteByVector(row -> row.getLong("id") % 2 == 0);
+            table.restore(3);
+            upload(table, store, location);
+            CompletableFuture<Invocation> rival = CompletableFuture.supplyAsync(() -> Invocation.of(sync, flags(settings)));
+            Invocation own = Invocation.of(sync, flags(settings));
+            assertThat(own.metadataLocation()).isEqualTo(rival.join().metadataLocation());
+            assertThat(own.json()).containsEntry("mended_files", 1L);
+            assertRows(own, store, table);
+
+            assertRows(Invocation.of(sync, flags(settings), "--grace", "0"), store, table);
+            assertThat(store.stat(root.resolve("m/metadata/v1.metadata.json"))).isNull();
+        }
+    }
+
+    private static void assertRows(Invocation sync, ObjectStore store, DeltaTable table) {
+        assertThat(IcebergReader.open(sync.metadataLocation(), new StoreFileIO(store)).rows())
+                .containsExactlyInAnyOrderElementsOf(table.latest().rows());
+    }
+
+    private static void upload(DeltaTable table, ObjectStore store, Location location) throws IOException {
+        try (Stream<Path> files = Files.walk(table.root())) {
+            files.filter(Files::isRegularFile)
+                    .forEach(file -> store.upload(location.resolve(table.root().relativize(file).toString()), file));
+        }
+    }
+
+    private static List<String> flags(List<String> settings) {
+        return settings.stream().map(setting -> "--storage=" + setting).toList();
+    }
+
+    private static Map<String, String> environment(String secret) {
+        return Map.of(
+                "AWS_ENDPOINT_URL", S3Server.shared().endpoint(),
+                "AWS_ACCESS_KEY_ID", S3Server.ACCESS_KEY,
+                "AWS_SECRET_ACCESS_KEY", secret);
+    }
+
+    private static Row row(long id, String partition) {
+        return Row.of("id", id, "t", Instant.ofEpochSecond(id), "p", partition);
+    }
+}
