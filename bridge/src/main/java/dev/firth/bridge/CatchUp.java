@@ -91,7 +91,7 @@ final class CatchUp {
             }
             // Past the target it is no help, but loading the target then tells whether the log was cleaned.
             MirrorState next = steps.jump(state, Math.max(end, Math.min(checkpoint, target)));
-            warn(state, next.version(), "the log no longer has all their commits, or not whole");
+            warn(state, next.version(), "a commit is missing from the log, or damaged");
             return next;
         }
         sawVacuum |= commits.vacuums();
@@ -109,7 +109,10 @@ final class CatchUp {
     }
 
     private void warn(MirrorState from, long to, String reason) {
-        attempt.notes()
-                .warn("Versions " + (from.version() + 1) + " to " + to + " share one snapshot, because " + reason);
+        long first = from.version() + 1;
+        String what = first == to
+                ? "Version " + to + " is mirrored as an overwrite"
+                : "Versions " + first + " to " + to + " share one snapshot";
+        attempt.notes().warn(what + ", because " + reason);
     }
 }

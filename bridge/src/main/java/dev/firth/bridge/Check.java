@@ -20,10 +20,15 @@ enum Check {
     ROW_IDS(Reader.NONE, Remedy.WARN, "keeps rewritten rows' IDs where Iceberg cannot see them, so they get new ones"),
     INT96(Reader.PYICEBERG, Remedy.MEND, "is an INT96 timestamp, which PyIceberg fails on in format version 3"),
     INT96_RANGE(Reader.PYICEBERG, Remedy.MEND, "holds INT96 timestamps outside 1678 to 2261, which PyIceberg shifts"),
-    FALSY_PARTITION(Reader.PYICEBERG, Remedy.MEND, "has a partition value of zero or false, which PyIceberg reads as null"),
+    FALSY_PARTITION(
+            Reader.PYICEBERG, Remedy.MEND, "has a partition value of zero or false, which PyIceberg reads as null"),
     DOUBLE_PARTITION(Reader.PYICEBERG, Remedy.MEND, "has a partition value that PyIceberg rounds to a float"),
-    STORED_PARTITION(Reader.PYICEBERG, Remedy.MEND, "differs in the file from its partition value, and PyIceberg trusts the file"),
-    NESTED_NAMES(Reader.PYICEBERG, Remedy.MEND, "has another name in the file, and at this depth PyIceberg then reads null");
+    STORED_PARTITION(
+            Reader.PYICEBERG,
+            Remedy.MEND,
+            "differs in the file from its partition value, and PyIceberg trusts the file"),
+    NESTED_NAMES(
+            Reader.PYICEBERG, Remedy.MEND, "has another name in the file, and at this depth PyIceberg then reads null");
 
     /** What can be done about a file that fails the check. */
     enum Remedy {

@@ -125,7 +125,8 @@ record Evolution(Layout layout, Effort effort) {
         }
         for (int id : PyIcebergFaults.fieldsFoundByName(after.columns())) {
             Types.NestedField former = before.schema().findField(id);
-            if (former != null && !former.name().equals(after.schema().findField(id).name())) {
+            if (former != null
+                    && !former.name().equals(after.schema().findField(id).name())) {
                 return Effort.CHECK_COLUMNS;
             }
         }

@@ -24,10 +24,13 @@ import org.jspecify.annotations.Nullable;
 final class Fates {
     private static final int VECTORS_AT_ONCE = 256;
 
-    /** The paths that the mirror lists and the changes act on. */
+    /**
+     * The listed paths that the changes act on, if they have deletes or are added again. The rest are plain removals,
+     * which can be a whole table's worth and need no record.
+     */
     final Map<FileKey, LiveFile> live = new HashMap<>();
 
-    /** The manifests that list them. */
+    /** The manifests that list a path that the changes act on. */
     final Set<ManifestFile> touched = Collections.newSetFromMap(new IdentityHashMap<>());
 
     private final Draft draft;
@@ -54,9 +57,14 @@ final class Fates {
         }
     }
 
+    /** For a path that the mirror lists. */
     Fate of(FileKey key) {
         LiveFile file = live.get(key);
-        return file == null ? Fate.KEPT : file.fate;
+        if (file != null) {
+            return file.fate;
+        }
+        FileAction first = actions.get(key);
+        return first == null || actionOn(first, VectorDescriptor.NONE) == null ? Fate.KEPT : Fate.REMOVED;
     }
 
     private void find(ManifestEditor editor, List<ManifestFile> manifests) {
@@ -67,11 +75,10 @@ final class Fates {
                 return;
             }
             touched.add(manifest);
-            LiveFile file = live.computeIfAbsent(key, absent -> new LiveFile());
             if (manifest.content() == Content.DELETES) {
-                file.vectorId = MirrorFiles.vectorIdOf(entry.location());
+                live.computeIfAbsent(key, absent -> new LiveFile()).vectorId = MirrorFiles.vectorIdOf(entry.location());
             } else if (adds(action) > 0) {
-                file.entry = new LiveFile.Entry(
+                live.computeIfAbsent(key, absent -> new LiveFile()).entry = new LiveFile.Entry(
                         entry.tracking(),
                         files.isCopy(entry.location()) ? entry.location() : null,
                         entry.partition(),

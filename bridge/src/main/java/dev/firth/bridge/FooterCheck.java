@@ -37,7 +37,13 @@ final class FooterCheck {
     private boolean learntSpelling;
     private boolean learntStray;
 
-    FooterCheck(Layout layout, Reader reader, ParquetFile file, Partition partition, WriterCalendar calendar, StatsTranslator stats) {
+    FooterCheck(
+            Layout layout,
+            Reader reader,
+            ParquetFile file,
+            Partition partition,
+            WriterCalendar calendar,
+            StatsTranslator stats) {
         this.layout = layout;
         this.reader = reader;
         this.foundByName = PyIcebergFaults.fieldsFoundByName(layout.columns());
@@ -92,7 +98,10 @@ final class FooterCheck {
                 field(column, struct.children().get(position));
             }
             if (inTuple >= 0) {
-                partitionColumn(column, partition.get(inTuple), position < 0 ? null : struct.children().get(position));
+                partitionColumn(
+                        column,
+                        partition.get(inTuple),
+                        position < 0 ? null : struct.children().get(position));
             }
         }
         for (int i = 0; i < matched.length; i++) {

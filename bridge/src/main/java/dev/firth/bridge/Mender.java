@@ -122,7 +122,11 @@ final class Mender {
                     name += "_" + column.id();
                 }
                 kept.add(new Column(
-                        column.id(), column.path(), column.delta().renamed(name), SchemaTranslator.filled(type, children), children));
+                        column.id(),
+                        column.path(),
+                        column.delta().renamed(name),
+                        SchemaTranslator.filled(type, children),
+                        children));
             }
         }
         return kept;

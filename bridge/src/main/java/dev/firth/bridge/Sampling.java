@@ -57,7 +57,8 @@ final class Sampling {
         }
         boolean troublesPyIceberg = stats.showsTimesBeyondNanos();
         for (int i = 0; i < layout.partitionColumns().size(); i++) {
-            troublesPyIceberg |= PyIcebergFaults.isSuspect(layout.partitionColumns().get(i), partition.get(i));
+            troublesPyIceberg |=
+                    PyIcebergFaults.isSuspect(layout.partitionColumns().get(i), partition.get(i));
         }
         String path = file.location().key();
         if ((troublesPyIceberg && forPyIceberg) || FileInspector.hasCuttingCharacter(path)) {
@@ -90,10 +91,12 @@ final class Sampling {
         long withIds = 0;
         boolean findsByName = false;
         for (Column column : layout.allColumns()) {
-            boolean itemsLackIds = mapped && column.isCollection() && column.items().delta().id() == null;
+            boolean itemsLackIds =
+                    mapped && column.isCollection() && column.items().delta().id() == null;
             if (DeltaTypes.hasAwkwardPast(column)
                     || (itemsLackIds && !column.items().type().isNestedType())
-                    || (column.type().isVariantType() && layout.state().protocol().supports(TableFeature.VARIANT_SHREDDING))) {
+                    || (column.type().isVariantType()
+                            && layout.state().protocol().supports(TableFeature.VARIANT_SHREDDING))) {
                 return true;
             }
             if (column.delta().id() != null) {

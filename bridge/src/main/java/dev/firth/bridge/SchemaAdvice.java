@@ -17,7 +17,11 @@ final class SchemaAdvice {
         List<String> warnings = new ArrayList<>(layout.warnings());
         List<Column> all = layout.allColumns();
         Set<Integer> byName = PyIcebergFaults.fieldsFoundByName(layout.columns());
-        add(warnings, "cannot open a table with a variant column", all, column -> column.type().isVariantType());
+        add(
+                warnings,
+                "cannot open a table with a variant column",
+                all,
+                column -> column.type().isVariantType());
         add(
                 warnings,
                 "reads a null list or map of structs as an empty one",
@@ -33,7 +37,8 @@ final class SchemaAdvice {
                 "can read null for a field with special characters in its name at this depth",
                 all,
                 column -> byName.contains(column.id())
-                        && !IdentitySpec.avroName(column.delta().name()).equals(column.delta().name()));
+                        && !IdentitySpec.avroName(column.delta().name())
+                                .equals(column.delta().name()));
         return warnings;
     }
 

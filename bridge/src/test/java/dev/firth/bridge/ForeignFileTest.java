@@ -48,9 +48,12 @@ class ForeignFileTest extends MirrorTestBase {
 
         assertThat(mended(table, "narrow-type"))
                 .isEqualTo(Row.of(
-                        "a", 4294967295L,
-                        "b", new BigDecimal("18446744073709551615"),
-                        "t", Instant.parse("1969-12-31T23:59:59.999999Z")));
+                        "a",
+                        4294967295L,
+                        "b",
+                        new BigDecimal("18446744073709551615"),
+                        "t",
+                        Instant.parse("1969-12-31T23:59:59.999999Z")));
     }
 
     @Test
@@ -69,7 +72,10 @@ class ForeignFileTest extends MirrorTestBase {
 
     @Test
     void aRepeatedFieldWithNoListAroundIt() throws IOException {
-        DeltaTable table = tableWith("items array<int>", "repeated int32 items;", row -> row.append("items", 1).append("items", 2));
+        DeltaTable table = tableWith(
+                "items array<int>",
+                "repeated int32 items;",
+                row -> row.append("items", 1).append("items", 2));
 
         assertThat(mended(table, "old-nesting")).isEqualTo(Row.of("items", List.of(1, 2)));
     }
@@ -80,7 +86,8 @@ class ForeignFileTest extends MirrorTestBase {
         DeltaTable table = tableWith(
                 "v variant",
                 "optional group v { optional binary value; required binary metadata;"
-                        + " optional group typed_value { required group a " + field + " required group b " + field + " } }",
+                        + " optional group typed_value { required group a " + field + " required group b " + field
+                        + " } }",
                 row -> {
                     Group variant = row.addGroup("v");
                     variant.append("metadata", Binary.fromConstantByteArray(new byte[] {1, 1, 0, 1, 'a'}));
@@ -97,7 +104,8 @@ class ForeignFileTest extends MirrorTestBase {
         footer = Map.of("org.apache.spark.version", "2.4.8", "org.apache.spark.timeZone", "America/Los_Angeles");
         // 1800-01-01 00:00 where the old calendar takes the zone for -08:00. The true offset then was -07:52:58.
         long stored = Instant.parse("1800-01-01T08:00:00Z").getEpochSecond() * 1_000_000;
-        DeltaTable table = tableWith("t timestamp", "optional int64 t (TIMESTAMP(MICROS,true));", row -> row.append("t", stored));
+        DeltaTable table =
+                tableWith("t timestamp", "optional int64 t (TIMESTAMP(MICROS,true));", row -> row.append("t", stored));
 
         assertThat(mended(table, "legacy-calendar")).isEqualTo(Row.of("t", Instant.parse("1800-01-01T07:52:58Z")));
     }
@@ -149,6 +157,7 @@ class ForeignFileTest extends MirrorTestBase {
                 writer.write(row);
             }
         }
-        table.commitRaw("{\"add\":{\"path\":\"foreign.parquet\",\"size\":" + Files.size(file) + ",\"dataChange\":true}}");
+        table.commitRaw(
+                "{\"add\":{\"path\":\"foreign.parquet\",\"size\":" + Files.size(file) + ",\"dataChange\":true}}");
     }
 }

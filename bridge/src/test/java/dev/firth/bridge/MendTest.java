@@ -177,7 +177,9 @@ class MendTest extends MirrorTestBase {
         DeltaTable table = builder("id long, p string").partitionBy("p").create();
         table.options().partitionColumnsInFiles(true);
         table.append(Row.of("id", 1L, "p", "x"), Row.of("id", 2L, "p", "y"), Row.of("id", 3L, "p", "z"));
-        edit(table.commitFile(1), log -> log.replace("{\"p\":\"x\"}", "{\"p\":null}").replace("{\"p\":\"y\"}", "{\"p\":\"w\"}"));
+        edit(
+                table.commitFile(1),
+                log -> log.replace("{\"p\":\"x\"}", "{\"p\":null}").replace("{\"p\":\"y\"}", "{\"p\":\"w\"}"));
 
         assertThat(sync(table).warnings()).singleElement().asString().contains("stored-partition");
         assertThat(sync(table, PYICEBERG.mend(true)).mendedFiles()).isEqualTo(2);

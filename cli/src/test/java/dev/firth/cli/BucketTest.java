@@ -77,7 +77,8 @@ class BucketTest {
             upload(table, store, location);
         }
 
-        assertThat(Invocation.of("sync", location, flags(server.settings()), "--json").error())
+        assertThat(Invocation.of("sync", location, flags(server.settings()), "--json")
+                        .error())
                 .containsEntry("code", "INVALID_LOCATION");
     }
 
@@ -99,7 +100,8 @@ class BucketTest {
             table.deleteByVector(row -> row.getLong("id") % 2 == 0);
             table.restore(3);
             upload(table, store, location);
-            CompletableFuture<Invocation> rival = CompletableFuture.supplyAsync(() -> Invocation.of(sync, flags(settings)));
+            CompletableFuture<Invocation> rival =
+                    CompletableFuture.supplyAsync(() -> Invocation.of(sync, flags(settings)));
             Invocation own = Invocation.of(sync, flags(settings));
             assertThat(own.metadataLocation()).isEqualTo(rival.join().metadataLocation());
             assertThat(own.json()).containsEntry("mended_files", 1L);
@@ -111,14 +113,16 @@ class BucketTest {
     }
 
     private static void assertRows(Invocation sync, ObjectStore store, DeltaTable table) {
-        assertThat(IcebergReader.open(sync.metadataLocation(), new StoreFileIO(store)).rows())
+        assertThat(IcebergReader.open(sync.metadataLocation(), new StoreFileIO(store))
+                        .rows())
                 .containsExactlyInAnyOrderElementsOf(table.latest().rows());
     }
 
     private static void upload(DeltaTable table, ObjectStore store, Location location) throws IOException {
         try (Stream<Path> files = Files.walk(table.root())) {
             files.filter(Files::isRegularFile)
-                    .forEach(file -> store.upload(location.resolve(table.root().relativize(file).toString()), file));
+                    .forEach(file -> store.upload(
+                            location.resolve(table.root().relativize(file).toString()), file));
         }
     }
 
@@ -128,9 +132,12 @@ class BucketTest {
 
     private static Map<String, String> environment(String secret) {
         return Map.of(
-                "AWS_ENDPOINT_URL", S3Server.shared().endpoint(),
-                "AWS_ACCESS_KEY_ID", S3Server.ACCESS_KEY,
-                "AWS_SECRET_ACCESS_KEY", secret);
+                "AWS_ENDPOINT_URL",
+                S3Server.shared().endpoint(),
+                "AWS_ACCESS_KEY_ID",
+                S3Server.ACCESS_KEY,
+                "AWS_SECRET_ACCESS_KEY",
+                secret);
     }
 
     private static Row row(long id, String partition) {

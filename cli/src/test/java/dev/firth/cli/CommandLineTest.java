@@ -56,7 +56,8 @@ class CommandLineTest {
         List<String> flags = List.of(
                 "--format-version=3 --mend --reader PyIceberg --partition-zone Asia/Tokyo --check-footers --keep-snapshots 7 --grace 2m"
                         .split(" "));
-        Invocation.of("sync", table.root(), "--to", root, "--at", 0, flags, "--json").metadataLocation();
+        Invocation.of("sync", table.root(), "--to", root, "--at", 0, flags, "--json")
+                .metadataLocation();
 
         Invocation second = Invocation.of("--json", "sync", table.root(), "--to", root);
 
@@ -69,7 +70,9 @@ class CommandLineTest {
                         "firth.keep-snapshots", "7",
                         "firth.grace-ms", "120000"));
         table.append(Row.of("t", Instant.EPOCH));
-        assertThat(Invocation.of("sync", table.root(), "--to", root, "--no-mend").exitCode()).isEqualTo(2);
+        assertThat(Invocation.of("sync", table.root(), "--to", root, "--no-mend")
+                        .exitCode())
+                .isEqualTo(2);
     }
 
     @Test
@@ -164,7 +167,8 @@ class CommandLineTest {
         table.append(Row.of("id", 2L));
 
         for (Object address : List.of(table.root(), table.root().resolve("_iceberg"), "iceberg:" + metadata)) {
-            assertThat(Invocation.object(Invocation.of("inspect", address, "--json").json().get("mirror")))
+            assertThat(Invocation.object(
+                            Invocation.of("inspect", address, "--json").json().get("mirror")))
                     .containsEntry("lag_commits", 2L)
                     .containsEntry("delta_version", 0L);
         }
@@ -174,10 +178,14 @@ class CommandLineTest {
 
     @Test
     void aColumnNameCannotSteerTheTerminal() {
-        DeltaTable table = DeltaTable.builder(folder.resolve("table"), "a int").columnMapping("name").create();
+        DeltaTable table = DeltaTable.builder(folder.resolve("table"), "a int")
+                .columnMapping("name")
+                .create();
         table.renameColumn("a", "\u001b[2J");
 
-        assertThat(Invocation.of("inspect", table.root()).out()).doesNotContain("\u001b").contains("\\u001b[2J");
+        assertThat(Invocation.of("inspect", table.root()).out())
+                .doesNotContain("\u001b")
+                .contains("\\u001b[2J");
     }
 
     @Test

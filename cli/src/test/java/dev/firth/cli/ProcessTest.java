@@ -66,7 +66,8 @@ class ProcessTest {
         DeltaTable table = DeltaTable.create(folder.resolve("table"), "id long");
         for (int round = 1; round <= 3; round++) {
             commit(table, 2);
-            List<Process> racers = List.of(start("sync", table.root(), "--json"), start("sync", table.root(), "--json"));
+            List<Process> racers =
+                    List.of(start("sync", table.root(), "--json"), start("sync", table.root(), "--json"));
             List<Map<String, Object>> replies = new ArrayList<>();
             for (Process racer : racers) {
                 String reply = new String(racer.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
@@ -75,7 +76,9 @@ class ProcessTest {
             }
 
             assertThat(replies).extracting(reply -> reply.get("published")).containsExactlyInAnyOrder(true, false);
-            assertThat(replies).extracting(reply -> reply.get("delta_version")).containsOnly(table.latest().number());
+            assertThat(replies)
+                    .extracting(reply -> reply.get("delta_version"))
+                    .containsOnly(table.latest().number());
             assertThat(replies.get(0).get("metadata_location").toString()).endsWith("/v" + round + ".metadata.json");
             assertWhole(table, replies.get(0).get("metadata_location").toString());
         }
@@ -93,7 +96,8 @@ class ProcessTest {
             reply = Invocation.parse(replies.readLine());
         }
         IcebergReader mirror = IcebergReader.open(reply.get("metadata_location").toString());
-        assertThat(mirror.rows()).containsExactlyInAnyOrderElementsOf(table.latest().rows());
+        assertThat(mirror.rows())
+                .containsExactlyInAnyOrderElementsOf(table.latest().rows());
         assertThat(mirror.table().snapshots()).hasSize(table.versions().size());
 
         table.commitRaw("{\"protocol\":{\"minReaderVersion\":9,\"minWriterVersion\":9}}");
@@ -112,7 +116,8 @@ class ProcessTest {
     private static void assertWhole(DeltaTable table, String metadata) {
         IcebergReader mirror = IcebergReader.open(metadata);
         long version = Long.parseLong(mirror.table().currentSnapshot().summary().get("firth.delta-version"));
-        assertThat(mirror.rows()).containsExactlyInAnyOrderElementsOf(table.version(version).rows());
+        assertThat(mirror.rows())
+                .containsExactlyInAnyOrderElementsOf(table.version(version).rows());
     }
 
     private static long count(Path folder) throws IOException {

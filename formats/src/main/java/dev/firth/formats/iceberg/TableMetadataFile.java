@@ -66,7 +66,8 @@ public record TableMetadataFile(
 
     /** Has the library's parsers start up now, so that a later {@link #parse} or {@link #toJson} does not wait. */
     public static void preload() {
-        SchemaParser.fromJson(SchemaParser.toJson(new Schema(Types.NestedField.optional(1, "a", Types.LongType.get()))));
+        SchemaParser.fromJson(
+                SchemaParser.toJson(new Schema(Types.NestedField.optional(1, "a", Types.LongType.get()))));
     }
 
     public Snapshot current() {

@@ -46,7 +46,8 @@ final class FooterSchema {
             children.add(builder.named(element.name));
         }
         // A shredded variant's metadata is needed to read its other parts. Columns are found by path, so order is free.
-        if (children.size() <= 3 && children.stream().anyMatch(child -> child.getName().equals("typed_value"))) {
+        if (children.size() <= 3
+                && children.stream().anyMatch(child -> child.getName().equals("typed_value"))) {
             children.sort(Comparator.comparing(child -> !child.getName().equals("metadata")));
         }
         return children;
