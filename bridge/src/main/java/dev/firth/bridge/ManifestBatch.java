@@ -27,9 +27,6 @@ import org.jspecify.annotations.Nullable;
  * log describes well enough are encoded at once. The rest are set aside and then fetched several at a time.
  */
 final class ManifestBatch {
-    private static final IntPredicate ALL = id -> true;
-    private static final IntPredicate NONE = id -> false;
-
     private final Draft draft;
     private final Layout layout;
     private final Shared shared;
@@ -98,7 +95,7 @@ final class ManifestBatch {
         byte[] encoded = location.getBytes(StandardCharsets.UTF_8);
         FileKey key = FileKey.of(encoded);
         Partition partition = partitions.parse(file);
-        IntPredicate hasNoNaN = file.statsFromSpark() ? ALL : NONE;
+        IntPredicate hasNoNaN = file.statsFromSpark() ? id -> true : id -> false;
         LiveFile live = shared.live.isEmpty() ? null : shared.live.get(key);
         LiveFile.Entry before = live == null ? null : live.entry;
         Fate fate = live == null ? Fate.REPLACED : live.fate;

@@ -9,6 +9,7 @@ import dev.firth.formats.iceberg.ManifestWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -88,7 +89,7 @@ final class ManifestEditor {
             List<ManifestFile> manifests, Collection<ManifestFile> touched, Function<FileKey, Fate> fates) {
         List<ManifestFile> reading = new ArrayList<>(touched);
         List<List<ManifestFile>> rewritten = inParallel(reading, manifest -> rewrite(manifest, fates));
-        Map<ManifestFile, List<ManifestFile>> replacements = new IdentityHashMap<>();
+        IdentityHashMap<ManifestFile, List<ManifestFile>> replacements = new IdentityHashMap<>();
         for (int i = 0; i < reading.size(); i++) {
             replacements.put(reading.get(i), rewritten.get(i));
         }
@@ -117,7 +118,9 @@ final class ManifestEditor {
         List<ManifestFile> result = new ArrayList<>(manifests);
         for (List<ManifestFile> tier : tiers.values()) {
             if (tier.size() >= MERGE_WIDTH) {
-                result.removeIf(manifest -> tier.stream().anyMatch(merged -> merged == manifest));
+                Set<ManifestFile> merged = Collections.newSetFromMap(new IdentityHashMap<>());
+                merged.addAll(tier);
+                result.removeIf(merged::contains);
                 result.addAll(inParallel(bins(tier), this::concatenate));
             }
         }

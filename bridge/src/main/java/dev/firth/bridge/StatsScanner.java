@@ -95,7 +95,7 @@ final class StatsScanner {
             while (section < SECTIONS.length && !matches(SECTIONS[section], name, nameEnd)) {
                 section++;
             }
-            if (section < SECTIONS.length && text[at] == '{' ? !struct(columns.root, section) : !skipValue(0)) {
+            if ((section < SECTIONS.length && text[at] == '{') ? !struct(columns.root, section) : !skipValue(0)) {
                 return false;
             } else if (matches(NUM_RECORDS, name, nameEnd)) {
                 rows = count(start, at);
@@ -123,7 +123,7 @@ final class StatsScanner {
             }
             int start = at;
             StatsColumns.Node nested = field < 0 ? null : node.structs[field];
-            if (nested != null && text[start] == '{' ? !struct(nested, section) : !skipValue(0)) {
+            if ((nested != null && text[start] == '{') ? !struct(nested, section) : !skipValue(0)) {
                 return false;
             } else if (field >= 0 && node.slots[field] >= 0) {
                 starts[3 * node.slots[field] + section] = start;

@@ -214,6 +214,7 @@ final class SyncRun {
     /** Version 4. It names a table and guards nothing, so it is not worth the start of a secure generator. */
     private static String newUuid() {
         ThreadLocalRandom random = ThreadLocalRandom.current();
-        return new UUID(random.nextLong() & ~0xF000L | 0x4000L, random.nextLong() >>> 2 | Long.MIN_VALUE).toString();
+        return new UUID((random.nextLong() & ~0xF000L) | 0x4000L, (random.nextLong() >>> 2) | Long.MIN_VALUE)
+                .toString();
     }
 }

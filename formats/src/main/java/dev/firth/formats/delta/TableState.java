@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -154,7 +155,7 @@ public final class TableState {
 
     /** Whether the schema, the partitioning and the settings are those of the other state. */
     public boolean hasSameDefinition(TableState other) {
-        return protocol == other.protocol && metadata == other.metadata;
+        return Objects.equals(protocol, other.protocol) && Objects.equals(metadata, other.metadata);
     }
 
     public boolean tracksRows() {
