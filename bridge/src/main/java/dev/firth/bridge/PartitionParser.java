@@ -37,6 +37,10 @@ final class PartitionParser {
             for (int i = 0; i < values.length; i++) {
                 Column column = layout.partitionColumns().get(i);
                 String text = textOf(file.partitionValues(), column.physicalName());
+                if (text != null && text.isEmpty() && column.type().typeId() == Type.TypeID.STRING) {
+                    notes.warn("Partition column " + column.path() + " has an empty string in the log, which was read"
+                            + " as null, as the protocol says. Spark returns it as an empty string");
+                }
                 try {
                     values[i] = text == null || text.isEmpty() ? null : value(column, text);
                 } catch (IllegalArgumentException | ArithmeticException e) {

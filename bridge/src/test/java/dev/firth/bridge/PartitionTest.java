@@ -56,6 +56,14 @@ class PartitionTest extends MirrorTestBase {
     }
 
     @Test
+    void anEmptyStringWarnsThatReadersDisagree() throws IOException {
+        assertThat(sync(partitioned("string", "")).warnings())
+                .singleElement()
+                .asString()
+                .contains("read as null");
+    }
+
+    @Test
     void aNaNPartitionIsNotPrunedWithItsManifest() {
         DeltaTable table = builder("id long, p double")
                 .partitionBy("p")
