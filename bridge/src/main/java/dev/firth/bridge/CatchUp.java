@@ -105,7 +105,7 @@ final class CatchUp {
 
     /** Whether a later version may be free of the fault. */
     private static boolean mayPass(ErrorCode code) {
-        return code.isRefusal() && code != ErrorCode.TABLE_REPLACED && code != ErrorCode.MIRROR_DAMAGED;
+        return code.isRefusal() && code != ErrorCode.MIRROR_DAMAGED;
     }
 
     private void warn(MirrorState from, long to, String reason) {

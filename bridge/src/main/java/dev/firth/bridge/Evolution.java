@@ -60,7 +60,7 @@ record Evolution(Layout layout, Effort effort) {
         FieldNames names = known.copy();
         SchemaTranslator translator = new SchemaTranslator(state, formatVersion, names, past.schemas);
         boolean restart = past.schemas.isEmpty()
-                || (before != null && before.hasLineage() != (formatVersion >= 3 && state.tracksRows()));
+                || (before != null && before.hasLineage() != Layout.hasLineage(formatVersion, state));
         List<Column> columns;
         try {
             if (before != null && restart && before.hasLineage()) {

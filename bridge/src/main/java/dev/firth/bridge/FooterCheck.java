@@ -197,7 +197,7 @@ final class FooterCheck {
         int last = column.children().size() - 1;
         if (hasIds
                 && field.children().get(last).id() == null
-                && !column.children().get(last).type().isNestedType()) {
+                && !column.items().type().isNestedType()) {
             found(Check.NESTED_IDS, column.path(), "");
         }
     }

@@ -108,9 +108,7 @@ final class Inspector {
                 .with(
                         // Only reading every footer tells whether VACUUM has left an older version whole.
                         state.version() < listing.latest() ? options.checkFooters(true) : options);
-        int formatVersion = DeltaTypes.needVersionThree(state.columns()) ? 3 : 2;
-        formatVersion = published == null ? formatVersion : published.metadata().formatVersion();
-        formatVersion = options.formatVersion == null ? formatVersion : options.formatVersion;
+        int formatVersion = Planner.formatVersion(options, state, published, published != null);
         Layout layout = Evolution.fresh(state, formatVersion, published == null ? new FieldNames() : published.names())
                 .layout();
         Survey survey = Survey.of(store, log, listing, delta, layout, settings, places.root(), workers);

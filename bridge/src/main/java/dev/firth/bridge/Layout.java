@@ -38,6 +38,10 @@ record Layout(
 
     /** Whether Iceberg's row IDs are Delta's own. */
     boolean hasLineage() {
+        return hasLineage(formatVersion, state);
+    }
+
+    static boolean hasLineage(int formatVersion, TableState state) {
         return formatVersion >= 3 && state.tracksRows();
     }
 

@@ -124,7 +124,7 @@ final class PartitionParser {
     }
 
     private long timestamp(Column column, TimeText parsed) {
-        if (!((Types.TimestampType) column.type()).shouldAdjustToUTC()) {
+        if (!LeafConversions.hasZone(column.type())) {
             return parsed.localMicros;
         } else if (parsed.hasOffset) {
             return parsed.utcMicros();

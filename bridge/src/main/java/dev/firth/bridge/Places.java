@@ -44,10 +44,7 @@ record Places(Location table, Location root) {
     }
 
     private static Location prefer(Location stored, Location given) {
-        return !stored.toString().equals(given.toString())
-                        && real(stored).toString().equals(real(given).toString())
-                ? stored
-                : given;
+        return !stored.equals(given) && real(stored).equals(real(given)) ? stored : given;
     }
 
     /** With symbolic links resolved, as far as the path exists. */

@@ -56,6 +56,15 @@ final class Planner {
         }
     }
 
+    /** The version asked for, or else the mirror's own. Only for a table that is new to it may the types raise that. */
+    static int formatVersion(SyncOptions options, TableState state, @Nullable Published mirror, boolean sameTable) {
+        if (options.formatVersion != null) {
+            return options.formatVersion;
+        }
+        int current = mirror == null ? 2 : mirror.metadata().formatVersion();
+        return !sameTable && DeltaTypes.needVersionThree(state.columns()) ? Math.max(current, 3) : current;
+    }
+
     /** Whether the published mirror is already what was asked for. Nothing but its metadata file has been read. */
     boolean isUpToDate() {
         return before != null
@@ -89,8 +98,8 @@ final class Planner {
     }
 
     private boolean hasMoved(Published mirror) {
-        return !mirror.metadata().location().toString().equals(root.toString())
-                || !mirror.table().table().toString().equals(log.table().toString());
+        return !mirror.metadata().location().equals(root)
+                || !mirror.table().table().equals(log.table());
     }
 
     private static boolean dependsOnZone(TableMetadataFile metadata) {
@@ -115,11 +124,7 @@ final class Planner {
                 before != null && (!options.rebuild || before.table().tableId().equals(state.tableId()))
                         ? before
                         : null;
-        int formatVersion = DeltaTypes.needVersionThree(state.columns()) && same == null ? 3 : 2;
-        formatVersion = before == null
-                ? formatVersion
-                : Math.max(formatVersion, before.metadata().formatVersion());
-        formatVersion = options.formatVersion == null ? formatVersion : options.formatVersion;
+        int formatVersion = formatVersion(options, state, before, same != null);
         FieldNames names = same == null || options.rebuild ? new FieldNames() : same.names();
         Layout layout = Evolution.fresh(state, formatVersion, names).layout();
         attempt.index().startOver();

@@ -37,7 +37,7 @@ final class SchemaTranslator {
 
     List<Column> translate() throws Clash {
         List<Column> columns = fields(FieldNames.ROOT, "", state.columns());
-        boolean lineage = formatVersion >= 3 && state.tracksRows();
+        boolean lineage = Layout.hasLineage(formatVersion, state);
         hidden(state.rowIdColumn(), lineage ? MetadataColumns.ROW_ID.fieldId() : null);
         hidden(state.rowVersionColumn(), lineage ? MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId() : null);
         if (state.hasChangeFeed()) {

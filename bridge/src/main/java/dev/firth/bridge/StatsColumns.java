@@ -115,8 +115,7 @@ final class StatsColumns {
             case FLOAT -> Kind.FLOAT;
             case DOUBLE -> column.delta().formerTypes().contains("float") ? Kind.DOUBLE_ONCE_FLOAT : Kind.DOUBLE;
             case DATE -> Kind.DATE;
-            case TIMESTAMP ->
-                ((Types.TimestampType) column.type()).shouldAdjustToUTC() ? Kind.TIMESTAMP : Kind.TIMESTAMP_NTZ;
+            case TIMESTAMP -> LeafConversions.hasZone(column.type()) ? Kind.TIMESTAMP : Kind.TIMESTAMP_NTZ;
             case STRING -> Kind.STRING;
             default -> Kind.COUNTS_ONLY;
         };

@@ -53,7 +53,7 @@ final class Firth {
         }
     }
 
-    static void report(FirthException failure, Session session) {
+    private static void report(FirthException failure, Session session) {
         if (session.json()) {
             session.console()
                     .json(Json.object(

@@ -109,6 +109,20 @@ public record Location(Scheme scheme, String authority, String key) {
         return path('/' + key);
     }
 
+    // Written out, because a record's own methods spin classes when first called, which a short run would feel.
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Location that
+                && scheme == that.scheme
+                && authority.equals(that.authority)
+                && key.equals(that.key);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * authority.hashCode() + key.hashCode();
+    }
+
     @Override
     public String toString() {
         return scheme.prefix + authority + '/' + key;

@@ -95,12 +95,12 @@ public final class DeltaLog {
     }
 
     /** Passes the location of each {@code remove} in one commit, if its file exists. */
-    public CommitInfo forEachRemoved(LogListing listing, long version, Consumer<Location> action) {
+    public void forEachRemoved(LogListing listing, long version, Consumer<Location> action) {
         LogFile commit = listing.commit(version);
         if (commit == null) {
-            return CommitInfo.ABSENT;
+            return;
         }
-        return read(commit, new JsonActions.Visitor() {
+        read(commit, new JsonActions.Visitor() {
             @Override
             public boolean wantsDetails() {
                 return false;

@@ -54,18 +54,12 @@ public final class LogListing {
         return Math.max(commits.isEmpty() ? -1 : commits.lastKey(), checkpoint == null ? -1 : checkpoint.version());
     }
 
-    public boolean hasCommit(long version) {
+    boolean hasCommit(long version) {
         return commits.containsKey(version);
     }
 
-    /** The first version from {@code first} to {@code last} that has no commit file, or -1. */
-    public long firstGap(long first, long last) {
-        for (long version = first; version <= last; version++) {
-            if (!hasCommit(version)) {
-                return version;
-            }
-        }
-        return -1;
+    private boolean hasGap(long first, long last) {
+        return commits.subMap(first, true, last, true).size() <= last - first;
     }
 
     /** The first version at or after the given one that has a complete checkpoint, or -1. */
@@ -107,7 +101,7 @@ public final class LogListing {
         for (LogFile compaction : compactions) {
             if (compaction.firstVersion() == version
                     && compaction.version() <= last
-                    && firstGap(version, compaction.version()) >= 0) {
+                    && hasGap(version, compaction.version())) {
                 return compaction;
             }
         }
