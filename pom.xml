@@ -23,6 +23,8 @@
     <module>formats</module>
     <module>testkit</module>
     <module>bridge</module>
+    <module>rows</module>
+    <module>parity</module>
     <module>cli</module>
     <module>bench</module>
   </modules>
@@ -83,6 +85,11 @@
         <version>1.1.4</version>
       </dependency>
       <dependency>
+        <groupId>com.dynatrace.hash4j</groupId>
+        <artifactId>hash4j</artifactId>
+        <version>0.31.0</version>
+      </dependency>
+      <dependency>
         <groupId>com.github.luben</groupId>
         <artifactId>zstd-jni</artifactId>
         <version>1.5.7-28</version>
@@ -100,6 +107,16 @@
       <dependency>
         <groupId>dev.firth</groupId>
         <artifactId>firth-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firth</groupId>
+        <artifactId>firth-parity</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firth</groupId>
+        <artifactId>firth-rows</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

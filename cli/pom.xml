@@ -18,6 +18,10 @@
       <artifactId>firth-bridge</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-parity</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -1,6 +1,6 @@
 <?xml version="1.0"?>
 <!DOCTYPE import-control PUBLIC "-//Checkstyle//DTD ImportControl Configuration 1.4//EN" "https://checkstyle.org/dtds/import_control_1_4.dtd">
-<!-- Imports go one way: cli, bridge, formats, storage. Only formats imports Delta Kernel. -->
+<!-- Imports go one way: cli, then bridge or parity and rows, then formats, storage. Only formats imports Delta Kernel. -->
 <import-control pkg="dev.firth" strategyOnMismatch="allowed">
   <disallow pkg="dev.firth"/>
   <disallow pkg="io.delta"/>
@@ -15,8 +15,14 @@
   <subpackage name="bridge">
     <allow pkg="dev\.firth\.(storage|formats|bridge)" regex="true"/>
   </subpackage>
+  <subpackage name="rows">
+    <allow pkg="dev\.firth\.(storage|formats|rows)" regex="true"/>
+  </subpackage>
+  <subpackage name="parity">
+    <allow pkg="dev\.firth\.(storage|formats|rows|parity)" regex="true"/>
+  </subpackage>
   <subpackage name="cli">
-    <allow pkg="dev\.firth\.(storage|formats|bridge|cli)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|bridge|rows|parity|cli)" regex="true"/>
   </subpackage>
   <!-- The test kit judges the product, so it shares no code with it. -->
   <subpackage name="testkit">

@@ -1,0 +1,15 @@
+package dev.firth.parity;
+
+import dev.firth.rows.ColumnType;
+import java.util.List;
+
+/**
+ * How one side's column, or a part of one, is brought into its {@link Form}.
+ *
+ * <p>The type's kind is the form's own, or one of these: {@code NULL} in any form; {@code INTEGER} or {@code DECIMAL} as
+ * {@code FLOAT}; {@code DATE} as {@code TIMESTAMP}; {@code STRING}, a boolean, a number or a nested type as {@code JSON}.
+ *
+ * @param position for a field of a struct, where this side's struct has it
+ * @param children one for each child of the form, in the form's order
+ */
+record Cell(Form form, ColumnType type, int position, List<Cell> children) {}

@@ -1,0 +1,36 @@
+package dev.firth.parity;
+
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** The digests that every JVM has. */
+final class Digests {
+    private Digests() {}
+
+    static MessageDigest md5() {
+        return named("MD5");
+    }
+
+    static MessageDigest sha256() {
+        return named("SHA-256");
+    }
+
+    /** What a row adds to the MD5 proof: the first eight bytes of its digest, most significant first. */
+    static long hash(byte[] digest) {
+        return ByteBuffer.wrap(digest).getLong();
+    }
+
+    /** The last two bytes of the MD5 digest of a key, or of the row where there is no key. */
+    static int bucket(byte[] digest) {
+        return (digest[14] & 0xFF) << 8 | (digest[15] & 0xFF);
+    }
+
+    private static MessageDigest named(String name) {
+        try {
+            return MessageDigest.getInstance(name);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.firth.rows;
+
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A share of a source's rows that one thread can read, such as a file. It can be read again, with the same result. */
+public interface Part {
+    /**
+     * Passes each batch, on the caller's thread, until the consumer returns false. A batch is valid only during its
+     * call.
+     */
+    void read(Predicate<Batch> consumer);
+
+    /**
+     * A text that is the same in any run, and at any pin of this table, only if the part's rows are. Null where the
+     * source cannot promise that.
+     */
+    default @Nullable String identity() {
+        return null;
+    }
+
+    /** Smaller parts with the same rows between them. It may read from storage. */
+    default List<Part> split() {
+        return List.of(this);
+    }
+}

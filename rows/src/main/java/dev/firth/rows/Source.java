@@ -1,0 +1,70 @@
+package dev.firth.rows;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table at the pin that was taken when it was opened. Every read uses that pin. */
+public interface Source extends AutoCloseable {
+    /** In lower case, such as {@code delta}, {@code csv} or {@code postgresql}. */
+    String format();
+
+    Pin pin();
+
+    List<Column> columns();
+
+    /**
+     * All rows, in no set order.
+     *
+     * @param wanted some of {@link #columns()}, in the order that batches have them; none, to count rows
+     */
+    List<Part> parts(List<Column> wanted);
+
+    /** What a user should know about how the rows were read. Complete once they have been. */
+    default List<String> warnings() {
+        return List.of();
+    }
+
+    /** A text from which {@link #isUnchangedSince} can tell, in a later run. Null where the source keeps no history. */
+    default @Nullable String mark() {
+        return null;
+    }
+
+    /** True only if it is certain that the rows are those that were there at the mark. */
+    default boolean isUnchangedSince(String mark) {
+        return mark.equals(mark());
+    }
+
+    /** The Delta table and version that this source reads, if it is a Delta table. */
+    default @Nullable DeltaPoint delta() {
+        return null;
+    }
+
+    /** The Delta table and version that this source claims to hold, if it is a mirror. */
+    default @Nullable DeltaPoint mirrored() {
+        return null;
+    }
+
+    @Override
+    default void close() {}
+
+    /** A source that can choose rows itself, as a database does. */
+    interface Filtering extends Source {
+        /** The rows for which the condition is true, or null if it cannot be run here with exactly Firth's meaning. */
+        @Nullable
+        List<Part> parts(List<Column> wanted, Condition filter);
+
+        /** The highest value among the rows that pass the filter, or null if it cannot be found here. */
+        @Nullable
+        Latest latest(Column column, @Nullable Condition filter);
+    }
+
+    /**
+     * Text, whose {@link #columns()} have types that were only inferred. {@link #parts} takes a column with any type,
+     * and reads its values as that type or refuses them. It never rounds: a number keeps digits beyond the type's
+     * scale, and an integer column may give a {@code BigDecimal}.
+     */
+    interface Untyped extends Source {
+        /** The type in which to read a column of this source and one of another, to compare the two. */
+        ColumnType commonType(String column, Untyped other, String otherColumn);
+    }
+}
