@@ -27,6 +27,11 @@ final class DiscardingStore implements ObjectStore {
     }
 
     @Override
+    public List<ObjectInfo> listTree(Location folder) {
+        return List.of();
+    }
+
+    @Override
     public void put(Location location, byte[] content) {}
 
     @Override

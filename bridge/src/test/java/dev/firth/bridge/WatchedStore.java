@@ -58,6 +58,12 @@ class WatchedStore implements ObjectStore {
     }
 
     @Override
+    public List<ObjectInfo> listTree(Location folder) {
+        note("list", folder, 0);
+        return store.listTree(folder);
+    }
+
+    @Override
     public void put(Location location, byte[] content) {
         note("put", location, content.length);
         store.put(location, content);

@@ -95,14 +95,15 @@ final class AzureBucket implements Bucket {
     }
 
     @Override
-    public Page list(String prefix, @Nullable String startAfter, @Nullable String token) {
+    public Page list(String prefix, boolean deep, @Nullable String startAfter, @Nullable String token) {
         ListBlobsOptions options = new ListBlobsOptions()
                 .setPrefix(prefix.isEmpty() ? null : prefix)
                 .setStartFrom(listsFromKey ? startAfter : null)
                 .setDetails(new BlobListDetails().setRetrieveMetadata(true));
         return call(() -> {
-            PagedResponse<BlobItem> page = container
-                    .listBlobsByHierarchy("/", options, null)
+            PagedResponse<BlobItem> page = (deep
+                            ? container.listBlobs(options, token, null)
+                            : container.listBlobsByHierarchy("/", options, null))
                     .iterableByPage(token)
                     .iterator()
                     .next();

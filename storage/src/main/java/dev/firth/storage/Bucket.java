@@ -42,8 +42,11 @@ interface Bucket extends AutoCloseable {
     /** Reads the bytes that an HTTP {@code Range} value names. */
     Body get(String key, String range);
 
-    /** Lists keys with the prefix and no slash after it. It may also return keys up to {@code startAfter}. */
-    Page list(String prefix, @Nullable String startAfter, @Nullable String token);
+    /**
+     * Lists keys with the prefix and, unless {@code deep}, no slash after it. It may also return keys up to {@code
+     * startAfter}.
+     */
+    Page list(String prefix, boolean deep, @Nullable String startAfter, @Nullable String token);
 
     void put(String key, byte[] content, boolean ifAbsent);
 

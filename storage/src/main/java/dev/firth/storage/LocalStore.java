@@ -5,9 +5,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryNotEmptyException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -18,7 +16,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
@@ -65,24 +62,20 @@ final class LocalStore implements ObjectStore {
     }
 
     @Override
-    public List<ObjectInfo> list(Location folder, String startAfter) {
-        List<String> names = new ArrayList<>();
-        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder.toPath())) {
-            for (Path entry : entries) {
-                String name = entry.getFileName().toString();
-                if (name.compareTo(startAfter) > 0) {
-                    names.add(name);
-                }
-            }
-        } catch (DirectoryIteratorException e) {
-            throw translate("list", folder, Objects.requireNonNull(e.getCause()));
+    public int read(Location location, long offset, byte[] into, int at, int length) {
+        Objects.checkFromIndexSize(at, length, into.length);
+        // Java reads into an array only by way of native memory. A range's pieces share one buffer, small enough to
+        // stay in the processor's cache, where a RandomAccessFile would allocate the whole length for each call.
+        try (Range range = openRange(location, offset, length)) {
+            return range.readNBytes(into, at, length);
         } catch (IOException e) {
-            if (isMissing(folder, e)) {
-                return List.of();
-            }
-            throw translate("list", folder, e);
+            throw translate("read", location, e);
         }
-        Collections.sort(names);
+    }
+
+    @Override
+    public List<ObjectInfo> list(Location folder, String startAfter) {
+        List<String> names = LocalTree.names(folder, startAfter);
         List<ObjectInfo> objects = new ArrayList<>(names.size());
         for (String name : names) {
             ObjectInfo object = stat(folder.resolve(name));
@@ -91,6 +84,11 @@ final class LocalStore implements ObjectStore {
             }
         }
         return objects;
+    }
+
+    @Override
+    public List<ObjectInfo> listTree(Location folder) {
+        return LocalTree.list(folder, link -> {});
     }
 
     @Override
@@ -236,7 +234,7 @@ final class LocalStore implements ObjectStore {
         }
     }
 
-    private static boolean isMissing(Location location, IOException e) {
+    static boolean isMissing(Location location, IOException e) {
         if (e instanceof NoSuchFileException || e instanceof NotDirectoryException) {
             return true;
         }
@@ -248,7 +246,7 @@ final class LocalStore implements ObjectStore {
         return false;
     }
 
-    private static FirthException translate(String action, Location location, IOException e) {
+    static FirthException translate(String action, Location location, IOException e) {
         boolean readOnly = e instanceof FileSystemException failure
                 && String.valueOf(failure.getReason()).contains("Read-only");
         return e instanceof AccessDeniedException || readOnly

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,12 @@ public interface ObjectStore extends AutoCloseable {
      */
     List<ObjectInfo> list(Location folder, String startAfter);
 
+    /**
+     * Lists the objects at any depth below a folder, in order of key. A missing folder is empty. Symbolic links are
+     * followed, except to a folder that the walk is already in; one that leads nowhere is no object.
+     */
+    List<ObjectInfo> listTree(Location folder);
+
     /** Writes or replaces an object. A reader sees all of the old bytes or all of the new. */
     void put(Location location, byte[] content);
 
@@ -51,6 +58,16 @@ public interface ObjectStore extends AutoCloseable {
     default byte[] read(Location location, long offset, long length) {
         try (InputStream in = open(location, offset, length)) {
             return in.readAllBytes();
+        } catch (IOException e) {
+            throw StorageErrors.failed("read", location, e);
+        }
+    }
+
+    /** Reads a range into the caller's array, and returns the count, which is short only at the object's end. */
+    default int read(Location location, long offset, byte[] into, int at, int length) {
+        Objects.checkFromIndexSize(at, length, into.length);
+        try (InputStream in = open(location, offset, length)) {
+            return in.readNBytes(into, at, length);
         } catch (IOException e) {
             throw StorageErrors.failed("read", location, e);
         }

@@ -64,6 +64,15 @@ final class RemoteStore implements ObjectStore {
 
     @Override
     public List<ObjectInfo> list(Location folder, String startAfter) {
+        return list(folder, false, startAfter);
+    }
+
+    @Override
+    public List<ObjectInfo> listTree(Location folder) {
+        return list(folder, true, "");
+    }
+
+    private List<ObjectInfo> list(Location folder, boolean deep, String startAfter) {
         String prefix = folder.key().isEmpty() ? "" : folder.key() + '/';
         String skip = sameInByteOrder(startAfter);
         Map<String, ObjectInfo> objects = new TreeMap<>();
@@ -72,13 +81,14 @@ final class RemoteStore implements ObjectStore {
             String next = null;
             do {
                 String token = next;
-                Bucket.Page page = retry.call(() -> bucket.list(prefix, skip.isEmpty() ? null : prefix + skip, token));
+                Bucket.Page page =
+                        retry.call(() -> bucket.list(prefix, deep, skip.isEmpty() ? null : prefix + skip, token));
                 for (Bucket.Entry entry : page.entries()) {
                     if (!entry.key().startsWith(prefix)) {
                         throw new Fault(Kind.REJECTED, "the server listed a key outside the folder");
                     }
                     String name = entry.key().substring(prefix.length());
-                    if (name.compareTo(startAfter) > 0 && isName(name)) {
+                    if (name.compareTo(startAfter) > 0 && (deep ? isPath(folder, entry) : isName(name))) {
                         objects.put(name, new ObjectInfo(folder.resolve(name), entry.size(), entry.modifiedMillis()));
                     }
                 }
@@ -238,6 +248,16 @@ final class RemoteStore implements ObjectStore {
     /** Leaves out folder markers, and keys that no {@link Location} can spell. */
     private static boolean isName(String name) {
         return name.indexOf('/') < 0 && !name.equals(".") && !name.equals("..");
+    }
+
+    /** Leaves out folder markers. Data under a key that no {@link Location} can spell must not go missing unseen. */
+    private static boolean isPath(Location folder, Bucket.Entry entry) {
+        if (new Location(folder.scheme(), folder.authority(), entry.key()).key().equals(entry.key())) {
+            return true;
+        } else if (entry.size() == 0 || entry.key().endsWith("/")) {
+            return false;
+        }
+        throw StorageErrors.unreadableKey(folder, entry.key());
     }
 
     /** Servers sort by UTF-8 bytes and Java by UTF-16 units. They agree on text up to the first surrogate. */

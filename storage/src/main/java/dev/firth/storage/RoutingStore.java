@@ -33,6 +33,16 @@ final class RoutingStore implements ObjectStore {
     }
 
     @Override
+    public int read(Location location, long offset, byte[] into, int at, int length) {
+        return storeOf(location).read(location, offset, into, at, length);
+    }
+
+    @Override
+    public List<ObjectInfo> listTree(Location folder) {
+        return storeOf(folder).listTree(folder);
+    }
+
+    @Override
     public List<ObjectInfo> list(Location folder, String startAfter) {
         return storeOf(folder).list(folder, startAfter);
     }

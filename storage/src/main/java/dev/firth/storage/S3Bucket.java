@@ -70,11 +70,11 @@ final class S3Bucket implements Bucket {
     }
 
     @Override
-    public Page list(String prefix, @Nullable String startAfter, @Nullable String token) {
+    public Page list(String prefix, boolean deep, @Nullable String startAfter, @Nullable String token) {
         return callOnBucket(s3 -> {
             ListObjectsV2Response page = s3.listObjectsV2(r -> r.bucket(name)
                     .prefix(prefix.isEmpty() ? null : prefix)
-                    .delimiter("/")
+                    .delimiter(deep ? null : "/")
                     .encodingType(EncodingType.URL)
                     .startAfter(token == null ? startAfter : null)
                     .continuationToken(token));

@@ -26,4 +26,13 @@ public final class Storage {
             List<String> settings, @Nullable Path settingsFile, Map<String, String> environment) {
         return new RoutingStore(Settings.parse(settings, settingsFile, environment));
     }
+
+    /**
+     * A store through which nothing outside the root is read, listed or written. Any call that would, and any listing
+     * that meets a symbolic link to the outside, fails with {@code OUTSIDE_ROOT} whether or not the place exists. Local
+     * paths are judged by where their links lead at the time of each call. Closing it closes the given store.
+     */
+    public static ObjectStore confine(ObjectStore store, Location root) {
+        return new ConfinedStore(store, new Boundary(root));
+    }
 }

@@ -47,6 +47,22 @@ final class StorageErrors {
                 ErrorCode.INVALID_LOCATION, root + " is a whole bucket, not an object", "Add a name below it");
     }
 
+    static FirthException unreadableKey(Location folder, String key) {
+        return new FirthException(
+                ErrorCode.INVALID_LOCATION,
+                folder + " holds the key " + key + ", which cannot be read because a segment is empty, . or ..",
+                "Rename the object, or name a folder that does not hold it");
+    }
+
+    /** The same whether or not the place exists, and silent on where a link leads. */
+    static FirthException outsideRoot(Location location, Location root) {
+        return new FirthException(
+                ErrorCode.OUTSIDE_ROOT,
+                location + (location.isWithin(root) ? " leads" : " is") + " outside the root " + root,
+                "Keep the table's files, and what its symbolic links point at, below the connection's root,"
+                        + " or use a connection with a wider root");
+    }
+
     static FirthException remoteDenied(
             String action, Location location, String reason, String origin, Throwable cause) {
         return new FirthException(

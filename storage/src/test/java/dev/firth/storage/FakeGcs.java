@@ -193,7 +193,8 @@ final class FakeGcs implements AutoCloseable {
                 ? new String(Base64.getDecoder().decode(query.get("continuation-token")), UTF_8)
                 : query.getOrDefault("start-after", "");
         List<String> keys = objects.tailMap(after, false).keySet().stream()
-                .filter(key -> key.startsWith(prefix) && key.indexOf('/', prefix.length()) < 0)
+                .filter(key -> key.startsWith(prefix))
+                .filter(key -> !query.containsKey("delimiter") || key.indexOf('/', prefix.length()) < 0)
                 .toList();
         StringBuilder page = new StringBuilder(tag("EncodingType", "url") + tag("IsTruncated", keys.size() > PAGE));
         if (keys.size() > PAGE) {

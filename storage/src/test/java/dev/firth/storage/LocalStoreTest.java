@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,23 @@ class LocalStoreTest extends ObjectStoreContract {
         store.delete(below);
         assertThat(assertFails(ErrorCode.STORAGE_FAILED, () -> store.put(below, bytes("y"))))
                 .hasMessageContaining("not a folder");
+    }
+
+    @Test
+    void aTreeFollowsLinksWithoutLooping() throws IOException {
+        store.put(root.resolve("t/a/file"), bytes("x"));
+        store.put(root.resolve("other/far"), bytes("xyz"));
+        Path table = root.resolve("t").toPath();
+        Files.createSymbolicLink(table.resolve("a/back"), table);
+        Files.createSymbolicLink(table.resolve("folder"), Path.of("../other"));
+        Files.createSymbolicLink(table.resolve("linked"), Path.of("../other/far"));
+        Files.createSymbolicLink(table.resolve("nowhere"), Path.of("missing"));
+        Files.createSymbolicLink(table.resolve("self"), Path.of("self"));
+
+        assertThat(tree(root.resolve("t"))).containsExactly("t/a/file", "t/folder/far", "t/linked");
+        assertThat(store.listTree(root.resolve("t")))
+                .extracting(ObjectInfo::size)
+                .containsExactly(1L, 3L, 3L);
     }
 
     @Test

@@ -129,6 +129,52 @@ abstract class ObjectStoreContract {
     }
 
     @Test
+    void listsATreeInOrderOfKey() {
+        List<String> inside = List.of("t/a-b", "t/a.b", "t/a/b/c/d", "t/a/z", "t/a0", "t/k=a b%2F+/😀", "t/k=é/x");
+        Stream.concat(Stream.of("t2/x", "t.x", "s"), inside.stream())
+                .forEach(key -> store.put(root.resolve(key), bytes(key)));
+
+        assertThat(tree(root.resolve("t"))).isEqualTo(inside);
+        assertThat(tree(root)).hasSize(inside.size() + 3).isSorted();
+        assertThat(store.listTree(root.resolve("t/a/b")))
+                .extracting(ObjectInfo::size)
+                .containsExactly(9L);
+        assertThat(tree(root.resolve("missing"))).isEmpty();
+        assertThat(tree(root.resolve("s"))).isEmpty();
+    }
+
+    @Test
+    void readsIntoTheCallersArray() {
+        Location file = root.resolve("file");
+        byte[] content = noise(700_000);
+        store.put(file, content);
+        byte[] into = new byte[content.length];
+
+        assertThat(store.read(file, 5, into, 3, 600_000)).isEqualTo(600_000);
+        assertThat(Arrays.mismatch(into, 3, 600_003, content, 5, 600_005)).isEqualTo(-1);
+        assertThat(List.of(into[2], into[600_003])).containsOnly((byte) 0);
+        assertThat(store.read(file, content.length - 2, into, 0, 10)).isEqualTo(2);
+        assertThat(store.read(file, content.length + 9, into, 0, 10)).isZero();
+        assertThat(store.read(file, 0, into, 0, 0)).isZero();
+        assertFails(ErrorCode.NOT_FOUND, () -> store.read(root.resolve("missing"), 0, into, 0, 1));
+    }
+
+    @Test
+    void aConfinedStoreReachesOnlyItsRoot() {
+        ObjectStore confined = Storage.confine(store, root.resolve("lake"));
+        Location inside = root.resolve("lake/k=a%2Fb/x");
+        confined.put(inside, bytes("in"));
+        store.put(root.resolve("lake2/x"), bytes("out"));
+
+        assertThat(confined.read(inside)).isEqualTo(bytes("in"));
+        assertThat(confined.listTree(root.resolve("lake")))
+                .extracting(ObjectInfo::location)
+                .containsExactly(inside);
+        assertFails(ErrorCode.OUTSIDE_ROOT, () -> confined.read(root.resolve("lake//../lake2/x")));
+        assertFails(ErrorCode.OUTSIDE_ROOT, () -> confined.listTree(root));
+    }
+
+    @Test
     void oddNamesStayApart() {
         List<String> odd = Stream.of(
                         "a b", "a+b", "a%20b", "a%2Fb", "100%", "k=v", "a&b<c>", "a?b#c", "12:30", "'(x)'*~", "żółć",
@@ -207,6 +253,14 @@ abstract class ObjectStoreContract {
     List<String> names(Location folder, String startAfter) {
         return store.list(folder, startAfter).stream()
                 .map(object -> object.location().name())
+                .toList();
+    }
+
+    /** The keys below a folder, from the root. */
+    List<String> tree(Location folder) {
+        int skipped = root.key().isEmpty() ? 0 : root.key().length() + 1;
+        return store.listTree(folder).stream()
+                .map(object -> object.location().key().substring(skipped))
                 .toList();
     }
 

@@ -81,6 +81,7 @@ abstract class RemoteStoreContract extends ObjectStoreContract {
         List<Runnable> calls = List.of(
                 () -> store.stat(nowhere),
                 () -> store.list(nowhere, ""),
+                () -> store.listTree(nowhere),
                 () -> store.read(nowhere),
                 () -> store.put(nowhere, bytes("x")),
                 () -> store.putIfAbsent(nowhere, noise(2 << 20)));
