@@ -23,6 +23,11 @@ public final class Bench {
             System.exit(2);
             return;
         }
+        if (options.compare()) {
+            CompareReport report = new CompareBench(repository, options).measure();
+            System.out.print(report.markdown());
+            System.exit(report.hasFailures() ? 1 : 0);
+        }
         Report report = measure(options, new Contestants(repository, options.work()));
         System.out.print(report.markdown());
         System.exit(report.hasFailures() ? 1 : 0);

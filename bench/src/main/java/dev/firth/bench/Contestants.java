@@ -17,8 +17,6 @@ import org.apache.iceberg.io.CloseableIterable;
 
 /** Launches each tool, and checks what it produced. Set-up and checks are outside the time. */
 final class Contestants {
-    private static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
     private static final List<String> SPARK_OPENS = List.of(
             "java.io",
             "java.lang",
@@ -103,7 +101,7 @@ final class Contestants {
 
     private Run uniForm(String job, TimedTable table, int files) throws IOException, InterruptedException {
         List<String> command =
-                new ArrayList<>(List.of(JAVA, "-Duser.timezone=UTC", "-Dio.netty.tryReflectionSetAccessible=true"));
+                new ArrayList<>(List.of(Run.JAVA, "-Duser.timezone=UTC", "-Dio.netty.tryReflectionSetAccessible=true"));
         SPARK_OPENS.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         String classPath = uniForm.resolve("target/classes")
                 + File.pathSeparator
@@ -124,7 +122,7 @@ final class Contestants {
     }
 
     private Run kernel(Case timed, TimedTable table) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(JAVA));
+        List<String> command = new ArrayList<>(List.of(Run.JAVA));
         command.addAll(timed.jvmFlags());
         command.addAll(List.of(
                 "-cp",

@@ -1,10 +1,5 @@
 package dev.firth.bench;
 
-import com.sun.management.OperatingSystemMXBean;
-import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -93,20 +88,13 @@ final class Report {
         BARS.forEach(bar -> text.append(line(bar)));
         failures.forEach((entry, reason) ->
                 text.append("\nFailed: " + entry.tool().title + "; " + entry.timed().title + ": " + reason + "\n"));
-        return text.append("\nMachine: ").append(machine()).append("\n").toString();
+        return text.append("\nMachine: ").append(Figures.machine()).append("\n").toString();
     }
 
     private String line(Bar bar) {
-        List<Run> over = runs.get(bar.over());
-        List<Run> under = runs.get(bar.under());
-        String target = String.format(Locale.ROOT, "%s %.1fx", bar.atLeast() ? "at least" : "at most", bar.limit());
-        if (over == null || under == null) {
-            return "| " + bar.title() + " | | " + target + " | not measured |\n";
-        }
-        double ratio = median(over) / median(under);
-        boolean met = bar.atLeast() ? ratio >= bar.limit() : ratio <= bar.limit();
-        return String.format(
-                Locale.ROOT, "| %s | %.2fx | %s | %s |\n", bar.title(), ratio, target, met ? "met" : "not met");
+        double ratio =
+                median(runs.getOrDefault(bar.over(), List.of())) / median(runs.getOrDefault(bar.under(), List.of()));
+        return Figures.bar(bar.title(), ratio, "x", bar.atLeast(), bar.limit());
     }
 
     private static double[] sortedSeconds(List<Run> done) {
@@ -114,34 +102,6 @@ final class Report {
     }
 
     private static double median(List<Run> done) {
-        double[] seconds = sortedSeconds(done);
-        return (seconds[(seconds.length - 1) / 2] + seconds[seconds.length / 2]) / 2;
-    }
-
-    private static String machine() {
-        OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-        return String.format(
-                Locale.ROOT,
-                "%s, %d cores, %.1f GB, %s %s, %s %s",
-                processor(),
-                system.getAvailableProcessors(),
-                system.getTotalMemorySize() / (double) (1 << 30),
-                system.getName(),
-                system.getVersion(),
-                System.getProperty("java.vm.name"),
-                Runtime.version());
-    }
-
-    private static String processor() {
-        String architecture = System.getProperty("os.arch");
-        try {
-            return Files.readAllLines(Path.of("/proc/cpuinfo")).stream()
-                    .filter(line -> line.startsWith("model name"))
-                    .map(line -> line.substring(line.indexOf(':') + 1).strip())
-                    .findFirst()
-                    .orElse(architecture);
-        } catch (IOException notLinux) {
-            return architecture;
-        }
+        return Figures.median(sortedSeconds(done));
     }
 }

@@ -10,13 +10,23 @@ import java.util.concurrent.TimeUnit;
 /**
  * One finished process.
  *
+ * @param cpuSeconds user and system time on all cores, or 0 where the system does not tell
  * @param peakKilobytes the most resident memory seen, or 0 where the system does not tell
  */
-record Run(double seconds, long peakKilobytes, String output) {
+record Run(double seconds, double cpuSeconds, long peakKilobytes, String output) {
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     private static final long SAMPLE_MILLIS = 20;
 
     /** Runs a command in a folder that also takes its output, and throws unless it exits with 0. */
     static Run of(List<String> command, Map<String, String> environment, Path folder)
+            throws IOException, InterruptedException {
+        return of(command, environment, folder, 0);
+    }
+
+    /** One command at a time, since the processor time of all children is counted together. */
+    static Run of(List<String> command, Map<String, String> environment, Path folder, int exitCode)
             throws IOException, InterruptedException {
         Path output = Files.createDirectories(folder).resolve("stdout.txt");
         Path errors = folder.resolve("stderr.txt");
@@ -26,6 +36,7 @@ record Run(double seconds, long peakKilobytes, String output) {
                 .redirectError(errors.toFile());
         builder.environment().putAll(environment);
         builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
+        double cpuBefore = childrenCpuSeconds();
         long start = System.nanoTime();
         Process process = builder.start();
         long peak = 0;
@@ -38,11 +49,22 @@ record Run(double seconds, long peakKilobytes, String output) {
             throw e;
         }
         double seconds = (System.nanoTime() - start) / 1e9;
-        if (process.exitValue() != 0) {
+        if (process.exitValue() != exitCode) {
             throw new IOException(
                     command.get(0) + " exited with " + process.exitValue() + "; its output is in " + folder);
         }
-        return new Run(seconds, peak, Files.readString(output));
+        return new Run(seconds, childrenCpuSeconds() - cpuBefore, peak, Files.readString(output));
+    }
+
+    /** Linux adds a child's time to its parent's {@code cutime} and {@code cstime}, in hundredths of a second. */
+    private static double childrenCpuSeconds() {
+        try {
+            String status = Files.readString(Path.of("/proc/self/stat"));
+            String[] fields = status.substring(status.lastIndexOf(')') + 2).split(" ", -1);
+            return (Long.parseLong(fields[13]) + Long.parseLong(fields[14])) / 100.0;
+        } catch (IOException notLinux) {
+            return 0;
+        }
     }
 
     /** Linux keeps a high-water mark, so sampling can miss only the growth since the last sample. */
