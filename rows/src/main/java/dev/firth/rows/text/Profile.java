@@ -1,0 +1,212 @@
+package dev.firth.rows.text;
+
+import dev.firth.storage.Location;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Counts of what a column's values look like, in one file or several. */
+@SuppressWarnings("EnumOrdinal") // An EnumMap would box a count for each cell of the file.
+final class Profile {
+    private final long[] counts = new long[Trait.values().length];
+    private @Nullable Example firstText;
+    private @Nullable String unit;
+
+    /** What is counted. A value can have several. */
+    enum Trait {
+        /** The empty string. */
+        EMPTY,
+        /** A cell that would not be NULL in a column of numbers. Those below are all values. */
+        VALUE,
+        /** A value from a JSON file. */
+        JSON,
+        /** One of those that is a string. */
+        JSON_STRING,
+        NESTED,
+        NUMBER,
+        WHOLE,
+        /** NaN or an infinity. */
+        SPECIAL,
+        POINT,
+        COMMA,
+        OPEN_POINT,
+        OPEN_COMMA,
+        /** True or false. */
+        BOOLEAN,
+        /** That, or a spelling such as Y or 1. */
+        TRUTH,
+        /** With or without a time. */
+        DATE,
+        DATE_AND_TIME,
+        ZONED,
+        /** With no date. */
+        TIME,
+        DAY_FIRST,
+        MONTH_FIRST,
+        OPEN_ORDER,
+        /** The next three are counted only while all values are such. */
+        HEX,
+        WITH_DIGIT,
+        WITH_UNIT
+    }
+
+    /** A value for a message. */
+    record Example(Location file, long line, String shown) {}
+
+    long count(Trait trait) {
+        return counts[trait.ordinal()];
+    }
+
+    boolean has(Trait trait) {
+        return count(trait) > 0;
+    }
+
+    /** Whether there are values, and each has the trait. */
+    boolean isAll(Trait trait) {
+        return has(trait) && count(trait) == count(Trait.VALUE);
+    }
+
+    boolean isMostly(Trait trait) {
+        return count(trait) * 2 > count(Trait.VALUE);
+    }
+
+    /** The first value that is no number, date or boolean. */
+    @Nullable
+    Example firstText() {
+        return firstText;
+    }
+
+    /** The unit beside the first value. */
+    @Nullable
+    String unit() {
+        return unit;
+    }
+
+    void addAll(Profile other) {
+        for (int i = 0; i < counts.length; i++) {
+            counts[i] += other.counts[i];
+        }
+        firstText = firstText == null ? other.firstText : firstText;
+        unit = unit == null ? other.unit : unit;
+    }
+
+    /** Returns true if this is the first text, whose place the caller should then give to {@link #exemplify}. */
+    boolean add(Object cell, boolean json, Spelling spelling) {
+        if (cell instanceof JsonTrees.Null) {
+            return false;
+        }
+        if (cell instanceof String written) {
+            String text = Spelling.strip(written);
+            addIf(written.isEmpty(), Trait.EMPTY);
+            if (spelling.isNullMarker(text) || (!json && (text.isEmpty() || Spelling.isNullWord(text)))) {
+                return false;
+            }
+            addIf(json, Trait.JSON);
+            addIf(json, Trait.JSON_STRING);
+            addIf(isUnbroken(Trait.HEX) && isHex(text), Trait.HEX);
+            addIf(isUnbroken(Trait.WITH_DIGIT) && hasDigit(text), Trait.WITH_DIGIT);
+            if (isUnbroken(Trait.WITH_UNIT)) {
+                String found = NumberText.unit(text);
+                unit = unit == null ? found : unit;
+                addIf(found != null, Trait.WITH_UNIT);
+            }
+            add(Trait.VALUE);
+            return !addText(text, spelling) && firstText == null;
+        }
+        add(Trait.VALUE);
+        add(Trait.JSON);
+        if (cell instanceof JsonTrees.Numeral numeral) {
+            NumberText.Shape shape = NumberText.shape(numeral.text());
+            add(shape == NumberText.Shape.NONE ? Trait.SPECIAL : Trait.NUMBER);
+            addIf(shape == NumberText.Shape.WHOLE, Trait.WHOLE);
+            addIf(Spelling.truth(numeral.text()) != null, Trait.TRUTH);
+            add(Trait.WITH_DIGIT);
+        } else if (cell instanceof Map || cell instanceof List) {
+            add(Trait.NESTED);
+        } else {
+            add(Trait.BOOLEAN);
+            add(Trait.TRUTH);
+        }
+        return false;
+    }
+
+    void exemplify(Location file, long line, String text) {
+        firstText = new Example(file, line, TextErrors.show(text));
+    }
+
+    private boolean addText(String text, Spelling spelling) {
+        boolean truth = count(Trait.TRUTH) == count(Trait.VALUE) - 1 && Spelling.truth(text) != null;
+        addIf(truth, Trait.TRUTH);
+        if (spelling.hasFormat() && addMoment(spelling.moment(text, false))) {
+            return true;
+        }
+        String number = spelling.number(text);
+        NumberText.Shape shape = NumberText.shape(number);
+        if (shape != NumberText.Shape.NONE) {
+            boolean code = NumberText.isCode(number);
+            addIf(!code, Trait.NUMBER);
+            addIf(!code && shape == NumberText.Shape.WHOLE, Trait.WHOLE);
+            addIf(shape == NumberText.Shape.POINT, Trait.POINT);
+            addIf(shape == NumberText.Shape.COMMA, Trait.COMMA);
+            addIf(shape == NumberText.Shape.OPEN_POINT, Trait.OPEN_POINT);
+            addIf(shape == NumberText.Shape.OPEN_COMMA, Trait.OPEN_COMMA);
+            return !code;
+        } else if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
+            add(Trait.BOOLEAN);
+            return true;
+        } else if (NumberText.special(text) != null) {
+            add(Trait.SPECIAL);
+            return true;
+        }
+        return !spelling.hasFormat() && addMoment(TimeText.parse(text));
+    }
+
+    private boolean addMoment(@Nullable Moment moment) {
+        if (moment == null) {
+            return false;
+        } else if (!moment.hasDate()) {
+            add(Trait.TIME);
+            return true;
+        }
+        add(Trait.DATE);
+        addIf(moment.time() != null, Trait.DATE_AND_TIME);
+        addIf(moment.zone() != null, Trait.ZONED);
+        addIf(moment.date() == null, Trait.DAY_FIRST);
+        addIf(moment.dayFirst() == null, Trait.MONTH_FIRST);
+        addIf(moment.isOpen(), Trait.OPEN_ORDER);
+        return true;
+    }
+
+    private boolean isUnbroken(Trait trait) {
+        return count(trait) == count(Trait.VALUE);
+    }
+
+    private void add(Trait trait) {
+        counts[trait.ordinal()]++;
+    }
+
+    private void addIf(boolean holds, Trait trait) {
+        if (holds) {
+            add(trait);
+        }
+    }
+
+    private static boolean hasDigit(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (NumberText.isDigit(text.charAt(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isHex(String text) {
+        for (int i = text.startsWith("0x") ? 2 : 0; i < text.length(); i++) {
+            if (!HexFormat.isHexDigit(text.charAt(i))) {
+                return false;
+            }
+        }
+        return text.length() % 2 == 0;
+    }
+}
