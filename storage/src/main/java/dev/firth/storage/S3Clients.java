@@ -20,6 +20,7 @@ import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.services.s3.endpoints.S3EndpointProvider;
 
 /** Builds S3 clients from Firth's settings alone: no profile or metadata service is read unless it was declared. */
 final class S3Clients {
@@ -64,6 +65,11 @@ final class S3Clients {
                         .defaultProfileFile(ProfileFile.aggregator().build()));
         if (endpoint != null) {
             builder.endpointOverride(URI.create(endpoint));
+        } else {
+            // The SDK would read AWS_ENDPOINT_URL itself, and send a connection's requests there.
+            S3EndpointProvider aws = S3EndpointProvider.defaultProvider();
+            builder.endpointProvider(request ->
+                    aws.resolveEndpoint(request.toBuilder().endpoint(null).build()));
         }
         return builder.build();
     }

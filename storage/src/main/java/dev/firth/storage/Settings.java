@@ -13,8 +13,15 @@ final class Settings {
     private final Map<Location, SettingsLayer> sections;
     private final Map<String, String> environment;
 
+    /** Whether the environment's variables count as settings. */
+    private final boolean ambient;
+
     private Settings(
-            List<SettingsLayer> common, Map<Location, SettingsLayer> sections, Map<String, String> environment) {
+            List<SettingsLayer> common,
+            Map<Location, SettingsLayer> sections,
+            Map<String, String> environment,
+            boolean ambient) {
+        this.ambient = ambient;
         this.common = common;
         this.sections = sections;
         this.environment = environment;
@@ -49,7 +56,28 @@ final class Settings {
                 throw SettingsErrors.endpointWithoutCredentials(layer.origin(), scheme);
             }
         }
-        return new Settings(common, sections, environment);
+        return new Settings(common, sections, environment, true);
+    }
+
+    /** Settings that stand alone, for the one bucket or local folder that holds the root. */
+    static Settings forRoot(Location root, Map<String, Secret> values, String origin, Map<String, String> environment) {
+        SettingsLayer layer = new SettingsLayer(origin);
+        values.forEach((key, value) -> {
+            Setting setting = Setting.named(key);
+            if (setting == null) {
+                throw SettingsErrors.unknownKey(key, origin);
+            } else if (!setting.appliesTo(root.scheme())) {
+                throw SettingsErrors.badValue(
+                        setting, origin, "does not apply to " + root, "Remove it, or correct the root");
+            } else if (layer.has(setting)) {
+                throw SettingsErrors.badValue(setting, origin, "is set under two names", "Keep one");
+            }
+            layer.put(setting, value.reveal().strip(), origin);
+        });
+        if (!root.isLocal() && Credentials.declaredIn(layer, root.scheme()) == null) {
+            throw SettingsErrors.noOwnCredentials(origin, root.scheme());
+        }
+        return new Settings(List.of(layer), Map.of(), environment, false);
     }
 
     /** Credentials come whole from the strongest layer that has any, so halves of two pairs never meet. */
@@ -59,7 +87,9 @@ final class Settings {
         if (section != null) {
             layers.add(0, section);
         }
-        layers.add(SettingsLayer.ofEnvironment(environment, root.scheme()));
+        if (ambient) {
+            layers.add(SettingsLayer.ofEnvironment(environment, root.scheme()));
+        }
         for (int i = 0; i < layers.size(); i++) {
             SettingsLayer layer = layers.get(i);
             Credentials credentials = Credentials.declaredIn(layer, root.scheme());

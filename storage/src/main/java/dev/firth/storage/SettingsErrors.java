@@ -86,6 +86,13 @@ final class SettingsErrors {
                 "In that section: " + ways(scheme));
     }
 
+    static FirthException noOwnCredentials(String origin, Scheme scheme) {
+        return new FirthException(
+                ErrorCode.INVALID_CREDENTIALS,
+                "There are no credentials in " + origin + ", and none are taken from the environment unless it says so",
+                "In it: " + ways(scheme));
+    }
+
     static FirthException noCredentials(Location root) {
         String variables = switch (root.scheme()) {
             case S3 -> "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY";

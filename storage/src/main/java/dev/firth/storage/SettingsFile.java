@@ -1,15 +1,8 @@
 package dev.firth.storage;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,7 +15,6 @@ import java.util.regex.Pattern;
  * @param sections by the root of their bucket or container
  */
 record SettingsFile(SettingsLayer common, Map<Location, SettingsLayer> sections) {
-    private static final int MAX_BYTES = 1 << 20;
     private static final Pattern SECTION = Pattern.compile("\\[([^\\]]*)]\\s*(?:[#;].*)?");
     private static final Pattern QUOTED = Pattern.compile("(?:\"([^\"]*)\"|'([^']*)'|“([^”]*)”)\\s*(?:[#;].*)?");
     private static final Pattern COMMENT = Pattern.compile("(?:^|\\s+)#.*");
@@ -87,34 +79,15 @@ record SettingsFile(SettingsLayer common, Map<Location, SettingsLayer> sections)
     }
 
     private static String decode(Path file) {
-        byte[] bytes;
-        try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(MAX_BYTES + 1);
-        } catch (NoSuchFileException e) {
-            throw SettingsErrors.unreadableFile(file, "it does not exist");
-        } catch (IOException e) {
-            throw SettingsErrors.unreadableFile(
-                    file, Files.isDirectory(file) ? "it is a folder" : "it cannot be opened");
-        }
-        if (bytes.length > MAX_BYTES) {
-            throw SettingsErrors.unreadableFile(file, "it is larger than 1 MiB");
-        }
+        byte[] bytes = SettingsText.read(file, reason -> SettingsErrors.unreadableFile(file, reason));
         try {
-            return charset(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return SettingsText.charset(bytes)
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
         } catch (CharacterCodingException e) {
             // An old code page, most likely in a comment. In a key or a credential, the byte is refused later.
             return new String(bytes, StandardCharsets.ISO_8859_1);
         }
-    }
-
-    /** A file starts with a byte order mark or with ASCII, whose zero half gives UTF-16 away. */
-    private static Charset charset(byte[] bytes) {
-        if (bytes.length >= 2 && (bytes[0] == 0 || bytes[0] == (byte) 0xFE)) {
-            return StandardCharsets.UTF_16BE;
-        }
-        if (bytes.length >= 2 && (bytes[1] == 0 || bytes[0] == (byte) 0xFF)) {
-            return StandardCharsets.UTF_16LE;
-        }
-        return UTF_8;
     }
 }

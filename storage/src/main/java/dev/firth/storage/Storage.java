@@ -28,6 +28,18 @@ public final class Storage {
     }
 
     /**
+     * A store confined to a root, with these settings and no others. The environment serves only an identity that the
+     * settings declare.
+     *
+     * @param origin where the settings are from, to complete "in ..." in a message
+     * @throws FirthException {@code USAGE} or {@code INVALID_CREDENTIALS}
+     */
+    public static ObjectStore openRoot(
+            Location root, Map<String, Secret> settings, String origin, Map<String, String> environment) {
+        return confine(new RoutingStore(Settings.forRoot(root, settings, origin, environment)), root);
+    }
+
+    /**
      * A store through which nothing outside the root is read, listed or written. Any call that would, and any listing
      * that meets a symbolic link to the outside, fails with {@code OUTSIDE_ROOT} whether or not the place exists. Local
      * paths are judged by where their links lead at the time of each call. Closing it closes the given store.

@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterEach;
@@ -89,6 +90,22 @@ abstract class RemoteStoreContract extends ObjectStoreContract {
             assertThat(assertFails(ErrorCode.INVALID_LOCATION, call)).hasMessageContaining(nowhere.authority());
         }
         assertFails(ErrorCode.INVALID_LOCATION, () -> store.put(root, bytes("x")));
+    }
+
+    @Test
+    void aRootHasOnlyItsOwnSettings() throws IOException {
+        Map<String, Secret> own = new TreeMap<>();
+        settings(serverPort()).forEach(pair -> own.put(pair.split("=", 2)[0], new Secret(pair.split("=", 2)[1])));
+        // Any of these would stop a run that read it.
+        Map<String, String> environment = Map.of("AWS_REGION", "no region", "AZURE_STORAGE_KEY", "no key");
+        try (ObjectStore confined = Storage.openRoot(object.parent(), own, "the test", environment)) {
+            confined.put(object, bytes("x"));
+            assertFails(ErrorCode.OUTSIDE_ROOT, () -> confined.list(root, ""));
+        }
+        assertThat(store.read(object)).isEqualTo(bytes("x"));
+
+        Map<String, String> keys = Map.of("AWS_ACCESS_KEY_ID", "id", "AWS_SECRET_ACCESS_KEY", "secret");
+        assertFails(ErrorCode.INVALID_CREDENTIALS, () -> Storage.openRoot(root, Map.of(), "the test", keys));
     }
 
     @Test

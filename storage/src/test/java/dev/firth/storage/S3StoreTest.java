@@ -100,6 +100,14 @@ class S3StoreTest extends RemoteStoreContract {
     }
 
     @Test
+    void aTreeSkipsMarkersAndRefusesAKeyThatCannotBeRead() {
+        proxy.next(page("<IsTruncated>false</IsTruncated>", "log/sub/"));
+        assertThat(flaky.listTree(root.resolve("log"))).isEmpty();
+        proxy.next(page("<IsTruncated>false</IsTruncated>", "log/../a"));
+        assertFails(ErrorCode.INVALID_LOCATION, () -> flaky.listTree(root.resolve("log")));
+    }
+
+    @Test
     void anExpiredSessionIsDeniedEvenOnHead() {
         proxy.always(error(400, "ExpiredToken", "The token session-token-1 has expired"));
         try (ObjectStore expired = open(settings(proxy.port()), "s3.session-token=session-token-1")) {
