@@ -18,6 +18,10 @@
       <artifactId>firth-formats</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.firth</groupId>
       <artifactId>firth-testkit</artifactId>
       <scope>test</scope>
@@ -25,6 +29,11 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

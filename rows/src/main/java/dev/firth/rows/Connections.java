@@ -1,0 +1,116 @@
+package dev.firth.rows;
+
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import dev.firth.storage.Secret;
+import dev.firth.storage.Storage;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The connections that a {@code connections.yaml} defines. No error repeats a value, since any may be a password. */
+public final class Connections {
+    private static final String STORAGE = "storage";
+    private static final String ROOT = "root";
+    private static final List<String> TYPES =
+            List.of(STORAGE, "postgresql", "trino", "snowflake", "databricks", "jdbc");
+    /** The keys that name local files, which are taken from the folder of connections.yaml. */
+    private static final Pattern PATH_KEY = Pattern.compile("root|gcs\\.service-account-file|driver(\\.\\d+)?");
+
+    private final Path file;
+    private final Map<String, Map<String, ConnectionValue>> defined;
+    private final Map<String, String> environment;
+
+    private Connections(Path file, Map<String, Map<String, ConnectionValue>> defined, Map<String, String> environment) {
+        this.file = file;
+        this.defined = defined;
+        this.environment = environment;
+    }
+
+    /** Checks the file's structure, and resolves no reference. A missing file defines no connection. */
+    public static Connections load(Path file, Map<String, String> environment) {
+        Path absolute = file.toAbsolutePath();
+        return new Connections(
+                absolute, Files.notExists(absolute) ? Map.of() : ConnectionsFile.read(absolute), environment);
+    }
+
+    /** The connection, with its references to variables and files resolved. Its settings leave out {@code type}. */
+    public Connection get(String name) {
+        Map<String, ConnectionValue> values = defined.get(name);
+        if (values == null) {
+            throw ConnectionErrors.unknown(name, defined.keySet(), file);
+        }
+        ConnectionValue declared = values.get("type");
+        String type = declared == null ? "" : declared.resolve(environment).toLowerCase(Locale.ROOT);
+        if (!TYPES.contains(type)) {
+            throw ConnectionErrors.badType(name, declared == null ? null : declared.place(), TYPES);
+        }
+        Map<String, Secret> settings = new TreeMap<>();
+        values.forEach((key, value) -> settings.put(key, new Secret(text(key, value))));
+        settings.remove("type");
+        return new Connection(name, type, settings);
+    }
+
+    /**
+     * The store of a connection of type {@code storage}, which reaches nothing outside its root and has no credentials
+     * but its own. The caller closes it.
+     */
+    public static ObjectStore openStore(Connection connection) {
+        Location root = root(connection);
+        Map<String, Secret> settings = new TreeMap<>(connection.settings());
+        settings.remove(ROOT);
+        try {
+            return Storage.openRoot(root, settings, "the connection " + connection.name(), System.getenv());
+        } catch (FirthException e) {
+            throw e.code() == ErrorCode.USAGE ? ConnectionErrors.badStorageSetting(e) : e;
+        }
+    }
+
+    /**
+     * A literal path below a storage connection's root; the empty path is the root. Only the name is checked here:
+     * symbolic links are the business of {@link #openStore}'s store.
+     */
+    public static Location resolve(Connection connection, String path) {
+        Location root = root(connection);
+        Location location = Location.hasScheme(path) ? Location.parse(path) : root.resolve(path);
+        // Above the top of a bucket, .. has no effect, which would turn a way out into another place inside.
+        Location below = root.resolve("below");
+        if (!location.isWithin(root) || !below.resolve(path).isWithin(below)) {
+            throw ConnectionErrors.outsideRoot(connection.name(), path);
+        }
+        return location;
+    }
+
+    private String text(String key, ConnectionValue value) {
+        String text = value.resolve(environment);
+        if (!PATH_KEY.matcher(key).matches() || text.isEmpty() || Location.hasScheme(text)) {
+            return text;
+        }
+        // One driver setting may name several jars.
+        String[] names = key.equals("driver") ? text.split("\\s*[,:]\\s*") : new String[] {text};
+        return Arrays.stream(names)
+                .map(name -> value.path(name, environment).toString())
+                .collect(Collectors.joining(","));
+    }
+
+    private static Location root(Connection connection) {
+        if (!connection.type().equals(STORAGE)) {
+            throw connection.invalid(
+                    "is of type " + connection.type() + ", and holds no files", "Use one of type storage");
+        }
+        String root = connection.required(ROOT);
+        try {
+            return Location.parse(root);
+        } catch (FirthException e) {
+            throw connection.invalid("has a root that is no location, or has credentials in it", e.hint());
+        }
+    }
+}
