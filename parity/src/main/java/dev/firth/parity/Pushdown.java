@@ -1,6 +1,7 @@
 package dev.firth.parity;
 
 import dev.firth.rows.Source;
+import dev.firth.rows.jdbc.SqlSource;
 
 /** Whether a side can compute its proof where its rows are. */
 sealed interface Pushdown {
@@ -14,6 +15,12 @@ sealed interface Pushdown {
     record Local() implements Pushdown {}
 
     static Pushdown of(Source source, Projection projection) {
-        return new Local();
+        if (!(source instanceof SqlSource database)) {
+            return new Local();
+        }
+        return switch (database.format()) {
+            case "postgresql" -> PostgresEncoding.of(database, projection);
+            default -> new Declined("Firth does not know the SQL of a database that it reaches through plain JDBC");
+        };
     }
 }

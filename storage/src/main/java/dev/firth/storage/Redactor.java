@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Takes secrets out of text that Firth did not write: a server's reply, or a library's exception. */
-final class Redactor {
+public final class Redactor {
     private static final Pattern SIGNATURES = Pattern.compile(
             "(?i)(\\b(?:sig|signature|accountkey|x-amz-security-token|client_assertion|assertion)[=:]|\\bBearer )"
                     + "[^\\s&;,\"'<]+");
@@ -19,7 +19,7 @@ final class Redactor {
     private final Set<String> secrets = ConcurrentHashMap.newKeySet();
 
     /** Hides this secret from now on, and returns its text for the caller to use. */
-    String guard(Secret secret) {
+    public String guard(Secret secret) {
         String text = secret.reveal();
         if (!text.isEmpty() && secrets.add(text)) {
             secrets.add(URLEncoder.encode(text, UTF_8));
@@ -27,7 +27,7 @@ final class Redactor {
         return text;
     }
 
-    String redact(String text) {
+    public String redact(String text) {
         String result = text;
         for (String secret : secrets) {
             result = result.replace(secret, Secret.STARS);
@@ -37,7 +37,7 @@ final class Redactor {
     }
 
     /** A copy of a cause chain that keeps class names and stack traces, and refers to none of the originals. */
-    Throwable redact(Throwable failure) {
+    public Throwable redact(Throwable failure) {
         return copy(failure, 1);
     }
 

@@ -1,0 +1,57 @@
+package dev.firth.rows.jdbc;
+
+import dev.firth.rows.Connection;
+import dev.firth.rows.ReadOptions;
+import dev.firth.rows.Source;
+import java.sql.SQLException;
+
+/** Opens a table or a query of a database. */
+public final class Databases {
+    private Databases() {}
+
+    /**
+     * Connects and takes the pin. The caller closes the source.
+     *
+     * @param table {@code table}, {@code schema.table} or {@code catalog.schema.table}, in which a part may be in double
+     *     quotes; empty where the options have a query
+     */
+    public static Source open(Connection connection, String table, ReadOptions options) {
+        Dialect dialect = dialect(connection);
+        String query = options.query();
+        if ((query == null) == table.isEmpty()) {
+            throw DatabaseErrors.tableOrQuery(connection.name(), query != null);
+        } else if (query != null) {
+            return open(connection, dialect, true, session -> {
+                String subquery = "(\n" + Queries.single(query, dialect.syntax()) + "\n)";
+                return dialect.query(session, subquery, options.at());
+            });
+        }
+        TableName name = TableName.parse(table);
+        return open(connection, dialect, false, session -> dialect.table(session, name, options.at()));
+    }
+
+    private static Source open(Connection connection, Dialect dialect, boolean isQuery, Opener opener) {
+        Session session = Session.open(connection, dialect, isQuery);
+        try {
+            return new SqlSource(connection.type(), session, dialect, session.call(() -> opener.open(session)));
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    private static Dialect dialect(Connection connection) {
+        return switch (connection.type()) {
+            case "postgresql" -> new PostgresDialect();
+            case "jdbc" -> new GenericDialect();
+            default ->
+                throw connection.invalid(
+                        "has the type " + connection.type() + ", which is no database that Firth knows",
+                        "Give it the type jdbc, with the driver's jar");
+        };
+    }
+
+    private interface Opener {
+        Relation open(Session session) throws SQLException;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.firth.rows.jdbc;
+
+import dev.firth.rows.Connection;
+import dev.firth.storage.ErrorCode;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What differs between engines. An object serves one source, so it may keep what it learns about the server. A {@code
+ * value} is an SQL expression.
+ */
+interface Dialect {
+    /** The settings that it takes, besides {@link Login#KEYS}. */
+    List<String> keys();
+
+    Login login(Connection connection);
+
+    /** Sets the session up. It counts toward the time allowed for connecting. */
+    void prepare(java.sql.Connection connection) throws SQLException;
+
+    Syntax syntax();
+
+    /**
+     * Finds a table and pins it.
+     *
+     * @param at the pin as the user wrote it, to be refused if it means nothing here
+     */
+    Relation table(Session session, TableName name, @Nullable String at) throws SQLException;
+
+    /** The same for the user's query, which comes in parentheses. */
+    Relation query(Session session, String subquery, @Nullable String at) throws SQLException;
+
+    /** What to select so that {@link #read} gets the value whole. */
+    default String select(String value, SqlType type) {
+        return value;
+    }
+
+    /**
+     * The selected value, in the class that its kind names.
+     *
+     * @throws UnreadableValue if that class cannot hold it
+     */
+    @Nullable
+    Object read(ResultSet row, int index, SqlType type) throws SQLException;
+
+    /** A value of kind {@code STRING} in the engine's plain text type, with the characters that {@link #read} gives. */
+    default String text(String value, SqlType type) {
+        return value;
+    }
+
+    /** How to write conditions. Null where the engine's rules are not known, so that Firth filters and finds maxima. */
+    default @Nullable ConditionSql conditions() {
+        return null;
+    }
+
+    /** What SQL that is written elsewhere has to know about the server, by names that the dialect chooses. */
+    default Map<String, String> traits() {
+        return Map.of();
+    }
+
+    default ErrorCode classify(SQLException failure) {
+        return DatabaseErrors.byState(failure);
+    }
+}

@@ -1,0 +1,209 @@
+package dev.firth.rows.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firth.rows.Connection;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Redactor;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One connection, on which one thread works at a time. It turns the driver's failures into Firth's. */
+final class Session implements AutoCloseable {
+    /** Rows in a cursor's first fetch, before their size is known. */
+    private static final int FIRST_FETCH = 64;
+
+    private final String name;
+    private final Dialect dialect;
+    private final boolean isQuery;
+    private final Redactor redactor;
+    private final java.sql.Connection connection;
+
+    /** Work that calls the driver. */
+    interface Work<T> {
+        T run() throws SQLException;
+    }
+
+    /** Work that may find nothing. */
+    interface Search<T> {
+        @Nullable
+        T run() throws SQLException;
+    }
+
+    /** Takes a result that stands before its first row. */
+    interface Reader<T> {
+        T read(ResultSet result) throws SQLException;
+    }
+
+    private Session(Connection settings, Dialect dialect, boolean isQuery) {
+        this.name = settings.name();
+        this.dialect = dialect;
+        this.isQuery = isQuery;
+        this.redactor = Login.redactor(settings);
+        this.connection = await(settings, dialect.login(settings));
+    }
+
+    /** {@code isQuery} says whether the user's own SQL will run, and so may be to blame for a failure. */
+    static Session open(Connection settings, Dialect dialect, boolean isQuery) {
+        settings.requireOnly(
+                Stream.concat(dialect.keys().stream(), Login.KEYS.stream()).toList());
+        return new Session(settings, dialect, isQuery);
+    }
+
+    /** Connects on a thread of its own, since drivers share no setting for a timeout and some have none. */
+    private java.sql.Connection await(Connection settings, Login login) {
+        int seconds = Login.timeoutSeconds(settings);
+        CompletableFuture<java.sql.Connection> opened = new CompletableFuture<>();
+        Thread thread = new Thread(() -> connect(settings, login, opened), "firth-connect");
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            return opened.get(seconds, TimeUnit.SECONDS);
+        } catch (ExecutionException e) {
+            Throwable cause = requireNonNull(e.getCause());
+            if (cause instanceof FirthException refusal) {
+                throw refusal;
+            }
+            ErrorCode code =
+                    cause instanceof SQLException failure ? dialect.classify(failure) : ErrorCode.INVALID_CONNECTION;
+            throw DatabaseErrors.failed(
+                    name, code == ErrorCode.QUERY_REFUSED ? ErrorCode.INVALID_CONNECTION : code, cause, redactor);
+        } catch (TimeoutException e) {
+            throw DatabaseErrors.timedOut(name, seconds);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw DatabaseErrors.interrupted(name);
+        } finally {
+            opened.cancel(false);
+            if (opened.isCancelled()) {
+                thread.interrupt();
+            }
+        }
+    }
+
+    private void connect(Connection settings, Login login, CompletableFuture<java.sql.Connection> opened) {
+        java.sql.Connection made = null;
+        try {
+            made = login.connect();
+            if (made == null) {
+                throw settings.invalid("has a url that its driver does not take", "Check the url's spelling");
+            }
+            dialect.prepare(made);
+            if (opened.complete(made)) {
+                return;
+            }
+        } catch (SQLException | RuntimeException | LinkageError e) {
+            opened.completeExceptionally(e);
+        }
+        if (made != null) {
+            close(made);
+        }
+    }
+
+    java.sql.Connection connection() {
+        return connection;
+    }
+
+    synchronized <T> T call(Work<T> work) {
+        try {
+            return work.run();
+        } catch (SQLException e) {
+            ErrorCode code = dialect.classify(e);
+            throw failed(code == ErrorCode.QUERY_REFUSED && !isQuery ? ErrorCode.DATABASE_FAILED : code, e);
+        }
+    }
+
+    /** The same for work that may find nothing. */
+    <T> @Nullable T find(Search<T> search) {
+        return call(() -> Optional.ofNullable(search.run())).orElse(null);
+    }
+
+    FirthException failed(ErrorCode code, SQLException failure) {
+        return DatabaseErrors.failed(name, code, failure, redactor);
+    }
+
+    void execute(String sql) throws SQLException {
+        try (Statement statement = statement()) {
+            statement.execute(sql);
+        }
+    }
+
+    /** {@code large} asks for a cursor, which bounds memory and may keep the server from working in parallel. */
+    <T> T query(String sql, boolean large, Reader<T> reader) throws SQLException {
+        try (Statement statement = statement()) {
+            if (large) {
+                statement.setFetchSize(FIRST_FETCH);
+            }
+            try (ResultSet result = statement.executeQuery(sql)) {
+                return reader.read(result);
+            }
+        }
+    }
+
+    /** A small result as text, in which NULL is empty. */
+    List<List<String>> texts(String sql) throws SQLException {
+        return query(sql, false, result -> {
+            List<List<String>> rows = new ArrayList<>();
+            int width = result.getMetaData().getColumnCount();
+            while (result.next()) {
+                List<String> row = new ArrayList<>();
+                for (int i = 1; i <= width; i++) {
+                    row.add(Objects.toString(result.getString(i), ""));
+                }
+                rows.add(row);
+            }
+            return rows;
+        });
+    }
+
+    /** The first value of a result, or an empty text if it has none. */
+    String text(String sql) throws SQLException {
+        List<List<String>> rows = texts(sql);
+        return rows.isEmpty() ? "" : rows.get(0).get(0);
+    }
+
+    private Statement statement() throws SQLException {
+        Statement statement = connection.createStatement();
+        // Otherwise a driver rewrites whatever stands in braces.
+        optionally(() -> statement.setEscapeProcessing(false));
+        return statement;
+    }
+
+    /** A call to the driver that gives nothing back. */
+    interface Request {
+        void send() throws SQLException;
+    }
+
+    /** For a request that a driver is free to refuse. Returns whether it was granted. */
+    static boolean optionally(Request request) {
+        try {
+            request.send();
+            return true;
+        } catch (SQLException | UnsupportedOperationException refused) {
+            return false;
+        }
+    }
+
+    @Override
+    public void close() {
+        close(connection);
+    }
+
+    /** Some drivers commit when they close. Nothing was written, so a failure here loses nothing. */
+    private static void close(java.sql.Connection connection) {
+        optionally(connection::rollback);
+        optionally(connection::close);
+    }
+}
