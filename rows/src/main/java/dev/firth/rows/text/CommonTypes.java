@@ -40,6 +40,8 @@ final class CommonTypes {
         } else if (both.has(Trait.JSON_STRING) && both.count(Trait.JSON_STRING) == both.count(Trait.JSON)) {
             // Unlike CSV, JSON can say that 1.50 is text.
             return ColumnType.STRING;
+        } else if (both.isAll(Trait.JSON) && both.has(Trait.BOOLEAN) && both.has(Trait.NUMBER)) {
+            return loose(Kind.NULL);
         } else if (both.isAll(Trait.TRUTH) && (first.isAll(Trait.BOOLEAN) || second.isAll(Trait.BOOLEAN))) {
             return ColumnType.BOOLEAN;
         } else if (both.isMostly(Trait.BOOLEAN)) {
@@ -52,7 +54,9 @@ final class CommonTypes {
             return ColumnType.NUMBER;
         }
         boolean typedJson = both.count(Trait.JSON) > both.count(Trait.JSON_STRING);
-        if (both.has(Trait.NUMBER) && numbers * 2 > both.count(Trait.VALUE)) {
+        // Codes and nothing else, such as 007 and 1e3, are text. Beside fractions, 007 is one stray value.
+        boolean codes = both.has(Trait.CODE) && !both.has(Trait.POINT) && !both.has(Trait.COMMA) && !typedJson;
+        if (both.has(Trait.NUMBER) && numbers * 2 > both.count(Trait.VALUE) && !codes) {
             return loose(Kind.DECIMAL);
         }
         return typedJson && both.isAll(Trait.JSON) ? loose(Kind.NULL) : ColumnType.STRING;
@@ -75,8 +79,7 @@ final class CommonTypes {
     }
 
     private static boolean mixesKinds(Profile column) {
-        boolean strings = column.has(Trait.JSON_STRING) && !column.isAll(Trait.JSON_STRING);
-        return strings || (column.has(Trait.BOOLEAN) && column.has(Trait.NUMBER));
+        return column.has(Trait.JSON_STRING) && !column.isAll(Trait.JSON_STRING);
     }
 
     /** Serial numbers or short years facing dates are read as dates, so that a format is asked for. */

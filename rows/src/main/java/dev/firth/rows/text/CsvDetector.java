@@ -165,8 +165,10 @@ final class CsvDetector {
         // All is text, so this may as well be one column of phrases with commas in them.
         boolean prose = Arrays.stream(candidate.fields()).anyMatch(field -> field.startsWith(" "));
         boolean apart = candidate.line() > titles.get(index - 1).line() + 1;
-        boolean padded = titles.stream().allMatch(row -> row.width() == sample.width() && !row.fields()[0].isBlank());
+        boolean padded = titles.stream().allMatch(row -> row.width() == sample.width());
+        // A row that starts with an empty field may be a header over an index.
         return !prose
+                && !titles.get(0).fields()[0].isBlank()
                 && wide == 0
                 && ((padded && (apart || sample.width() > 2))
                         || (fitting > 0 && (apart || (index == 1 && sample.width() > 2))));

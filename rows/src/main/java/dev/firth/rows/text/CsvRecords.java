@@ -215,8 +215,12 @@ final class CsvRecords implements Records {
         }
     }
 
+    /** One field that equals its column's name is likelier a value, unless a second file's mark leads it. */
     private boolean repeatsHeader(CsvRow row) {
-        for (int i = 0; i < named; i++) {
+        if (named < 2 && row.fields()[0].indexOf(Encodings.BOM) != 0) {
+            return false;
+        }
+        for (int i = named - 1; i >= 0; i--) {
             String field = row.fields()[i];
             if (!field.contains(names.get(i)) || !tidy(field).equals(names.get(i))) {
                 return false;

@@ -7,6 +7,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +57,13 @@ final class Encodings {
                 .filter(c -> c == 0 || (c > 1 && c < '\t') || (c > 0x0f && c < 0x1a))
                 .count();
         return otherFormat(head) != null || controls * 50 > text.length() ? null : text;
+    }
+
+    /** Its last character may be cut short. */
+    static boolean isUtf8(byte[] head) {
+        return !UTF_8.newDecoder()
+                .decode(ByteBuffer.wrap(head), CharBuffer.allocate(head.length), false)
+                .isError();
     }
 
     /** The name of a format that people save under a text file's extension. */

@@ -28,6 +28,8 @@ final class Profile {
         WHOLE,
         /** NaN or an infinity. */
         SPECIAL,
+        /** Digits such as 007, which are no {@link #NUMBER}. */
+        CODE,
         POINT,
         COMMA,
         OPEN_POINT,
@@ -145,7 +147,7 @@ final class Profile {
         NumberText.Shape shape = NumberText.shape(number);
         if (shape != NumberText.Shape.NONE) {
             boolean code = NumberText.isCode(number);
-            addIf(!code, Trait.NUMBER);
+            add(code ? Trait.CODE : Trait.NUMBER);
             addIf(!code && shape == NumberText.Shape.WHOLE, Trait.WHOLE);
             addIf(shape == NumberText.Shape.POINT, Trait.POINT);
             addIf(shape == NumberText.Shape.COMMA, Trait.COMMA);

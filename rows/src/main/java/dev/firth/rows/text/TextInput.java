@@ -41,6 +41,9 @@ record TextInput(ObjectStore store, Location file, Charset charset, boolean cert
             charset = open && wide != null ? wide : chosen;
         }
         charset = charset == null ? wide : charset;
+        if (charset == null && Encodings.preview(head) == null && !Encodings.isUtf8(head)) {
+            throw TextErrors.wrongFormat(file, "binary data");
+        }
         return charset == null ? assumed : new TextInput(store, file, charset, true);
     }
 
