@@ -1,6 +1,8 @@
 package dev.firth.bridge;
 
 import dev.firth.formats.delta.DeltaField;
+import dev.firth.formats.delta.TableState;
+import dev.firth.formats.parquet.FileField;
 import java.util.List;
 import org.apache.iceberg.types.Type;
 
@@ -13,6 +15,11 @@ import org.apache.iceberg.types.Type;
 record Column(int id, String path, DeltaField delta, Type type, List<Column> children) {
     String physicalName() {
         return delta.physicalName();
+    }
+
+    /** As Delta finds it: by ID in mode {@code id}, and otherwise by physical name in any case. -1 if it is absent. */
+    int positionIn(FileField struct, TableState.Mapping mapping) {
+        return mapping == TableState.Mapping.ID ? struct.indexOfId(id) : struct.indexInAnyCase(physicalName());
     }
 
     boolean isCollection() {

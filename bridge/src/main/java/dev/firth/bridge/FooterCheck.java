@@ -52,7 +52,7 @@ final class FooterCheck {
         this.partition = partition;
         this.calendar = calendar;
         this.times = new TimeCheck(file, calendar, stats);
-        this.hasIds = hasIds(file.root().children());
+        this.hasIds = file.root().hasIds();
         if (mapping == TableState.Mapping.ID && !hasIds) {
             found(Check.NO_IDS, "", "");
         } else {
@@ -82,9 +82,9 @@ final class FooterCheck {
         boolean[] matched = new boolean[struct.children().size()];
         boolean any = false;
         for (Column column : columns) {
-            int position = ColumnFinder.asDelta(mapping, column, struct);
+            int position = column.positionIn(struct, mapping);
             int inTuple = id == FieldNames.ROOT ? layout.partitionPosition(column) : -1;
-            int byId = hasIds ? ColumnFinder.byId(column.id(), struct) : position;
+            int byId = hasIds ? struct.indexOfId(column.id()) : position;
             if (byId != position
                     && (inTuple < 0
                             || byId >= 0
@@ -248,14 +248,5 @@ final class FooterCheck {
         return annotation == null
                 ? leaf.type().asPrimitiveType().getPrimitiveTypeName().name()
                 : annotation.toString();
-    }
-
-    private static boolean hasIds(List<FileField> fields) {
-        for (FileField field : fields) {
-            if (field.id() != null || hasIds(field.children())) {
-                return true;
-            }
-        }
-        return false;
     }
 }

@@ -2,19 +2,16 @@ package dev.firth.bridge;
 
 import dev.firth.formats.delta.DeltaLog;
 import dev.firth.formats.delta.LogListing;
-import dev.firth.formats.iceberg.IcebergErrors;
-import dev.firth.formats.iceberg.MetadataFolder;
+import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -24,19 +21,15 @@ final class IcebergInspector {
 
     /** Takes a table's root or a metadata file, and returns null if it is neither. */
     static @Nullable Inspection inspect(ObjectStore store, Location address) {
-        MetadataFolder folder = new MetadataFolder(store, address);
-        boolean isFile = address.name().endsWith(".metadata.json");
-        Location file = isFile ? address : folder.file(folder.head().version());
-        if (store.stat(file) == null) {
+        TableRoot.Newest newest = TableRoot.isMetadataName(address.name())
+                ? new TableRoot.Newest(address, true)
+                : TableRoot.newest(store, address);
+        if (newest == null || store.stat(newest.file()) == null) {
             return null;
         }
+        Location file = newest.file();
         byte[] json = store.read(file);
-        TableMetadata table;
-        try {
-            table = TableMetadataParser.fromJson(new String(json, StandardCharsets.UTF_8));
-        } catch (RuntimeException e) {
-            throw IcebergErrors.damaged(file, e);
-        }
+        TableMetadata table = TableRoot.parse(file, json);
         List<Inspection.Field> columns = new ArrayList<>();
         for (Types.NestedField field : table.schema().columns()) {
             columns.add(new Inspection.Field(field.name(), field.type().toString()));

@@ -1,5 +1,6 @@
 package dev.firth.bridge;
 
+import dev.firth.formats.delta.TimeText;
 import dev.firth.formats.parquet.LeafType;
 import dev.firth.formats.parquet.LeafType.Kind;
 import dev.firth.formats.parquet.WriterCalendar;

@@ -142,7 +142,7 @@ final class Mender {
     }
 
     private Getter getter(Column column, FileField struct) {
-        int position = ColumnFinder.asDelta(mapping, column, struct);
+        int position = column.positionIn(struct, mapping);
         if (position < 0) {
             return values -> null;
         }

@@ -1,16 +1,13 @@
 package dev.firth.bridge;
 
 import dev.firth.storage.Location;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /** Where a Delta table is, and where its mirror is. */
 record Places(Location table, Location root) {
     /** Refuses a root where Delta's VACUUM would delete the mirror, or Iceberg's cleanup the table. */
     void requireSafe() {
-        Location realTable = real(table);
-        Location realRoot = real(root);
+        Location realTable = table.real();
+        Location realRoot = root.real();
         if (realTable.isWithin(realRoot)) {
             throw BridgeErrors.badRoot(
                     root, "it would hold the Delta table, which Iceberg's cleanup could then delete");
@@ -44,23 +41,6 @@ record Places(Location table, Location root) {
     }
 
     private static Location prefer(Location stored, Location given) {
-        return !stored.equals(given) && real(stored).equals(real(given)) ? stored : given;
-    }
-
-    /** With symbolic links resolved, as far as the path exists. */
-    private static Location real(Location location) {
-        if (!location.isLocal()) {
-            return location;
-        }
-        Path path = location.toPath();
-        Path existing = path;
-        while (existing.getParent() != null && !Files.exists(existing)) {
-            existing = existing.getParent();
-        }
-        try {
-            return Location.of(existing.toRealPath().resolve(existing.relativize(path)));
-        } catch (IOException e) {
-            return location;
-        }
+        return !stored.equals(given) && stored.real().equals(given.real()) ? stored : given;
     }
 }

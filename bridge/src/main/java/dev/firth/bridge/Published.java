@@ -4,6 +4,7 @@ import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.IcebergErrors;
 import dev.firth.formats.iceberg.ManifestList;
 import dev.firth.formats.iceberg.MetadataFolder;
+import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.formats.iceberg.Snapshot;
 import dev.firth.formats.iceberg.TableMetadataFile;
 import dev.firth.storage.ErrorCode;
@@ -39,7 +40,6 @@ record Published(
         boolean inDoubt,
         long sweptMillis) {
     static final String TRANSLATOR_VERSION = "firth.translator-version";
-    static final String DELTA_LOCATION = "firth.delta-location";
 
     /** Raised when mirrors change so that older code would misread them. */
     private static final String CURRENT_TRANSLATOR = "1";
@@ -112,7 +112,7 @@ record Published(
                     metadata,
                     Settings.parse(properties),
                     TableState.parse(
-                            Location.parse(required(properties, DELTA_LOCATION)),
+                            Location.parse(required(properties, MirrorKeys.DELTA_LOCATION)),
                             metadata.current().sequence(),
                             required(properties, DELTA_STATE)),
                     properties.get(FINGERPRINT),
@@ -131,9 +131,9 @@ record Published(
         TableState table = state.layout().state();
         Map<String, String> properties = new TreeMap<>(attempt.settings().toProperties());
         properties.put(TRANSLATOR_VERSION, CURRENT_TRANSLATOR);
-        properties.put(DELTA_LOCATION, table.table().toString());
+        properties.put(MirrorKeys.DELTA_LOCATION, table.table().toString());
         properties.put(DELTA_TABLE_ID, table.tableId());
-        properties.put(Summary.DELTA_VERSION, Long.toString(table.version()));
+        properties.put(MirrorKeys.DELTA_VERSION, Long.toString(table.version()));
         properties.put(DELTA_STATE, table.toJson());
         if (fingerprint != null) {
             properties.put(FINGERPRINT, fingerprint);

@@ -1,6 +1,7 @@
 package dev.firth.bridge;
 
 import dev.firth.formats.delta.DeltaField;
+import dev.firth.formats.delta.PrimitiveTypes;
 import dev.firth.formats.delta.TableState;
 import java.util.ArrayList;
 import java.util.List;
@@ -169,7 +170,7 @@ final class SchemaTranslator {
             case "struct" -> Types.StructType.of();
             case "array" -> Types.ListType.ofOptional(0, Types.IntegerType.get());
             case "map" -> Types.MapType.ofOptional(0, 1, Types.IntegerType.get(), Types.IntegerType.get());
-            default -> DeltaTypes.primitive(field.type());
+            default -> PrimitiveTypes.of(field.type());
         };
         if (type == null) {
             throw BridgeErrors.unsupportedSchema(

@@ -1,5 +1,6 @@
 package dev.firth.bridge;
 
+import dev.firth.formats.iceberg.MirrorKeys;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -21,13 +22,12 @@ record Settings(
 
     private static final String MEND = "firth.mend";
     private static final String READER = "firth.reader";
-    private static final String PARTITION_ZONE = "firth.partition-zone";
     private static final String CHECK_FOOTERS = "firth.check-footers";
     private static final String KEEP_SNAPSHOTS = "firth.keep-snapshots";
     private static final String GRACE = "firth.grace-ms";
 
     static Settings parse(Map<String, String> properties) {
-        String zone = properties.get(PARTITION_ZONE);
+        String zone = properties.get(MirrorKeys.PARTITION_ZONE);
         return new Settings(
                 Boolean.parseBoolean(properties.get(MEND)),
                 Reader.valueOf(properties.getOrDefault(READER, "").toUpperCase(Locale.ROOT)),
@@ -61,7 +61,7 @@ record Settings(
         properties.put(MEND, Boolean.toString(mend));
         properties.put(READER, reader.name().toLowerCase(Locale.ROOT));
         if (partitionZone != null) {
-            properties.put(PARTITION_ZONE, partitionZone.getId());
+            properties.put(MirrorKeys.PARTITION_ZONE, partitionZone.getId());
         }
         properties.put(CHECK_FOOTERS, Boolean.toString(checkFooters));
         properties.put(KEEP_SNAPSHOTS, Integer.toString(keepSnapshots));

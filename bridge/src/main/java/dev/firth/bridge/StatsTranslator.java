@@ -1,6 +1,7 @@
 package dev.firth.bridge;
 
 import dev.firth.formats.delta.AddFile;
+import dev.firth.formats.delta.TimeText;
 import dev.firth.formats.iceberg.FileMetrics;
 import dev.firth.formats.iceberg.FileMetrics.Bound;
 import dev.firth.formats.parquet.WriterCalendar;
@@ -242,17 +243,17 @@ final class StatsTranslator {
     private void temporal(int index, StatsColumns.Slot slot, Bound bound) {
         long micros = time.utcMicros();
         if (slot.kind() == StatsColumns.Kind.DATE) {
-            if (time.hasTime) {
+            if (time.hasTime()) {
                 return;
             }
-            early |= time.day < WriterCalendar.FIRST_COMMON_DAY;
-            metrics.addBound(bound, slot.id(), time.day, Integer.BYTES);
+            early |= time.day() < WriterCalendar.FIRST_COMMON_DAY;
+            metrics.addBound(bound, slot.id(), time.day(), Integer.BYTES);
         } else {
-            if (slot.kind() == StatsColumns.Kind.TIMESTAMP ? !time.hasOffset : time.offsetSeconds != 0) {
+            if (slot.kind() == StatsColumns.Kind.TIMESTAMP ? !time.hasOffset() : time.offsetSeconds() != 0) {
                 return;
             }
             // Writers cut to milliseconds, some toward zero, and print an offset without its seconds.
-            long slack = time.offsetSeconds != 0 && micros < WHOLE_MINUTE_OFFSETS ? MINUTE : 0;
+            long slack = time.offsetSeconds() != 0 && micros < WHOLE_MINUTE_OFFSETS ? MINUTE : 0;
             micros += bound == Bound.UPPER ? slack + MICROS_CUT : -slack - (micros <= 0 ? MICROS_CUT : 0);
             early |= micros < WriterCalendar.FIRST_COMMON_MICROS;
             beyondNanos |= Math.abs(micros) > NANOS_LIMIT_MICROS;

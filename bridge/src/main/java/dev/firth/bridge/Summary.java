@@ -2,6 +2,7 @@ package dev.firth.bridge;
 
 import dev.firth.formats.iceberg.Content;
 import dev.firth.formats.iceberg.ManifestFile;
+import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.formats.iceberg.Snapshot;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts what one snapshot adds and removes, from many threads, and spells it as the snapshot's summary. */
 final class Summary {
-    static final String DELTA_VERSION = "firth.delta-version";
     static final String MENDED_FILES = "firth.mended-files";
     static final String DATA_FILES = "total-data-files";
     static final String DELETE_FILES = "total-delete-files";
@@ -75,7 +75,7 @@ final class Summary {
             String operation, Layout layout, @Nullable Snapshot base, List<ManifestFile> manifests) {
         Map<String, String> summary = new LinkedHashMap<>();
         summary.put("operation", operation);
-        summary.put(DELTA_VERSION, Long.toString(layout.state().version()));
+        summary.put(MirrorKeys.DELTA_VERSION, Long.toString(layout.state().version()));
         String kind = layout.formatVersion() >= 3 ? "dvs" : "position-delete-files";
         putUnlessZero(summary, "added-data-files", addedData.files);
         putUnlessZero(summary, DELETED_FILES, removedData.files);

@@ -3,6 +3,7 @@ package dev.firth.bridge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firth.formats.Json;
+import dev.firth.formats.delta.TimeText;
 import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.Filter;
 import dev.firth.testkit.Row;
@@ -80,8 +81,8 @@ class PartitionTest extends MirrorTestBase {
         TimeText time = new TimeText();
         for (long day = -719_900; day < -719_900 + 146_097; day++) {
             byte[] text = LocalDate.ofEpochDay(day).toString().getBytes(StandardCharsets.US_ASCII);
-            if (!time.parse(text, 0, text.length) || time.day != day) {
-                throw new AssertionError(LocalDate.ofEpochDay(day) + " parsed as day " + time.day);
+            if (!time.parse(text, 0, text.length) || time.day() != day) {
+                throw new AssertionError(LocalDate.ofEpochDay(day) + " parsed as day " + time.day());
             }
         }
     }

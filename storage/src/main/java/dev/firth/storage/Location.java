@@ -1,5 +1,7 @@
 package dev.firth.storage;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -95,6 +97,23 @@ public record Location(Scheme scheme, String authority, String key) {
                 && (folder.key.isEmpty()
                         || key.length() == folder.key.length()
                         || key.charAt(folder.key.length()) == '/');
+    }
+
+    /** With symbolic links resolved, as far as the path exists, to tell whether two spellings name one place. */
+    public Location real() {
+        if (!isLocal()) {
+            return this;
+        }
+        Path path = toPath();
+        Path existing = path;
+        while (existing.getParent() != null && !Files.exists(existing)) {
+            existing = existing.getParent();
+        }
+        try {
+            return of(existing.toRealPath().resolve(existing.relativize(path)));
+        } catch (IOException e) {
+            return this;
+        }
     }
 
     public boolean isLocal() {

@@ -42,6 +42,12 @@ public final class DeltaLog {
         return table;
     }
 
+    /** Whether the folder has a log at all, sound or not. */
+    public boolean exists() {
+        return store.stat(folder.resolve("_last_checkpoint")) != null
+                || !store.list(folder, "").isEmpty();
+    }
+
     /** Lists from the given version on. The listing may be empty. */
     public LogListing listFrom(long version) {
         return LogListing.of(store, folder, version);

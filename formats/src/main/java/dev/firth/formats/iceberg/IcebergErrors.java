@@ -3,6 +3,7 @@ package dev.firth.formats.iceberg;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The errors of this package. */
@@ -16,6 +17,36 @@ public final class IcebergErrors {
                 "The mirror's file " + file + " is missing or damaged",
                 "Run again with --rebuild, which makes the mirror anew from the Delta table",
                 cause);
+    }
+
+    /** Iceberg's library could not read a file of any table. What storage said of it passes through. */
+    public static FirthException unreadable(Object what, Exception failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof FirthException known) {
+                return known;
+            }
+        }
+        String message = String.valueOf(failure.getMessage());
+        return message.startsWith("Cannot read unsupported version")
+                ? new FirthException(
+                        ErrorCode.UNSUPPORTED_FEATURE,
+                        what + " has a format version above 3",
+                        "Firth reads Iceberg versions 1 to 3",
+                        failure)
+                : new FirthException(
+                        ErrorCode.CORRUPT_FILE,
+                        "Iceberg's library cannot read " + what + ": "
+                                + message.lines().findFirst().orElse("").replaceFirst("(?<=^.{200}).+", "..."),
+                        "Restore the table's metadata from a backup, or pin another snapshot",
+                        failure);
+    }
+
+    static FirthException rivalMetadata(Location root, List<Location> files) {
+        return new FirthException(
+                ErrorCode.NOT_A_TABLE,
+                root + " has several newest metadata files, and only its catalog knows which one is committed: "
+                        + files.get(0).name() + ", " + files.get(1).name(),
+                "Give the metadata file that the catalog names");
     }
 
     static FirthException publishUnknown(Location metadata, FirthException cause) {

@@ -51,6 +51,10 @@ public final class MetadataFolder {
         return store.stat(file(version)) != null;
     }
 
+    boolean hasCompressed(long version) {
+        return store.stat(folder.resolve("v" + version + ".gz" + SUFFIX)) != null;
+    }
+
     public Head head() {
         long hint = hint();
         long version = hint > 0 && exists(hint) ? hint : newestListed();

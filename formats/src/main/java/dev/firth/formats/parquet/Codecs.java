@@ -8,6 +8,7 @@ import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import org.apache.parquet.format.CompressionCodec;
 
@@ -15,37 +16,41 @@ import org.apache.parquet.format.CompressionCodec;
 final class Codecs {
     private Codecs() {}
 
-    static byte[] decompress(Location file, CompressionCodec codec, byte[] input, int offset, int length, int size)
-            throws IOException {
-        byte[] output = new byte[size];
+    /** Fills what remains of {@code to} from what remains of {@code from}. Both wrap arrays. */
+    static void decompress(Location file, CompressionCodec codec, ByteBuffer from, ByteBuffer to) throws IOException {
+        byte[] input = from.array();
+        int offset = from.position();
+        int length = from.remaining();
+        byte[] output = to.array();
+        int at = to.position();
+        int size = to.remaining();
         if (size == 0) {
-            return output;
+            return;
         }
         long written = switch (codec) {
             case UNCOMPRESSED -> {
-                System.arraycopy(input, offset, output, 0, length);
+                to.put(from);
                 yield length;
             }
-            case SNAPPY -> new SnappyDecompressor().decompress(input, offset, length, output, 0, size);
-            case ZSTD -> Zstd.decompressByteArray(output, 0, size, input, offset, length);
-            case LZ4_RAW -> new Lz4Decompressor().decompress(input, offset, length, output, 0, size);
-            case GZIP -> drain(new GZIPInputStream(new ByteArrayInputStream(input, offset, length)), output);
+            case SNAPPY -> new SnappyDecompressor().decompress(input, offset, length, output, at, size);
+            case ZSTD -> Zstd.decompressByteArray(output, at, size, input, offset, length);
+            case LZ4_RAW -> new Lz4Decompressor().decompress(input, offset, length, output, at, size);
+            case GZIP -> drain(new GZIPInputStream(new ByteArrayInputStream(input, offset, length), 1 << 16), to);
             case LZ4 ->
                 drain(
                         new Lz4HadoopStreams(Math.max(size, length))
                                 .createInputStream(new ByteArrayInputStream(input, offset, length)),
-                        output);
+                        to);
             case LZO, BROTLI -> throw ParquetErrors.unsupported(file, codec + " compression");
         };
         if (written != size) {
             throw new IOException("A page has " + written + " bytes, not " + size);
         }
-        return output;
     }
 
-    private static int drain(InputStream stream, byte[] output) throws IOException {
+    private static int drain(InputStream stream, ByteBuffer to) throws IOException {
         try (stream) {
-            return stream.readNBytes(output, 0, output.length);
+            return stream.readNBytes(to.array(), to.position(), to.remaining());
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.firth.formats.parquet;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
@@ -55,6 +56,35 @@ public record FileField(Type type, Shape shape, List<String> path, List<FileFiel
             }
         }
         return -1;
+    }
+
+    /** As {@link #indexOf}, or failing that of the first whose name differs only in case, as Spark finds a column. */
+    public int indexInAnyCase(String name) {
+        int position = indexOf(name);
+        for (int i = 0; position < 0 && i < children.size(); i++) {
+            position = children.get(i).name().equalsIgnoreCase(name) ? i : -1;
+        }
+        return position;
+    }
+
+    /** The position of the child with this ID, or -1. */
+    public int indexOfId(int id) {
+        for (int i = 0; i < children.size(); i++) {
+            if (Objects.equals(children.get(i).id(), id)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** Whether some field below this one has an ID. Iceberg then finds every field by its ID alone. */
+    public boolean hasIds() {
+        for (FileField child : children) {
+            if (child.id() != null || child.hasIds()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public @Nullable FileField child(String name) {

@@ -9,24 +9,19 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReaderImpl;
-import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.page.PageReader;
-import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
-import org.apache.parquet.io.ColumnIOFactory;
-import org.apache.parquet.io.MessageColumnIO;
-import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +37,7 @@ public final class ParquetFile {
     private final byte[] tail;
     private final FileMetaData footer;
     private final FileField root;
+    private @Nullable List<RowGroupReader> groups;
 
     private ParquetFile(ObjectStore store, Location location, long size, byte[] tail) {
         this.store = store;
@@ -59,7 +55,9 @@ public final class ParquetFile {
             throw ParquetErrors.corrupt(location, "its footer has an impossible length", null);
         }
         try {
-            this.footer = Util.readFileMetaData(new ByteArrayInputStream(read(size - TRAILER - length, length)));
+            byte[] encoded = new byte[length];
+            read(size - TRAILER - length, encoded, 0, length);
+            this.footer = Util.readFileMetaData(new ByteArrayInputStream(encoded));
             this.root = FileField.of(FooterSchema.parse(footer.schema));
         } catch (IOException | RuntimeException e) {
             throw ParquetErrors.undecodable(location, e);
@@ -104,6 +102,21 @@ public final class ParquetFile {
         return rows;
     }
 
+    /** The row groups that have rows. */
+    public synchronized List<RowGroupReader> rowGroups() {
+        if (groups == null) {
+            groups = new ArrayList<>();
+            long first = 0;
+            for (RowGroup group : footer.row_groups) {
+                if (group.num_rows > 0) {
+                    groups.add(new RowGroupReader(this, group, first));
+                    first += group.num_rows;
+                }
+            }
+        }
+        return groups;
+    }
+
     /** The writer's name and version, or an empty text. */
     public String createdBy() {
         return Objects.requireNonNullElse(footer.created_by, "");
@@ -124,10 +137,8 @@ public final class ParquetFile {
     /** What the footer says of a leaf's values. */
     public LeafStatistics statistics(FileField leaf) {
         List<ColumnMetaData> chunks = new ArrayList<>();
-        for (RowGroup group : footer.row_groups) {
-            if (group.num_rows > 0) {
-                chunks.add(chunk(group, leaf.path()));
-            }
+        for (RowGroupReader group : rowGroups()) {
+            chunks.add(group.chunk(leaf.path()));
         }
         return new LeafStatistics(chunks, createdBy());
     }
@@ -142,20 +153,10 @@ public final class ParquetFile {
      * @param projection {@link #root()}, whole or narrowed
      */
     public void forEachRecord(FileField projection, Predicate<Object[]> action) {
-        MessageColumnIO columns = new ColumnIOFactory(footer.created_by).getColumnIO((MessageType) projection.type());
-        for (RowGroup group : footer.row_groups) {
-            RecordReader<Object[]> reader = null;
-            for (long row = 0; row < group.num_rows; row++) {
-                Object[] record;
-                try {
-                    if (reader == null) {
-                        reader = columns.getRecordReader(new Pages(group), new RecordBuilder(projection));
-                    }
-                    record = reader.read();
-                } catch (RuntimeException e) {
-                    throw ParquetErrors.undecodable(location, e);
-                }
-                if (!action.test(record)) {
+        for (RowGroupReader group : rowGroups()) {
+            Supplier<Object[]> records = group.records(projection);
+            for (long row = 0; row < group.getRowCount(); row++) {
+                if (!action.test(records.get())) {
                     return;
                 }
             }
@@ -164,15 +165,14 @@ public final class ParquetFile {
 
     /** Whether any value of a leaf, at any depth, passes the test. Only that leaf is read. */
     public boolean anyValue(FileField leaf, Predicate<Object> test) {
-        ColumnDescriptor column =
-                ((MessageType) root.type()).getColumnDescription(leaf.path().toArray(new String[0]));
+        ColumnDescriptor column = column(leaf);
         boolean[] found = {false};
         PrimitiveConverter tester = RecordBuilder.leaf(value -> found[0] |= test.test(value));
         try {
-            for (RowGroup group : footer.row_groups) {
-                PageReader pages = new Pages(group).getPageReader(column);
-                ColumnReader values = group.num_rows == 0 ? null : new ColumnReaderImpl(column, pages, tester, null);
-                for (long i = 0; values != null && !found[0] && i < pages.getTotalValueCount(); i++) {
+            for (RowGroupReader group : rowGroups()) {
+                PageReader pages = group.getPageReader(column);
+                ColumnReader values = new ColumnReaderImpl(column, pages, tester, null);
+                for (long i = 0; !found[0] && i < pages.getTotalValueCount(); i++) {
                     if (values.getCurrentDefinitionLevel() == column.getMaxDefinitionLevel()) {
                         values.writeCurrentValueToConverter();
                     }
@@ -185,37 +185,17 @@ public final class ParquetFile {
         return found[0];
     }
 
-    byte[] read(long offset, int length) {
+    ColumnDescriptor column(FileField leaf) {
+        return ((MessageType) root.type()).getColumnDescription(leaf.path().toArray(new String[0]));
+    }
+
+    /** Returns how many bytes there were. */
+    int read(long offset, byte[] into, int at, int length) {
         long inTail = offset - (size - tail.length);
-        return inTail >= 0 && inTail + length <= tail.length
-                ? Arrays.copyOfRange(tail, (int) inTail, (int) inTail + length)
-                : store.read(location, offset, length);
-    }
-
-    private ColumnMetaData chunk(RowGroup group, List<String> path) {
-        for (ColumnChunk chunk : group.columns) {
-            if (chunk.meta_data != null && chunk.meta_data.path_in_schema.equals(path)) {
-                return chunk.meta_data;
-            }
+        if (inTail >= 0 && inTail + length <= tail.length) {
+            System.arraycopy(tail, (int) inTail, into, at, length);
+            return length;
         }
-        throw ParquetErrors.corrupt(location, "a row group lacks the column " + String.join(".", path), null);
-    }
-
-    private final class Pages implements PageReadStore {
-        private final RowGroup group;
-
-        Pages(RowGroup group) {
-            this.group = group;
-        }
-
-        @Override
-        public PageReader getPageReader(ColumnDescriptor column) {
-            return new PageStream(ParquetFile.this, chunk(group, Arrays.asList(column.getPath())));
-        }
-
-        @Override
-        public long getRowCount() {
-            return group.num_rows;
-        }
+        return store.read(location, offset, into, at, length);
     }
 }

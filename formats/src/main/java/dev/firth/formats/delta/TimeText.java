@@ -1,31 +1,26 @@
-package dev.firth.bridge;
+package dev.firth.formats.delta;
 
 /**
  * Parses the dates and timestamps of a Delta log from bytes, in the proleptic Gregorian calendar, making no objects.
- * The form is {@code [+-]Y-M-D[(T| )h:m[:s[.f]][Z|UTC|(+|-)h[:m[:s]]]]}. The fields hold the last result.
+ * The form is {@code [+-]Y-M-D[(T| )h:m[:s[.f]][Z|UTC|(+|-)h[:m[:s]]]]}. The accessors give the last result.
  */
-final class TimeText {
-    static final long MICROS_PER_DAY = 86_400_000_000L;
+public final class TimeText {
+    public static final long MICROS_PER_DAY = 86_400_000_000L;
 
     /** Beyond it a count of microseconds would overflow. */
     private static final int MAX_YEAR = 290_000;
 
-    /** The date, in days since 1970. */
-    int day;
-
-    /** The wall-clock time, in microseconds since 1970, before any offset. */
-    long localMicros;
-
-    boolean hasTime;
-    boolean hasOffset;
-    int offsetSeconds;
-
+    private int day;
+    private long localMicros;
+    private boolean hasTime;
+    private boolean hasOffset;
+    private int offsetSeconds;
     private byte[] text = {};
     private int at;
     private int end;
 
     /** False if the text has another form or names no real date. */
-    boolean parse(byte[] bytes, int start, int limit) {
+    public boolean parse(byte[] bytes, int start, int limit) {
         text = bytes;
         at = start;
         end = limit;
@@ -39,7 +34,29 @@ final class TimeText {
         return !hasTime || ((take('T') || take(' ')) && time() && (at == end || offset()) && at == end);
     }
 
-    long utcMicros() {
+    /** The date, in days since 1970. */
+    public int day() {
+        return day;
+    }
+
+    /** The wall-clock time, in microseconds since 1970, before any offset. */
+    public long localMicros() {
+        return localMicros;
+    }
+
+    public boolean hasTime() {
+        return hasTime;
+    }
+
+    public boolean hasOffset() {
+        return hasOffset;
+    }
+
+    public int offsetSeconds() {
+        return offsetSeconds;
+    }
+
+    public long utcMicros() {
         return localMicros - offsetSeconds * 1_000_000L;
     }
 

@@ -1,0 +1,15 @@
+package dev.firth.formats.iceberg;
+
+/** The names under which a mirror tells its source. */
+public final class MirrorKeys {
+    /** In each snapshot's summary, and in the table's properties. */
+    public static final String DELTA_VERSION = "firth.delta-version";
+
+    public static final String DELTA_LOCATION = "firth.delta-location";
+    public static final String PARTITION_ZONE = "firth.partition-zone";
+
+    /** UniForm's, in the table's properties. The Iceberg table's location is then the Delta table's. */
+    public static final String UNIFORM_VERSION = "delta-version";
+
+    private MirrorKeys() {}
+}
