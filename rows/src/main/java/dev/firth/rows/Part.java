@@ -20,6 +20,18 @@ public interface Part {
         return null;
     }
 
+    /** Reads up to the first row. */
+    default boolean hasRows() {
+        boolean[] found = {false};
+        read(batch -> {
+            for (int row = 0; !found[0] && row < batch.size(); row++) {
+                found[0] = batch.shows(row);
+            }
+            return !found[0];
+        });
+        return found[0];
+    }
+
     /** Smaller parts with the same rows between them. It may read from storage. */
     default List<Part> split() {
         return List.of(this);

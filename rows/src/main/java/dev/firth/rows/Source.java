@@ -1,5 +1,6 @@
 package dev.firth.rows;
 
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,16 @@ public interface Source extends AutoCloseable {
      */
     List<Part> parts(List<Column> wanted);
 
+    /** Whether a column is stored as text with no type, so that {@link #parts} reads it as the type asked for. */
+    default boolean takesAnyType(String column) {
+        return this instanceof Untyped;
+    }
+
+    /** A text that changes when the same stored rows would be read as other values, as after a change of schema. */
+    default String definition() {
+        return columns().toString();
+    }
+
     /** What a user should know about how the rows were read. Complete once they have been. */
     default List<String> warnings() {
         return List.of();
@@ -29,7 +40,7 @@ public interface Source extends AutoCloseable {
         return null;
     }
 
-    /** True only if it is certain that the rows are those that were there at the mark. */
+    /** True only if it is certain that no row was written or deleted since the mark. */
     default boolean isUnchangedSince(String mark) {
         return mark.equals(mark());
     }
@@ -41,6 +52,11 @@ public interface Source extends AutoCloseable {
 
     /** The Delta table and version that this source claims to hold, if it is a mirror. */
     default @Nullable DeltaPoint mirrored() {
+        return null;
+    }
+
+    /** The zone in which a mirror read its table's timestamp partition values, if it was told one. */
+    default @Nullable ZoneId mirroredZone() {
         return null;
     }
 

@@ -9,6 +9,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 import java.util.Arrays;
 
 /** Conversions between the plain values of {@link ColumnType.Kind} and their packed forms. */
@@ -33,6 +35,16 @@ public final class Values {
             case NULL, STRING, BINARY, VARIANT, LIST, MAP, STRUCT, OTHER ->
                 throw new IllegalArgumentException(type + " does not fit 64 bits");
         };
+    }
+
+    /** A time or timestamp from a count of nanoseconds. */
+    public static Object ofNanos(ColumnType type, long nanos) {
+        return ofNanos(type, Math.floorDiv(nanos, 1000), Math.floorMod(nanos, 1000));
+    }
+
+    /** A time or timestamp from a count of microseconds, and the nanoseconds beyond them. */
+    public static Object ofNanos(ColumnType type, long micros, int nanos) {
+        return ((Temporal) ofLong(type, micros)).plus(nanos, ChronoUnit.NANOS);
     }
 
     /** The value that a {@link Vector.Slices} holds. */

@@ -8,6 +8,10 @@ public sealed interface Vector {
     @Nullable
     Object get(int row);
 
+    default boolean isNull(int row) {
+        return get(row) == null;
+    }
+
     /** Any values. */
     record Plain(@Nullable Object[] values) implements Vector {
         @Override
@@ -33,7 +37,12 @@ public sealed interface Vector {
     record Longs(ColumnType type, long[] values, boolean @Nullable [] nulls) implements Vector {
         @Override
         public @Nullable Object get(int row) {
-            return nulls != null && nulls[row] ? null : Values.ofLong(type, values[row]);
+            return isNull(row) ? null : Values.ofLong(type, values[row]);
+        }
+
+        @Override
+        public boolean isNull(int row) {
+            return nulls != null && nulls[row];
         }
     }
 
@@ -41,7 +50,12 @@ public sealed interface Vector {
     record Slices(ColumnType type, byte[] bytes, int[] starts, int[] lengths) implements Vector {
         @Override
         public @Nullable Object get(int row) {
-            return lengths[row] < 0 ? null : Values.ofBytes(type, bytes, starts[row], lengths[row]);
+            return isNull(row) ? null : Values.ofBytes(type, bytes, starts[row], lengths[row]);
+        }
+
+        @Override
+        public boolean isNull(int row) {
+            return lengths[row] < 0;
         }
     }
 
@@ -53,6 +67,11 @@ public sealed interface Vector {
         @Override
         public @Nullable Object get(int row) {
             return dictionary.get(codes[row]);
+        }
+
+        @Override
+        public boolean isNull(int row) {
+            return dictionary.isNull(codes[row]);
         }
     }
 }

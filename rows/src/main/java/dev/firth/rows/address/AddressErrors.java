@@ -1,0 +1,53 @@
+package dev.firth.rows.address;
+
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import org.jspecify.annotations.Nullable;
+
+/** The errors of this package. */
+final class AddressErrors {
+    private AddressErrors() {}
+
+    static FirthException jdbcUrl() {
+        return new FirthException(
+                ErrorCode.USAGE,
+                "A JDBC URL is no address",
+                "Define it in connections.yaml in Firth's home, and write conn:NAME/schema.table");
+    }
+
+    static FirthException doesNotApply(String what, String format) {
+        return new FirthException(ErrorCode.USAGE, what + " does not apply to " + format, "Leave it out for this side");
+    }
+
+    static FirthException nothingThere(Location location, @Nullable String format) {
+        return new FirthException(
+                ErrorCode.NOT_A_TABLE,
+                format == null
+                        ? "There is no table or data file at " + location
+                        : "There is no " + format + (format.equals("iceberg") ? " table" : " file") + " at " + location,
+                "Give a table's root, a file, or a folder of files");
+    }
+
+    static FirthException unknownFormat(Location file) {
+        return new FirthException(
+                ErrorCode.NOT_A_TABLE,
+                file + " is neither Parquet nor text",
+                "Firth reads Delta, Iceberg, Parquet, CSV and JSON. Save a spreadsheet as CSV");
+    }
+
+    static FirthException tableAsFiles(Location folder, Location table, String format) {
+        return new FirthException(
+                ErrorCode.WRONG_FORMAT,
+                folder + " holds files of the " + format + " table " + table
+                        + ". Read as plain files, they would include removed files and deleted rows",
+                "Give the table's root, with no other format before it. A row filter can choose a partition");
+    }
+
+    static FirthException mixedFormats(Location folder, Location one, Location other) {
+        return new FirthException(
+                ErrorCode.WRONG_FORMAT,
+                folder + " mixes files of several kinds, such as " + one.name() + " and " + other.name(),
+                "Choose by extension with parquet:, csv: or json: before the folder, or by a pattern such as '*.csv'");
+    }
+}

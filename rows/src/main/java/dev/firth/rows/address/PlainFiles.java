@@ -1,0 +1,140 @@
+package dev.firth.rows.address;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.firth.formats.iceberg.TableRoot;
+import dev.firth.rows.text.TextFiles;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectInfo;
+import dev.firth.storage.ObjectStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The data files that an address names: one file, those of a folder at any depth, or those that match a pattern.
+ *
+ * @param root the folder below which folders may name columns
+ * @param skipped how many files were left out for their extension
+ */
+record PlainFiles(String format, Location root, List<ObjectInfo> files, int skipped) {
+    private static final String PARQUET = "parquet";
+    private static final int SNIFFED = 4096;
+
+    /** {@code format} is null to detect it. */
+    static PlainFiles find(ObjectStore store, Location location, @Nullable String format) {
+        ObjectInfo single = store.stat(location);
+        if (single != null) {
+            String found = format != null ? format : formatOf(store, single);
+            if (found == null) {
+                throw AddressErrors.unknownFormat(location);
+            }
+            return new PlainFiles(found, location.parent(), List.of(single), 0);
+        }
+        List<ObjectInfo> all = store.listTree(location);
+        boolean pattern = all.isEmpty() && location.name().contains("*");
+        Location root = pattern ? location.parent() : location;
+        if (pattern) {
+            String expression = Pattern.quote(location.name()).replace("*", "\\E.*\\Q");
+            all = new ArrayList<>(store.list(root, ""));
+            all.removeIf(file -> !file.location().name().matches(expression));
+        }
+        PlainFiles found = choose(store, root, visible(root, all), format);
+        if (found == null) {
+            throw AddressErrors.nothingThere(location, format);
+        } else if (found.format.equals(PARQUET)) {
+            requireOutsideTables(store, root);
+        }
+        return found;
+    }
+
+    /** Names that start with a dot or an underscore are a writer's own, such as {@code _SUCCESS}. */
+    private static List<ObjectInfo> visible(Location root, List<ObjectInfo> all) {
+        List<ObjectInfo> files = new ArrayList<>();
+        for (ObjectInfo file : all) {
+            Location location = file.location();
+            if (location.parent().name().equals("_delta_log")) {
+                throw AddressErrors.tableAsFiles(root, location.parent().parent(), "Delta");
+            }
+            boolean hidden = false;
+            for (String name : location.key().substring(root.key().length()).split("/", -1)) {
+                hidden |= name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+            }
+            if (!hidden && TableRoot.isMetadataName(location.name())) {
+                throw AddressErrors.tableAsFiles(root, location.parent().parent(), "Iceberg");
+            } else if (!hidden) {
+                files.add(file);
+            }
+        }
+        return files;
+    }
+
+    private static @Nullable PlainFiles choose(
+            ObjectStore store, Location root, List<ObjectInfo> visible, @Nullable String wanted) {
+        String format = wanted;
+        List<ObjectInfo> chosen = new ArrayList<>();
+        for (ObjectInfo file : visible) {
+            String named = byName(file.location().name());
+            // Engines such as Hive and Trino give their files no extension.
+            String own = named != null || file.location().name().contains(".")
+                    ? named
+                    : wanted != null ? wanted : formatOf(store, file);
+            if (wanted == null && (own == null || (format != null && !own.equals(format)))) {
+                if (visible.size() == 1) {
+                    throw AddressErrors.unknownFormat(file.location());
+                }
+                ObjectInfo other = visible.get(visible.get(0).equals(file) ? 1 : 0);
+                throw AddressErrors.mixedFormats(root, other.location(), file.location());
+            }
+            format = format == null ? own : format;
+            if (own != null && own.equals(format)) {
+                chosen.add(file);
+            }
+        }
+        return format == null || chosen.isEmpty()
+                ? null
+                : new PlainFiles(format, root, chosen, visible.size() - chosen.size());
+    }
+
+    /** A folder may be a partition of a table whose root lies above it. */
+    private static void requireOutsideTables(ObjectStore store, Location folder) {
+        try {
+            Location below = folder;
+            for (Location above = folder; !below.name().startsWith("_"); above = above.parent()) {
+                if (Tables.isDelta(store, above)) {
+                    throw AddressErrors.tableAsFiles(folder, above, "Delta");
+                } else if ((above.equals(folder) || below.name().equals("data"))
+                        && TableRoot.newest(store, above) != null) {
+                    throw AddressErrors.tableAsFiles(folder, above, "Iceberg");
+                } else if (above.parent().equals(above)) {
+                    return;
+                }
+                below = above;
+            }
+        } catch (FirthException e) {
+            // What lies beyond the user's reach cannot be checked.
+            if (e.code() != ErrorCode.OUTSIDE_ROOT && e.code() != ErrorCode.ACCESS_DENIED) {
+                throw e;
+            }
+        }
+    }
+
+    private static @Nullable String byName(String name) {
+        return name.toLowerCase(Locale.ROOT).matches(".*\\.(parquet|parq|pq)") ? PARQUET : TextFiles.formatOf(name);
+    }
+
+    private static @Nullable String formatOf(ObjectStore store, ObjectInfo file) {
+        String named = byName(file.location().name());
+        if (named != null) {
+            return named;
+        }
+        byte[] head = store.read(file.location(), 0, SNIFFED);
+        return new String(head, 0, Math.min(4, head.length), US_ASCII).matches("PAR[1E]")
+                ? PARQUET
+                : TextFiles.sniff(head);
+    }
+}

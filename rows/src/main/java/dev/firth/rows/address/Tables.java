@@ -1,0 +1,162 @@
+package dev.firth.rows.address;
+
+import dev.firth.formats.delta.DeltaLog;
+import dev.firth.formats.iceberg.TableRoot;
+import dev.firth.rows.Connection;
+import dev.firth.rows.Connections;
+import dev.firth.rows.ReadOptions;
+import dev.firth.rows.Source;
+import dev.firth.rows.jdbc.Databases;
+import dev.firth.rows.lake.DeltaSource;
+import dev.firth.rows.lake.IcebergSource;
+import dev.firth.rows.lake.ParquetSource;
+import dev.firth.rows.text.TextFiles;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Opens tables by their addresses. Safe for many threads. */
+public final class Tables implements AutoCloseable {
+    private final ObjectStore store;
+    private final Function<String, Connection> connections;
+    private final Map<String, ObjectStore> roots = new ConcurrentHashMap<>();
+    private final LongAdder bytes = new LongAdder();
+    private final Set<String> warnings = new ConcurrentSkipListSet<>();
+    private volatile boolean remote;
+
+    /**
+     * Closing this leaves {@code store} open.
+     *
+     * @param store for addresses that name no connection
+     * @param connections by name; it throws for one that it does not know
+     */
+    public Tables(ObjectStore store, Function<String, Connection> connections) {
+        this.store = store;
+        this.connections = connections;
+    }
+
+    /** For paths and URIs alone. */
+    public Tables(ObjectStore store) {
+        this(store, name -> {
+            throw new FirthException(ErrorCode.INVALID_CONNECTION, "There is no connection " + name, "Give a path");
+        });
+    }
+
+    /** Pins the table now. The caller closes the source. */
+    public Source open(String address, ReadOptions options) {
+        Address parsed = Address.parse(address);
+        Connection connection = parsed.connection() == null ? null : connections.apply(parsed.connection());
+        if (connection != null && !connection.type().equals("storage")) {
+            requireAbsent(parsed.format() != null, parsed.format() + ":", "a database");
+            requireNoText(options, "a database");
+            return Databases.open(connection, parsed.path(), options);
+        }
+        requireAbsent(options.query() != null, "A query", "files: it needs conn:NAME of a database");
+        Location location =
+                connection == null ? Location.parse(parsed.path()) : Connections.resolve(connection, parsed.path());
+        ObjectStore own = connection == null
+                ? store
+                : roots.computeIfAbsent(connection.name(), name -> Connections.openStore(connection));
+        if (!location.isLocal()) {
+            remote = true;
+        }
+        return open(new CountingStore(own, bytes), location, parsed.format(), options);
+    }
+
+    /** Whether the address is that of one metadata file, which no later commit changes. */
+    public static boolean isFixed(String address) {
+        return TableRoot.isMetadataName(address);
+    }
+
+    /** The same text for every spelling of a table's address, and for each of an Iceberg table's metadata files. */
+    public static String identify(String address) {
+        Address parsed = Address.parse(address);
+        String path = isFixed(address) ? parsed.path().replaceFirst("(^|/)metadata/[^/]*$", "$1.") : parsed.path();
+        return parsed.connection() == null
+                ? Location.parse(path).real().toString()
+                : "conn:" + parsed.connection() + "/" + path;
+    }
+
+    /** The store of addresses that name no connection. */
+    public ObjectStore store() {
+        return store;
+    }
+
+    /** From files, so far. */
+    public long bytesRead() {
+        return bytes.sum();
+    }
+
+    /** Whether some table is in a bucket, where a reader mostly waits. */
+    public boolean isRemote() {
+        return remote;
+    }
+
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    @Override
+    public void close() {
+        roots.values().forEach(ObjectStore::close);
+    }
+
+    static boolean isDelta(ObjectStore store, Location folder) {
+        return new DeltaLog(store, folder).exists();
+    }
+
+    private Source open(ObjectStore files, Location location, @Nullable String format, ReadOptions options) {
+        boolean metadata = TableRoot.isMetadataName(location.name());
+        if ("delta".equals(format) || (format == null && !metadata && isDelta(files, location))) {
+            requireNoText(options, "a Delta table");
+            return new DeltaSource(files, location, options);
+        } else if (format == null || format.equals("iceberg")) {
+            TableRoot.Newest newest =
+                    metadata ? new TableRoot.Newest(location, true) : TableRoot.newest(files, location);
+            if (newest == null && format != null) {
+                // The address of a Delta table stands for its mirror, where that is in the usual place.
+                newest = TableRoot.newest(files, location.resolve("_iceberg"));
+            }
+            if (newest != null && files.stat(newest.file()) != null) {
+                requireNoText(options, "an Iceberg table");
+                return new IcebergSource(files, location, newest, options);
+            } else if (metadata || format != null) {
+                throw AddressErrors.nothingThere(location, "iceberg");
+            }
+        }
+        PlainFiles plain = PlainFiles.find(files, location, format);
+        requireAbsent(options.at() != null, "A pin", "plain files");
+        if (plain.skipped() > 0) {
+            warnings.add("In " + location + ", " + plain.skipped() + " files of other kinds than " + plain.format()
+                    + " were left out");
+        }
+        if (plain.format().equals("parquet")) {
+            requireNoText(options, "Parquet");
+            return new ParquetSource(files, plain.root(), plain.files(), options);
+        }
+        return TextFiles.open(files, plain.format(), plain.files(), options);
+    }
+
+    /** Options for both sides are meant for the one that is text. */
+    private static void requireNoText(ReadOptions options, String format) {
+        requireAbsent(
+                !options.text().isEmpty() && !options.textFlag().equals(ReadOptions.DEFAULTS.textFlag()),
+                options.textFlag(),
+                format);
+    }
+
+    private static void requireAbsent(boolean present, String what, String format) {
+        if (present) {
+            throw AddressErrors.doesNotApply(what, format);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** From the address that a user writes to an open source: connections, formats and their detection. */
+package dev.firth.rows.address;

@@ -1,0 +1,107 @@
+package dev.firth.rows.filter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firth.rows.Batch;
+import dev.firth.rows.Column;
+import dev.firth.rows.Condition;
+import dev.firth.rows.Latest;
+import dev.firth.rows.Part;
+import dev.firth.rows.SievedPart;
+import dev.firth.rows.Source;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a filter to any source: in the source if it can, and else to its rows. Statistics are never trusted. */
+public final class Filters {
+    private Filters() {}
+
+    public static List<Part> parts(Source source, List<Column> wanted, @Nullable Condition filter) {
+        if (filter == null) {
+            return source.parts(wanted);
+        }
+        List<Part> pushed = source instanceof Source.Filtering database ? database.parts(wanted, filter) : null;
+        if (pushed != null) {
+            return pushed;
+        }
+        List<Part> parts = sieved(source, wanted, filter);
+        if (parts.isEmpty() || parts.get(0).identity() == null) {
+            return parts;
+        }
+        List<Part> probes = sieved(source, List.of(), filter);
+        List<Part> probed = new ArrayList<>();
+        for (int i = 0; i < parts.size(); i++) {
+            probed.add(new Probed(parts.get(i), probes.get(i)));
+        }
+        return probed;
+    }
+
+    /** The highest value among the rows that pass the filter. */
+    public static Latest latest(Source source, Column column, @Nullable Condition filter) {
+        Latest pushed = source instanceof Source.Filtering database ? database.latest(column, filter) : null;
+        if (pushed != null) {
+            return pushed;
+        }
+        Latest[] latest = {new Latest(null, 0)};
+        for (Part part : parts(source, List.of(column), filter)) {
+            part.read(batch -> {
+                latest[0] = raise(latest[0], batch);
+                return true;
+            });
+        }
+        return latest[0];
+    }
+
+    private static Latest raise(Latest known, Batch batch) {
+        Object highest = known.value();
+        long rows = known.rows();
+        for (int row = 0; row < batch.size(); row++) {
+            Object value = batch.shows(row) ? batch.get(row, 0) : null;
+            int order = value == null ? -1 : highest == null ? 1 : ValueOrder.compare(value, highest);
+            if (order >= 0) {
+                rows = order == 0 ? rows + 1 : 1;
+                highest = value;
+            }
+        }
+        return new Latest(highest, rows);
+    }
+
+    private static List<Part> sieved(Source source, List<Column> wanted, Condition filter) {
+        List<Column> all = new ArrayList<>(wanted);
+        RowTest test = RowTest.compile(filter, all);
+        SievedPart.Sieve sieve = (batch, row) -> Objects.equals(test.test(batch, row), true);
+        String name = UUID.nameUUIDFromBytes(filter.toString().getBytes(UTF_8)).toString();
+        List<Part> parts = new ArrayList<>();
+        for (Part part : source.parts(all)) {
+            parts.add(new SievedPart(part, wanted.size(), () -> sieve, () -> {
+                String inner = part.identity();
+                return inner == null ? null : name + " " + inner;
+            }));
+        }
+        return parts;
+    }
+
+    /** A columnar file whose other columns are read only if the filter's own show a row that passes. */
+    private record Probed(Part whole, Part probe) implements Part {
+        @Override
+        public void read(Predicate<Batch> consumer) {
+            if (probe.hasRows()) {
+                whole.read(consumer);
+            }
+        }
+
+        @Override
+        public List<Part> split() {
+            return probe.hasRows() ? whole.split() : List.of();
+        }
+
+        @Override
+        public @Nullable String identity() {
+            return whole.identity();
+        }
+    }
+}

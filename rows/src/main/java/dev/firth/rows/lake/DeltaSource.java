@@ -1,0 +1,252 @@
+package dev.firth.rows.lake;
+
+import dev.firth.formats.Json;
+import dev.firth.formats.delta.AddFile;
+import dev.firth.formats.delta.CommitRange;
+import dev.firth.formats.delta.DeletionVector;
+import dev.firth.formats.delta.DeltaField;
+import dev.firth.formats.delta.DeltaLog;
+import dev.firth.formats.delta.DeltaSnapshot;
+import dev.firth.formats.delta.LogListing;
+import dev.firth.formats.delta.PartitionText;
+import dev.firth.formats.delta.PrimitiveTypes;
+import dev.firth.formats.delta.TableState;
+import dev.firth.formats.delta.VectorDescriptor;
+import dev.firth.formats.parquet.ParquetFile;
+import dev.firth.formats.parquet.WriterCalendar;
+import dev.firth.rows.Column;
+import dev.firth.rows.ColumnType;
+import dev.firth.rows.DeltaPoint;
+import dev.firth.rows.Part;
+import dev.firth.rows.Pin;
+import dev.firth.rows.ReadOptions;
+import dev.firth.rows.Source;
+import dev.firth.rows.Vector;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import org.apache.iceberg.types.Type;
+import org.jspecify.annotations.Nullable;
+
+/** A Delta table at one version. */
+public final class DeltaSource implements Source {
+    private final ObjectStore store;
+    private final DeltaLog log;
+    private final LogListing listing;
+    private final DeltaSnapshot snapshot;
+    private final TableState state;
+    private final @Nullable ZoneId zone;
+    private final List<TableField> fields = new ArrayList<>();
+    /** By identity, since a struct's field may have the name of a partition column. */
+    private final IdentityHashMap<TableField, Type> partitionTypes = new IdentityHashMap<>();
+
+    private final Set<String> warnings = new ConcurrentSkipListSet<>();
+    private @Nullable List<Live> files;
+
+    /** Loads the log, up to the pin or the latest version. */
+    public DeltaSource(ObjectStore store, Location table, ReadOptions options) {
+        this.store = store;
+        this.log = new DeltaLog(store, table);
+        this.listing = log.listLatest();
+        this.snapshot = log.snapshot(listing, options.at() == null ? listing.latest() : version(options.at()));
+        this.state = snapshot.state();
+        this.zone = options.partitionZone();
+        state.requireReadable();
+        List<DeltaField> columns = state.columns();
+        columns.forEach(column -> fields.add(field(column)));
+        for (int position : state.partitionPositions(columns)) {
+            Type type = PrimitiveTypes.of(columns.get(position).type());
+            if (type != null) {
+                partitionTypes.put(fields.get(position), type);
+            }
+        }
+    }
+
+    @Override
+    public String format() {
+        return "delta";
+    }
+
+    @Override
+    public Pin pin() {
+        return new Pin("version", Long.toString(state.version()));
+    }
+
+    @Override
+    public List<Column> columns() {
+        return TableField.columns(fields);
+    }
+
+    @Override
+    public List<Part> parts(List<Column> wanted) {
+        List<TableField> selected = TableField.select(fields, wanted);
+        String reading = TableField.fingerprint(selected) + " " + state.mapping() + " " + zone;
+        List<Part> parts = new ArrayList<>();
+        for (Live file : files()) {
+            parts.add(new FilePart(store, file, selected, () -> reading + " " + file.describe()));
+        }
+        return parts;
+    }
+
+    @Override
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    @Override
+    public String definition() {
+        return TableField.fingerprint(fields) + " " + state.mapping() + " " + state.partitionColumns() + " " + zone;
+    }
+
+    @Override
+    public synchronized String mark() {
+        return state.version() + " " + log.fingerprint(listing, state.version());
+    }
+
+    @Override
+    public synchronized boolean isUnchangedSince(String mark) {
+        String[] words = mark.split(" ", 2);
+        long marked = words[0].matches("\\d{1,18}") && words.length == 2 ? Long.parseLong(words[0]) : Long.MAX_VALUE;
+        if (marked > state.version()) {
+            return false;
+        }
+        LogListing since = log.listFrom(marked);
+        // The fingerprint tells a table that was dropped and made again, and is absent once the log is cleaned.
+        if (!words[1].equals(log.fingerprint(since, marked))) {
+            return false;
+        } else if (marked == state.version()) {
+            return true;
+        }
+        CommitRange commits = log.commits(since, marked + 1, state.version());
+        return !commits.changesData() && commits.isReadable(log.table());
+    }
+
+    @Override
+    public DeltaPoint delta() {
+        return new DeltaPoint(log.table(), state.version());
+    }
+
+    private synchronized List<Live> files() {
+        if (files == null) {
+            List<Live> found = new ArrayList<>();
+            Map<Map<String, @Nullable String>, Map<String, @Nullable String>> partitions = new HashMap<>();
+            snapshot.forEachFile(file ->
+                    found.add(new Live(file, partitions.computeIfAbsent(file.partitionValues(), same -> same))));
+            log.requireFileCount(listing, state.version(), found.size());
+            files = found;
+        }
+        return files;
+    }
+
+    private static long version(String pin) {
+        if (!pin.matches("\\d{1,18}")) {
+            throw LakeErrors.badPin(pin, "Delta version, such as 12");
+        }
+        return Long.parseLong(pin);
+    }
+
+    private static TableField field(DeltaField field) {
+        List<TableField> children = new ArrayList<>();
+        field.children().forEach(child -> children.add(field(child)));
+        ColumnType type = switch (field.type()) {
+            case "struct" -> ColumnType.struct(TableField.columns(children));
+            case "array" -> ColumnType.list(children.get(0).type());
+            case "map" -> ColumnType.map(children.get(0).type(), children.get(1).type());
+            case "byte" -> ColumnType.of(ColumnType.Kind.INTEGER, Byte.SIZE);
+            case "short" -> ColumnType.of(ColumnType.Kind.INTEGER, Short.SIZE);
+            default -> {
+                Type primitive = PrimitiveTypes.of(field.type());
+                yield primitive == null ? ColumnType.other(field.type()) : IcebergTypes.of(primitive);
+            }
+        };
+        return new TableField(field.name(), List.of(field.physicalName()), field.id(), type, children, null);
+    }
+
+    /** What a read needs of an {@code add}, which is far less than its statistics. */
+    private final class Live implements DataFile {
+        private final Location location;
+        private final long size;
+        private final Map<String, @Nullable String> partition;
+        private final @Nullable VectorDescriptor vector;
+
+        Live(AddFile file, Map<String, @Nullable String> partition) {
+            this.location = file.location();
+            this.size = file.size();
+            this.partition = partition;
+            this.vector = file.deletes();
+        }
+
+        String describe() {
+            return size + " " + VectorDescriptor.id(vector) + " " + Json.write(new TreeMap<>(partition)) + location;
+        }
+
+        @Override
+        public Location location() {
+            return location;
+        }
+
+        @Override
+        public long size() {
+            return size;
+        }
+
+        @Override
+        public Vector.@Nullable Constant constant(TableField field) {
+            Type type = partitionTypes.get(field);
+            if (type == null) {
+                return null;
+            }
+            String text = PartitionText.textOf(partition, field.storedNames().get(0));
+            try {
+                Object value = new PartitionText(zone, warnings::add).parse(field.name(), type, text);
+                return new Vector.Constant(IcebergTypes.value(type, value));
+            } catch (IllegalArgumentException e) {
+                throw LakeErrors.badPartitionValue(location, field, text, ErrorCode.CORRUPT_LOG);
+            }
+        }
+
+        @Override
+        public Rules rules(ParquetFile opened) {
+            boolean byId = state.mapping() == TableState.Mapping.ID;
+            if (byId && !opened.root().hasIds()) {
+                throw LakeErrors.noFieldIds(location);
+            }
+            return new Rules(
+                    byId ? TableField::findById : (field, struct) -> field.findByName(struct, true),
+                    WriterCalendar.of(opened, zone == null ? ZoneOffset.UTC : zone),
+                    false);
+        }
+
+        @Override
+        public @Nullable BitSet deleted(long rows) {
+            if (vector == null) {
+                return null;
+            }
+            DeletionVector positions = DeletionVector.load(store, log.table(), vector, location, state.version());
+            if (positions.last() >= rows) {
+                throw LakeErrors.contradicts(
+                        location, "it has " + rows + " rows, and its deletion vector names row " + positions.last());
+            }
+            BitSet deleted = new BitSet();
+            positions.forEach(position -> DataFile.mark(deleted, position, location));
+            return deleted;
+        }
+
+        @Override
+        public FirthException missing(FirthException cause) {
+            return LakeErrors.fileGone(log.table(), pin(), location, cause);
+        }
+    }
+}

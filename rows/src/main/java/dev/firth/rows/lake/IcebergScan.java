@@ -1,0 +1,166 @@
+package dev.firth.rows.lake;
+
+import dev.firth.formats.parquet.ParquetFile;
+import dev.firth.formats.parquet.WriterCalendar;
+import dev.firth.rows.Part;
+import dev.firth.rows.Vector;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.data.BaseDeleteLoader;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+/** Makes parts of an Iceberg table's files, by Iceberg's rules alone. */
+final class IcebergScan {
+    /** Iceberg knows one calendar, whatever a file's writer says. */
+    private static final WriterCalendar GREGORIAN = new WriterCalendar(false, false, ZoneOffset.UTC);
+
+    private final ObjectStore store;
+    private final IcebergFields fields;
+    private final IcebergFaults faults;
+    private final EqualityDeletes equalities;
+
+    IcebergScan(ObjectStore store, IcebergFields fields, IcebergFaults faults) {
+        this.store = store;
+        this.fields = fields;
+        this.faults = faults;
+        this.equalities = new EqualityDeletes(
+                fields, (delete, keys) -> part(new Live(delete, PartitionSpec.unpartitioned(), List.of()), keys, ""));
+    }
+
+    List<Part> parts(List<FileScanTask> tasks, List<TableField> wanted) {
+        String reading = TableField.fingerprint(wanted);
+        List<Part> parts = new ArrayList<>();
+        for (FileScanTask task : tasks) {
+            Live file = new Live(task.file(), task.spec(), task.deletes());
+            List<DeleteFile> byValue = file.deletes(FileContent.EQUALITY_DELETES);
+            parts.add(
+                    byValue.isEmpty()
+                            ? part(file, wanted, reading)
+                            : equalities.apply(byValue, wanted, all -> part(file, all, reading)));
+        }
+        return parts;
+    }
+
+    private Part part(Live file, List<TableField> wanted, String reading) {
+        FileFormat format = file.entry.format();
+        Supplier<@Nullable String> identity = () -> reading + " " + file.describe();
+        if (format == FileFormat.AVRO) {
+            return new AvroPart(store, file, wanted, fields, faults, identity);
+        } else if (format != FileFormat.PARQUET) {
+            throw LakeErrors.unsupportedFormat(file.location, format);
+        }
+        return new FilePart(store, file, wanted, identity);
+    }
+
+    private final class Live implements DataFile {
+        private final ContentFile<?> entry;
+        private final PartitionSpec spec;
+        private final List<DeleteFile> deletes;
+        private final Location location;
+
+        Live(ContentFile<?> entry, PartitionSpec spec, List<DeleteFile> deletes) {
+            this.entry = entry;
+            this.spec = spec;
+            this.deletes = deletes;
+            this.location = Location.parse(entry.location());
+        }
+
+        String describe() {
+            Set<String> applied = new TreeSet<>();
+            for (DeleteFile delete : deletes) {
+                applied.add(delete.location() + "@" + delete.contentOffset() + "+" + delete.fileSizeInBytes());
+            }
+            return size() + " " + entry.recordCount() + " " + spec.partitionToPath(entry.partition()) + " " + applied
+                    + location;
+        }
+
+        List<DeleteFile> deletes(FileContent content) {
+            List<DeleteFile> files = new ArrayList<>(deletes);
+            files.removeIf(file -> file.content() != content);
+            return files;
+        }
+
+        @Override
+        public Location location() {
+            return location;
+        }
+
+        @Override
+        public long size() {
+            return entry.fileSizeInBytes();
+        }
+
+        /** Engines take an identity partition's value from the manifest, also where the file has the column. */
+        @Override
+        public Vector.@Nullable Constant constant(TableField field) {
+            List<PartitionField> partition = spec.fields();
+            for (int i = 0; i < partition.size(); i++) {
+                int source = partition.get(i).sourceId();
+                if (partition.get(i).transform().isIdentity() && Objects.equals(field.id(), source)) {
+                    return new Vector.Constant(IcebergTypes.value(
+                            fields.field(source).type(), entry.partition().get(i, Object.class)));
+                }
+            }
+            return null;
+        }
+
+        /** Engines answer counts from the manifest and find the footer by its size, so both must be true. */
+        @Override
+        public Rules rules(ParquetFile opened) {
+            if (opened.rowCount() != entry.recordCount()) {
+                throw LakeErrors.contradicts(
+                        location,
+                        "it has " + opened.rowCount() + " rows, and its manifest says " + entry.recordCount());
+            } else if (opened.size() != size()) {
+                throw LakeErrors.contradicts(
+                        location, "it has " + opened.size() + " bytes, and its manifest says " + size());
+            }
+            boolean byId = opened.root().hasIds();
+            if (!byId && fields.names() == null) {
+                throw LakeErrors.noFieldIds(location);
+            }
+            return new Rules(
+                    byId ? TableField::findById : (field, struct) -> field.findByName(struct, false), GREGORIAN, true);
+        }
+
+        @Override
+        public @Nullable BitSet deleted(long rows) {
+            List<DeleteFile> files = deletes(FileContent.POSITION_DELETES);
+            if (files.isEmpty()) {
+                return null;
+            }
+            FileIO io = fields.table().io();
+            BitSet deleted = new BitSet();
+            faults.guard(() -> new BaseDeleteLoader(file -> io.newInputFile(file.location()))
+                            .loadPositionDeletes(files, entry.location()))
+                    .forEach(position -> {
+                        if (position < rows) {
+                            DataFile.mark(deleted, position, location);
+                        }
+                    });
+            return deleted;
+        }
+
+        @Override
+        public FirthException missing(FirthException cause) {
+            return faults.gone(location, cause);
+        }
+    }
+}

@@ -1,0 +1,209 @@
+package dev.firth.rows.lake;
+
+import dev.firth.formats.iceberg.MirrorKeys;
+import dev.firth.formats.iceberg.TableRoot;
+import dev.firth.rows.Column;
+import dev.firth.rows.DeltaPoint;
+import dev.firth.rows.Part;
+import dev.firth.rows.Pin;
+import dev.firth.rows.ReadOptions;
+import dev.firth.rows.Source;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import dev.firth.storage.StoreFileIO;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.StaticTableOperations;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
+
+/** An Iceberg table at one snapshot. Iceberg's own library reads its manifests and delete files. */
+public final class IcebergSource implements Source {
+    private static final String BY_DELTA_VERSION = "version:";
+
+    private final Location address;
+    private final Table table;
+    private final TableMetadata metadata;
+    private final @Nullable Snapshot snapshot;
+    private final List<TableField> fields;
+    private final IcebergScan scan;
+    private final IcebergFaults faults;
+    private final List<String> warnings = new ArrayList<>();
+    private @Nullable List<FileScanTask> tasks;
+
+    /** Loads a metadata file. The pin is a snapshot's ID, a branch, a tag, or for a mirror {@code version:N}. */
+    public IcebergSource(ObjectStore store, Location address, TableRoot.Newest newest, ReadOptions options) {
+        this.address = address;
+        this.metadata = TableRoot.parse(newest.file(), store.read(newest.file()));
+        this.table = new BaseTable(new StaticTableOperations(metadata, new StoreFileIO(store)), "table", report -> {});
+        String at = options.at();
+        SnapshotRef ref = at == null ? null : table.refs().get(at);
+        this.snapshot =
+                at == null ? table.currentSnapshot() : ref == null ? find(at) : table.snapshot(ref.snapshotId());
+        Schema schema = snapshot == null || at == null || (ref != null && ref.isBranch())
+                ? table.schema()
+                : SnapshotUtil.schemaFor(table, snapshot.snapshotId());
+        String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+        this.faults = new IcebergFaults(address, pin());
+        NameMapping names = mapping == null ? null : faults.guard(() -> NameMappingParser.fromJson(mapping));
+        this.fields = IcebergTypes.fields(schema.columns(), names);
+        this.scan = new IcebergScan(store, new IcebergFields(table, schema, names), faults);
+        if (!newest.certain()) {
+            warnings.add(
+                    "The newest metadata file, " + newest.file().name() + ", was read. Only the table's catalog knows"
+                            + " whether it was committed: to be certain, give the file that the catalog names");
+        }
+    }
+
+    @Override
+    public String format() {
+        return "iceberg";
+    }
+
+    @Override
+    public Pin pin() {
+        return new Pin("snapshot", snapshot == null ? "none" : Long.toString(snapshot.snapshotId()));
+    }
+
+    @Override
+    public List<Column> columns() {
+        return TableField.columns(fields);
+    }
+
+    @Override
+    public List<Part> parts(List<Column> wanted) {
+        return scan.parts(tasks(), TableField.select(fields, wanted));
+    }
+
+    @Override
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    @Override
+    public String definition() {
+        return TableField.fingerprint(fields);
+    }
+
+    @Override
+    public String mark() {
+        return metadata.uuid() + " " + pin().value();
+    }
+
+    @Override
+    public boolean isUnchangedSince(String mark) {
+        Snapshot later = snapshot;
+        while (!mark.equals(mark())) {
+            if (later == null || later.parentId() == null || !keepsRows(later)) {
+                return false;
+            } else if (mark.equals(metadata.uuid() + " " + later.parentId())) {
+                break;
+            }
+            later = table.snapshot(later.parentId());
+        }
+        return true;
+    }
+
+    @Override
+    public @Nullable DeltaPoint mirrored() {
+        Map<String, String> properties = table.properties();
+        String source = properties.get(MirrorKeys.DELTA_LOCATION);
+        String version = source != null
+                ? deltaVersion(snapshot)
+                : Objects.equals(snapshot, table.currentSnapshot()) ? properties.get(MirrorKeys.UNIFORM_VERSION) : null;
+        if (version == null || !version.matches("\\d{1,18}")) {
+            return null;
+        }
+        try {
+            return new DeltaPoint(Location.parse(source == null ? table.location() : source), Long.parseLong(version));
+        } catch (FirthException elsewhere) {
+            return null;
+        }
+    }
+
+    @Override
+    public @Nullable ZoneId mirroredZone() {
+        String zone = table.properties().get(MirrorKeys.PARTITION_ZONE);
+        return zone == null ? null : faults.guard(() -> ZoneId.of(zone));
+    }
+
+    /** A snapshot that only rearranges files says so. Any other has to show that it lists the same manifests. */
+    private boolean keepsRows(Snapshot later) {
+        Snapshot earlier = table.snapshot(later.parentId());
+        return DataOperations.REPLACE.equals(later.operation())
+                || (earlier != null && liveManifests(earlier).equals(liveManifests(later)));
+    }
+
+    private Set<String> liveManifests(Snapshot of) {
+        Set<String> paths = new HashSet<>();
+        faults.guard(() -> of.allManifests(table.io())).forEach(manifest -> {
+            if (manifest.hasAddedFiles() || manifest.hasExistingFiles()) {
+                paths.add(manifest.path());
+            }
+        });
+        return paths;
+    }
+
+    private synchronized List<FileScanTask> tasks() {
+        if (tasks == null) {
+            Snapshot pinned = snapshot;
+            tasks = pinned == null ? List.of() : faults.guard(() -> plan(pinned));
+        }
+        return tasks;
+    }
+
+    private List<FileScanTask> plan(Snapshot pinned) {
+        List<FileScanTask> planned = new ArrayList<>();
+        try (CloseableIterable<FileScanTask> all =
+                table.newScan().useSnapshot(pinned.snapshotId()).planFiles()) {
+            all.forEach(planned::add);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return planned;
+    }
+
+    private Snapshot find(String pin) {
+        boolean mirrorsIt = false;
+        for (Snapshot candidate : table.snapshots()) {
+            String version = deltaVersion(candidate);
+            if (pin.equals(Long.toString(candidate.snapshotId()))
+                    || (version != null && pin.equals(BY_DELTA_VERSION + version))) {
+                return candidate;
+            }
+            mirrorsIt |= pin.equals(version);
+        }
+        Snapshot current = table.currentSnapshot();
+        throw LakeErrors.noSnapshot(
+                address,
+                pin,
+                mirrorsIt
+                        ? "For the snapshot that mirrors that Delta version, pin " + BY_DELTA_VERSION + pin
+                        : "Pin a snapshot's ID, a branch or a tag"
+                                + (current == null ? "" : ". The current snapshot is " + current.snapshotId()));
+    }
+
+    private static @Nullable String deltaVersion(@Nullable Snapshot of) {
+        return of == null || of.summary() == null ? null : of.summary().get(MirrorKeys.DELTA_VERSION);
+    }
+}
