@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Values;
 import dev.firth.rows.Variant;
+import dev.firth.rows.Vector;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -47,6 +48,23 @@ final class Encoder {
 
     void clear() {
         size = 0;
+    }
+
+    /** As {@link #write(Cell, Object)}, and for the common shapes without making the value. */
+    void write(Cell cell, Vector vector, int row) {
+        Form.Shape shape = cell.form().shape();
+        if (vector instanceof Vector.Coded coded) {
+            write(cell, coded.dictionary(), coded.codes()[row]);
+        } else if (vector instanceof Vector.Slices slices && shape == Form.Shape.TEXT && !slices.isNull(row)) {
+            text(slices.bytes(), slices.starts()[row], slices.lengths()[row]);
+        } else if (vector instanceof Vector.Longs longs
+                && (shape == Form.Shape.NUMBER || shape == Form.Shape.DATE)
+                && !longs.isNull(row)) {
+            decimal(longs.values()[row], longs.type().scale());
+            put(';');
+        } else {
+            write(cell, vector.get(row));
+        }
     }
 
     void write(Cell cell, @Nullable Object value) {
@@ -130,9 +148,39 @@ final class Encoder {
     }
 
     private void text(byte[] content) {
-        ascii(Integer.toString(content.length));
+        text(content, 0, content.length);
+    }
+
+    private void text(byte[] content, int start, int length) {
+        decimal(length, 0);
         put(':');
-        put(content);
+        reserve(length);
+        System.arraycopy(content, start, bytes, size, length);
+        size += length;
+    }
+
+    /** Spells a decimal as {@link Numerals#text} does. Digits come from the negative, which every long has. */
+    private void decimal(long unscaled, int scale) {
+        long rest = unscaled > 0 ? -unscaled : unscaled;
+        int places = scale;
+        for (; places > 0 && rest % 10 == 0; places--) {
+            rest /= 10;
+        }
+        int digits = 1;
+        for (long higher = rest / 10; higher != 0; higher /= 10) {
+            digits++;
+        }
+        int length = places > 0 ? Math.max(digits, places + 1) + 1 : digits;
+        if (unscaled < 0) {
+            put('-');
+        }
+        reserve(length);
+        for (int i = 0; i < length; i++) {
+            boolean point = places > 0 && i == places;
+            bytes[size + length - 1 - i] = (byte) (point ? '.' : '0' - rest % 10);
+            rest = point ? rest : rest / 10;
+        }
+        size += length;
     }
 
     private void word(String content) {

@@ -1,0 +1,153 @@
+package dev.firth.parity;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Merges the sorted rows of two sides, one key at a time, and tells what is left when equal rows have cancelled. */
+final class Differ {
+    /** Rows of one key are paired within a tolerance by trying each with each. */
+    private static final int MOST_ALIKE = 10_000;
+
+    private final Plan plan;
+    private final Findings findings;
+    private final boolean keyed;
+    private final List<KeyedRow> spareLeft = new ArrayList<>();
+    private final List<KeyedRow> spareRight = new ArrayList<>();
+    private boolean crowded;
+    private boolean differs;
+
+    /** Rows are {@code keyed} where the user gave a key, so that two with the same one are the same row, changed. */
+    Differ(Plan plan, boolean keyed, Findings findings) {
+        this.plan = plan;
+        this.keyed = keyed;
+        this.findings = findings;
+    }
+
+    void merge(Sorter.Cursor left, Sorter.Cursor right) {
+        while (left.peek() != null || right.peek() != null) {
+            byte[] least = order(left.peek(), right.peek()) <= 0 ? left.peek() : right.peek();
+            mergeKey(new KeyedRow(Objects.requireNonNull(least)), left, right);
+        }
+    }
+
+    private void mergeKey(KeyedRow key, Sorter.Cursor left, Sorter.Cursor right) {
+        long leftRows = 0;
+        long rightRows = 0;
+        crowded = false;
+        differs = false;
+        while (true) {
+            byte[] one = key.hasKeyOf(left.peek()) ? left.peek() : null;
+            byte[] other = key.hasKeyOf(right.peek()) ? right.peek() : null;
+            if (one == null && other == null) {
+                break;
+            }
+            int order = order(one, other);
+            if (one != null && order <= 0) {
+                spare(order < 0, spareLeft, one);
+                left.advance();
+                leftRows++;
+            }
+            if (other != null && order >= 0) {
+                spare(order > 0, spareRight, other);
+                right.advance();
+                rightRows++;
+            }
+        }
+        if (differs) {
+            boolean nullKey = key.hasNullKey(plan.left().key().size());
+            dropTolerated();
+            if (keyed && !nullKey && !crowded && spareLeft.size() == 1 && spareRight.size() == 1) {
+                findings.changed(spareLeft.get(0), spareRight.get(0), changes(spareLeft.get(0), spareRight.get(0)));
+                spareLeft.clear();
+                spareRight.clear();
+            }
+            flush();
+            findings.key(leftRows, rightRows, nullKey);
+        }
+    }
+
+    private void spare(boolean unmatched, List<KeyedRow> spare, byte[] row) {
+        if (!unmatched) {
+            return;
+        }
+        differs = true;
+        spare.add(new KeyedRow(row));
+        if (plan.tolerances().isEmpty() && (crowded || spare.size() > 1)) {
+            // Which of several rows became which other would be a guess.
+            crowded = true;
+            flush();
+        } else if (spare.size() > MOST_ALIKE) {
+            throw ParityErrors.tooManyAlike(MOST_ALIKE);
+        }
+    }
+
+    private void flush() {
+        spareLeft.forEach(row -> findings.only(true, row));
+        spareRight.forEach(row -> findings.only(false, row));
+        spareLeft.clear();
+        spareRight.clear();
+    }
+
+    private void dropTolerated() {
+        if (plan.tolerances().isEmpty()) {
+            return;
+        }
+        // In order of value, the first fit is the best one where a single column has a tolerance.
+        spareLeft.sort(this::byTolerantValues);
+        spareRight.sort(this::byTolerantValues);
+        spareLeft.removeIf(row -> {
+            for (int i = 0; i < spareRight.size(); i++) {
+                if (changes(row, spareRight.get(i)).isEmpty()) {
+                    spareRight.remove(i);
+                    findings.tolerated();
+                    return true;
+                }
+            }
+            return false;
+        });
+    }
+
+    private int byTolerantValues(KeyedRow one, KeyedRow other) {
+        int column = plan.tolerances().keySet().iterator().next();
+        return Double.compare(magnitude(one, column), magnitude(other, column));
+    }
+
+    private double magnitude(KeyedRow row, int column) {
+        Object value = Decoder.read(
+                row.bytes(),
+                row.cells(column)[column],
+                plan.left().cells().get(column).form());
+        return value instanceof Number number ? number.doubleValue() : Double.NaN;
+    }
+
+    /** The columns that differ by more than their tolerance, in the order of the left side. */
+    private List<Integer> changes(KeyedRow left, KeyedRow right) {
+        int[] one = left.cells(plan.names().size());
+        int[] other = right.cells(plan.names().size());
+        List<Integer> columns = new ArrayList<>();
+        for (int column : plan.shown()) {
+            if (Arrays.equals(
+                    left.bytes(), one[column], one[column + 1], right.bytes(), other[column], other[column + 1])) {
+                continue;
+            }
+            Tolerance tolerance = plan.tolerances().get(column);
+            Form form = plan.left().cells().get(column).form();
+            if (tolerance == null
+                    || !tolerance.covers(
+                            form,
+                            Decoder.read(left.bytes(), one[column], form),
+                            Decoder.read(right.bytes(), other[column], form))) {
+                columns.add(column);
+            }
+        }
+        return columns;
+    }
+
+    /** The end comes last. */
+    private static int order(byte @Nullable [] left, byte @Nullable [] right) {
+        return left == null ? 1 : right == null ? -1 : Arrays.compareUnsigned(left, right);
+    }
+}

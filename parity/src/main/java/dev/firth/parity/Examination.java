@@ -1,0 +1,149 @@
+package dev.firth.parity;
+
+import dev.firth.parity.Crew.Both;
+import dev.firth.rows.Pin;
+import dev.firth.rows.Source;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The work on the rows of two pinned sources: their proofs, and if those differ, the search for where. */
+final class Examination {
+    /** What each side's sorter may hold in memory. */
+    private static final long SORTED_BYTES =
+            Math.min(96L << 20, Runtime.getRuntime().maxMemory() / 8);
+    /** Up to this many rows, duplicate and NULL keys are counted without being asked for. */
+    private static final long ROWS_OF_A_CENSUS = 1_000_000;
+
+    private final Sides sides;
+    private final Plan plan;
+    private final CompareOptions options;
+    private final Crew crew;
+    private final Both<Pushdown> pushdowns;
+    private final boolean portable;
+    private final Prover left;
+    private final Prover right;
+    private final Both<Proof> proofs;
+    private final boolean readEverything;
+
+    /** Computes both proofs. {@code known} gives those of each side's parts for a hash, or null if none are kept. */
+    Examination(Sides sides, Plan plan, CompareOptions options, Crew crew, @Nullable State known) {
+        this.sides = sides;
+        this.plan = plan;
+        this.options = options;
+        this.crew = crew;
+        this.pushdowns = new Both<>(pushdown(sides.left(), plan.left()), pushdown(sides.right(), plan.right()));
+        this.portable = options.portableHash
+                || pushdowns.left() instanceof Pushdown.Taken
+                || pushdowns.right() instanceof Pushdown.Taken;
+        State parts = known == null ? null : known.hashedWith(hashVersion());
+        this.left = prover(
+                pushdowns.left(),
+                sides.left(),
+                plan.left(),
+                parts == null ? null : parts.left().parts());
+        this.right = prover(
+                pushdowns.right(),
+                sides.right(),
+                plan.right(),
+                parts == null ? null : parts.right().parts());
+        this.proofs = crew.both(left::prove, right::prove);
+        this.readEverything = Stream.of(left, right)
+                .allMatch(prover -> !(prover instanceof LocalProver local) || local.readEverything());
+    }
+
+    Both<Proof> proofs() {
+        return proofs;
+    }
+
+    Both<Pushdown> pushdowns() {
+        return pushdowns;
+    }
+
+    String hash() {
+        return portable ? "md5" : "xxh3";
+    }
+
+    /** Equal only where stored sums can be added to new ones. */
+    String hashVersion() {
+        return hash() + "/" + Encoder.VERSION + (portable ? "" : "/" + FastHasher.VERSION);
+    }
+
+    Both<Map<String, Proof>> proofsByPart() {
+        return new Both<>(proofsByPart(left), proofsByPart(right));
+    }
+
+    /** Reports every difference. It reads nothing if the proofs agree. */
+    void locate(Findings findings) {
+        if (proofs.left().equals(proofs.right())) {
+            return;
+        } else if (left instanceof LocalProver one && right instanceof LocalProver other) {
+            LocalProver.dropCommonParts(one, other);
+        }
+        Both<Buckets> buckets = crew.both(left::buckets, right::buckets);
+        BitSet differing = buckets.left().differingFrom(buckets.right());
+        if (plan.left().key().isEmpty() && !plan.tolerances().isEmpty()) {
+            // Every column has a tolerance, so a row's match may be in any bucket.
+            differing.set(0, Buckets.COUNT);
+        }
+        try (Sorter one = new Sorter(SORTED_BYTES);
+                Sorter other = new Sorter(SORTED_BYTES)) {
+            Both<Sorter.Cursor> rows = crew.both(
+                    () -> collect(left, plan.left(), differing, one),
+                    () -> collect(right, plan.right(), differing, other));
+            new Differ(plan, !options.key.isEmpty(), findings).merge(rows.left(), rows.right());
+        }
+        long surplus = proofs.left().rows() - proofs.right().rows();
+        if (findings.differences() + findings.tolerated == 0 || findings.onlyLeft - findings.onlyRight != surplus) {
+            throw ParityErrors.unsteady(
+                    !sides.left().pin().equals(Pin.NONE) && !sides.right().pin().equals(Pin.NONE));
+        }
+    }
+
+    /** Null where there is no key, or nothing is known of it. */
+    CompareReport.@Nullable Keys keys(Findings findings) {
+        boolean equal = proofs.left().equals(proofs.right());
+        boolean complete = options.allKeys
+                || (readEverything
+                        && Math.max(proofs.left().rows(), proofs.right().rows()) <= ROWS_OF_A_CENSUS);
+        if (options.key.isEmpty() || (equal && !complete)) {
+            return null;
+        }
+        Both<KeyCensus> census = findings.keys();
+        if (equal) {
+            KeyCensus both = (left instanceof LocalProver ? left : right).census();
+            census = new Both<>(both, both);
+        } else if (complete) {
+            census = crew.both(left::census, right::census);
+        }
+        return new CompareReport.Keys(
+                complete,
+                census.left().repeats(),
+                census.right().repeats(),
+                census.left().nulls(),
+                census.right().nulls());
+    }
+
+    private Pushdown pushdown(Source source, Projection projection) {
+        return !options.pushdown && source instanceof Source.Filtering
+                ? new Pushdown.Declined("that was asked for")
+                : Pushdown.of(source, projection);
+    }
+
+    private Prover prover(Pushdown pushdown, Source source, Projection projection, @Nullable Map<String, Proof> known) {
+        return pushdown instanceof Pushdown.Taken taken
+                ? taken.prover()
+                : new LocalProver(source, projection, portable, crew, known);
+    }
+
+    private static Map<String, Proof> proofsByPart(Prover prover) {
+        return prover instanceof LocalProver local ? local.proofsByPart() : Map.of();
+    }
+
+    private static Sorter.Cursor collect(Prover prover, Projection projection, BitSet buckets, Sorter sorter) {
+        prover.forEachRow(
+                buckets, row -> sorter.add(KeyedRow.of(row, projection).bytes()));
+        return sorter.sorted();
+    }
+}

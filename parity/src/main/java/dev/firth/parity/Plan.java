@@ -1,0 +1,43 @@
+package dev.firth.parity;
+
+import dev.firth.parity.CompareReport.Relaxed;
+import dev.firth.parity.CompareReport.SchemaDifference;
+import dev.firth.rows.Condition;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How two sources are compared.
+ *
+ * @param names of the columns, in the order of encoding
+ * @param shown positions among those, in the order of the left side
+ * @param tolerances by position
+ */
+record Plan(
+        Projection left,
+        Projection right,
+        List<String> names,
+        List<Integer> shown,
+        Map<Integer, Tolerance> tolerances,
+        List<SchemaDifference> differences,
+        Relaxed relaxed,
+        List<String> warnings) {
+
+    /** The same, for the rows that also meet a condition on each side. */
+    Plan narrowed(Condition onTheLeft, Condition onTheRight) {
+        return new Plan(
+                narrowed(left, onTheLeft),
+                narrowed(right, onTheRight),
+                names,
+                shown,
+                tolerances,
+                differences,
+                relaxed,
+                warnings);
+    }
+
+    private static Projection narrowed(Projection whole, Condition more) {
+        Condition filter = whole.filter() == null ? more : new Condition.And(List.of(whole.filter(), more));
+        return new Projection(whole.columns(), whole.cells(), whole.key(), filter);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.firth.parity;
+
+import dev.firth.parity.Form.Shape;
+import dev.firth.rows.Values;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far two values of a column may be apart, at any depth.
+ *
+ * @param amount a number, a share of the larger value, or microseconds
+ * @param text as the user wrote it
+ */
+record Tolerance(Unit unit, BigDecimal amount, String text) {
+    private static final Pattern SPELLING =
+            Pattern.compile("((?:\\d{1,40}\\.?\\d{0,40}|\\.\\d{1,40})(?:[eE][-+]?\\d{1,3})?) ?(%|ns|us|ms|s|m|h|d)?");
+
+    /** Enough for any two doubles, and a bound on the work for a text such as 1e999999999. */
+    private static final MathContext DIGITS = new MathContext(2000);
+
+    /** What the amount counts. */
+    enum Unit {
+        NUMBER,
+        SHARE,
+        MICROS
+    }
+
+    static Tolerance parse(String column, String text) {
+        Matcher parts = SPELLING.matcher(text.strip());
+        if (!parts.matches()) {
+            throw ParityErrors.usage(
+                    "The tolerance '" + text + "' of " + column + " is no amount",
+                    "Give a number such as 0.01, a share such as 0.1%, or a time in ns, us, ms, s, m, h or d");
+        }
+        String suffix = Objects.requireNonNullElse(parts.group(2), "");
+        BigDecimal factor = switch (suffix) {
+            case "%" -> new BigDecimal("0.01");
+            case "ns" -> new BigDecimal("0.001");
+            case "ms" -> BigDecimal.valueOf(1000);
+            case "s" -> BigDecimal.valueOf(Values.MICROS_PER_SECOND);
+            case "m" -> BigDecimal.valueOf(60 * Values.MICROS_PER_SECOND);
+            case "h" -> BigDecimal.valueOf(3600 * Values.MICROS_PER_SECOND);
+            case "d" -> BigDecimal.valueOf(Values.MICROS_PER_DAY);
+            default -> BigDecimal.ONE;
+        };
+        Unit unit = suffix.isEmpty() ? Unit.NUMBER : suffix.equals("%") ? Unit.SHARE : Unit.MICROS;
+        return new Tolerance(unit, new BigDecimal(parts.group(1)).multiply(factor), text.strip());
+    }
+
+    void requireFit(String column, Cell cell) {
+        if (!reaches(cell.form())) {
+            throw ParityErrors.usage(
+                    "The tolerance " + text + " does not fit " + column + ", which is " + cell.type(),
+                    "Numbers take an amount or a percentage, and dates and times an amount with a unit, such as 5ms");
+        }
+    }
+
+    /** For two values as {@link Decoder} gives them. NULL is near nothing else, nor is NaN or an infinity. */
+    boolean covers(Form form, @Nullable Object left, @Nullable Object right) {
+        if (left instanceof List<?> one && right instanceof List<?> other) {
+            boolean near = one.size() == other.size();
+            for (int i = 0; near && i < one.size(); i++) {
+                // A map is its keys and values in turn, and keys have to be equal.
+                near = (form.shape() == Shape.MAP && i % 2 == 0)
+                        ? Objects.equals(one.get(i), other.get(i))
+                        : covers(Decoder.childOf(form, i), one.get(i), other.get(i));
+            }
+            return near;
+        }
+        BigDecimal one = measure(form, left);
+        BigDecimal other = measure(form, right);
+        if (one == null || other == null) {
+            return Objects.equals(left, right);
+        }
+        BigDecimal allowed = unit == Unit.SHARE ? amount.multiply(one.abs().max(other.abs())) : amount;
+        return one.subtract(other, DIGITS).abs().compareTo(allowed) <= 0;
+    }
+
+    private @Nullable BigDecimal measure(Form form, @Nullable Object value) {
+        if (!applies(form.shape())) {
+            return null;
+        } else if (value instanceof Double number) {
+            return Double.isFinite(number) ? Values.shortest(number) : null;
+        }
+        return value instanceof BigDecimal number
+                ? form.shape() == Shape.DATE ? number.multiply(BigDecimal.valueOf(Values.MICROS_PER_DAY)) : number
+                : null;
+    }
+
+    private boolean reaches(Form form) {
+        return applies(form.shape()) || form.children().stream().anyMatch(this::reaches);
+    }
+
+    private boolean applies(Shape shape) {
+        return unit == Unit.MICROS
+                ? shape == Shape.DATE || shape == Shape.TIME || shape == Shape.TIMESTAMP
+                : shape == Shape.NUMBER || shape == Shape.FLOAT;
+    }
+}
