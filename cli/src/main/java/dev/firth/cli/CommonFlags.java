@@ -16,7 +16,7 @@ final class CommonFlags {
             names = "--home",
             order = 92,
             paramLabel = "DIR",
-            description = "Where Firth keeps files of its own. Also FIRTH_HOME. Mirrors need none.")
+            description = "The folder of connections.yaml. Also FIRTH_HOME. Default: ~/.firth.")
     @Nullable
     Path home;
 
@@ -26,4 +26,11 @@ final class CommonFlags {
             usageHelp = true,
             description = "Print this help.")
     boolean help;
+
+    /** The home that the flag or the environment names, if either does. */
+    @Nullable
+    Path home(Session session) {
+        String variable = session.environment().getOrDefault("FIRTH_HOME", "");
+        return home != null || variable.isEmpty() ? home : Path.of(variable);
+    }
 }

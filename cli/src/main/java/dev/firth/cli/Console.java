@@ -10,8 +10,8 @@ import java.util.Map;
 final class Console {
     private static final String ERASE_LINE = "\r\u001b[K";
 
-    /** Runs over fewer files end before progress would be seen. */
-    private static final long FEW_FILES = 1000;
+    /** Runs over fewer files or rows end before progress would be seen. */
+    private static final long FEW = 1000;
 
     final PrintWriter out;
     final PrintWriter err;
@@ -53,9 +53,9 @@ final class Console {
         print(err, "Hint: " + failure.hint());
     }
 
-    synchronized void progress(long files) {
-        if (terminal && files >= FEW_FILES) {
-            err.print(ERASE_LINE + count(files, "file") + " so far");
+    synchronized void progress(long done, String noun) {
+        if (terminal && done >= FEW) {
+            err.print(ERASE_LINE + count(done, noun) + " so far");
             err.flush();
             showsProgress = true;
         }

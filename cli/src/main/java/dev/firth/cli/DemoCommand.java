@@ -6,7 +6,16 @@ import dev.firth.bridge.SyncReport;
 import dev.firth.formats.Json;
 import dev.firth.formats.delta.SampleTable;
 import dev.firth.formats.delta.SampleTable.Order;
-import dev.firth.formats.iceberg.IcebergRows;
+import dev.firth.parity.CompareOptions;
+import dev.firth.parity.CompareReport;
+import dev.firth.parity.Comparison;
+import dev.firth.parity.Side;
+import dev.firth.rows.Batch;
+import dev.firth.rows.Column;
+import dev.firth.rows.Part;
+import dev.firth.rows.ReadOptions;
+import dev.firth.rows.Source;
+import dev.firth.rows.address.Tables;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.Storage;
@@ -17,15 +26,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
-        description = "Write a small Delta table, mirror it, and read it back as Iceberg.",
+        description = "Write a small Delta table, mirror it, read it back as Iceberg, and prove the two equal.",
         footer = "%nThe table goes to a new folder in the home, if one is set, or else among the temporary files.",
         abbreviateSynopsis = true,
         sortOptions = false)
@@ -34,7 +46,7 @@ final class DemoCommand implements Subcommand {
     final CommonFlags common = new CommonFlags();
 
     @Override
-    public void run(Session session) {
+    public int run(Session session) {
         Consumer<String> say = session.json() ? line -> {} : session.console()::line;
         Path folder = newFolder(session).resolve("orders");
         ObjectStore store = Storage.local();
@@ -50,27 +62,67 @@ final class DemoCommand implements Subcommand {
         SyncReport report = mirror.sync(SyncOptions.defaults());
         say.accept("3. Committed to it again. " + SyncCommand.describe(report));
 
-        List<Map<String, ?>> rows = new ArrayList<>();
-        IcebergRows.forEach(store, report.metadataLocation(), rows::add);
+        Tables tables = new Tables(store);
+        List<Map<String, ?>> rows = read(tables, report.metadataLocation());
         rows.sort(Comparator.comparing(row -> String.valueOf(row.get("id"))));
-        say.accept("4. Read it back with Apache Iceberg's library:");
+        say.accept("4. Read it back through its Iceberg metadata:");
         say.accept("");
         say.accept(columns(rows.get(0).keySet().toArray()));
         rows.forEach(row -> say.accept(columns(row.values().toArray())));
         say.accept("");
+        Location root = report.metadataLocation().parent().parent();
+        CompareReport proof = Comparison.run(
+                tables, Side.of(folder.toString()), Side.of(root.toPath().toString()), new CompareOptions().key("id"));
+        say.accept("5. Compared the table with its mirror:");
+        say.accept("");
+        CompareText.lines(proof, null).forEach(line -> say.accept("   " + line));
+        say.accept("");
         say.accept("Point any Iceberg engine at " + report.metadataLocation());
         say.accept("Try next:");
         say.accept("  ./firth inspect " + folder);
+        say.accept("  ./firth compare " + folder + " " + folder + " --left-at 1 --key id");
         say.accept("  ./firth sync YOUR_DELTA_TABLE --watch");
         if (session.json()) {
             session.console()
-                    .json(Json.object("table", folder, "metadata_location", report.metadataLocation(), "rows", rows));
+                    .json(Json.object(
+                            "table",
+                            folder,
+                            "metadata_location",
+                            report.metadataLocation(),
+                            "rows",
+                            rows,
+                            "proof",
+                            CompareJson.of(proof)));
         }
+        return proof.status().exitCode();
+    }
+
+    private static List<Map<String, ?>> read(Tables tables, Location metadata) {
+        List<Map<String, ?>> rows = new ArrayList<>();
+        try (Source table = tables.open(metadata.toString(), ReadOptions.DEFAULTS)) {
+            List<Column> columns = table.columns();
+            for (Part part : table.parts(columns)) {
+                part.read(batch -> {
+                    IntStream.range(0, batch.size())
+                            .filter(batch::shows)
+                            .forEach(row -> rows.add(row(columns, batch, row)));
+                    return true;
+                });
+            }
+        }
+        return rows;
+    }
+
+    private static Map<String, ?> row(List<Column> columns, Batch batch, int row) {
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        for (int i = 0; i < columns.size(); i++) {
+            values.put(columns.get(i).name(), batch.get(row, i));
+        }
+        return values;
     }
 
     private Path newFolder(Session session) {
-        String variable = session.environment().getOrDefault("FIRTH_HOME", "");
-        Path home = common.home != null || variable.isEmpty() ? common.home : Path.of(variable);
+        Path home = common.home(session);
         try {
             return home == null
                     ? Files.createTempDirectory("firth-demo-")

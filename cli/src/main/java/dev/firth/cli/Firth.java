@@ -18,11 +18,11 @@ import picocli.CommandLine.ParseResult;
 /** Parses a command line, runs it, and turns whatever goes wrong into a message and an exit code. */
 @Command(
         name = "firth",
-        description = "Makes Delta Lake tables readable as Apache Iceberg, without copying a row.",
+        description = "Makes Delta Lake tables readable as Apache Iceberg, without copying a row, and proves it.",
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nStart with 'firth demo'. 'firth COMMAND --help' lists a command's flags.")
 final class Firth {
-    private static final List<String> COMMANDS = List.of("demo", "sync", "inspect");
+    private static final List<String> COMMANDS = List.of("demo", "sync", "inspect", "compare");
 
     @Mixin
     final CommonFlags common = new CommonFlags();
@@ -86,7 +86,7 @@ final class Firth {
                 session.console().line("firth " + version);
             }
         } else if (chosen.commandSpec().userObject() instanceof Subcommand command) {
-            command.run(session);
+            return command.run(session);
         } else {
             throw new FirthException(
                     ErrorCode.USAGE,
@@ -100,6 +100,7 @@ final class Firth {
         return switch (name) {
             case "demo" -> new DemoCommand();
             case "sync" -> new SyncCommand();
+            case "compare" -> new CompareCommand();
             default -> new InspectCommand();
         };
     }

@@ -22,10 +22,10 @@ final class InspectCommand implements Subcommand {
     final CommonFlags common = new CommonFlags();
 
     @Override
-    public void run(Session session) {
+    public int run(Session session) {
         // A folder that is both is Delta unless it is written with this prefix.
         boolean iceberg = flags.table.startsWith("iceberg:");
-        try (ObjectStore store = flags.openStore(session)) {
+        try (ObjectStore store = flags.storage.openStore(session)) {
             Inspection table = iceberg
                     ? Inspection.ofIceberg(store, Location.parse(flags.table.substring("iceberg:".length())))
                     : flags.mirror(store, session).inspect(flags.options());
@@ -35,6 +35,7 @@ final class InspectCommand implements Subcommand {
                 print(table, session.console());
             }
         }
+        return 0;
     }
 
     private static Map<String, ?> toJson(Inspection table) {

@@ -3,17 +3,11 @@ package dev.firth.cli;
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.Reader;
 import dev.firth.bridge.SyncOptions;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
-import dev.firth.storage.Storage;
-import java.nio.file.Path;
-import java.time.DateTimeException;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -55,14 +49,6 @@ final class MirrorFlags {
     Reader reader;
 
     @Option(
-            names = "--partition-zone",
-            order = 6,
-            paramLabel = "ZONE",
-            description = "The zone of timestamp partition values that name none. Default: UTC.")
-    @Nullable
-    String partitionZone;
-
-    @Option(
             names = "--check-footers",
             order = 7,
             negatable = true,
@@ -70,27 +56,12 @@ final class MirrorFlags {
     @Nullable
     Boolean checkFooters;
 
-    @Option(
-            names = "--storage",
-            order = 50,
-            paramLabel = "KEY=VALUE",
-            description = "A storage setting, such as s3.endpoint. May be repeated.")
-    List<String> storage = new ArrayList<>();
-
-    @Option(
-            names = "--storage-file",
-            order = 51,
-            paramLabel = "FILE",
-            description = "A file of storage settings. Keys belong here or in the environment.")
-    @Nullable
-    Path storageFile;
-
-    ObjectStore openStore(Session session) {
-        return Storage.open(storage, storageFile, session.environment());
-    }
+    @Mixin
+    final StorageFlags storage = new StorageFlags();
 
     Mirror mirror(ObjectStore store, Session session) {
-        Mirror mirror = Mirror.of(store, Location.parse(table)).reportingTo(session.console()::progress);
+        Mirror mirror = Mirror.of(store, Location.parse(table))
+                .reportingTo(files -> session.console().progress(files, "file"));
         return to == null ? mirror : mirror.to(Location.parse(to));
     }
 
@@ -100,19 +71,8 @@ final class MirrorFlags {
         options = formatVersion == null ? options : options.formatVersion(formatVersion);
         options = mend == null ? options : options.mend(mend);
         options = reader == null ? options : options.reader(reader);
-        options = partitionZone == null ? options : options.partitionZone(zone(partitionZone));
+        ZoneId zone = storage.zone();
+        options = zone == null ? options : options.partitionZone(zone);
         return checkFooters == null ? options : options.checkFooters(checkFooters);
-    }
-
-    private static ZoneId zone(String name) {
-        try {
-            return ZoneId.of(name);
-        } catch (DateTimeException e) {
-            throw new FirthException(
-                    ErrorCode.USAGE,
-                    "--partition-zone " + name + " is no time zone",
-                    "Give a region such as America/Los_Angeles, an offset such as +05:30, or UTC",
-                    e);
-        }
     }
 }

@@ -2,5 +2,6 @@ package dev.firth.cli;
 
 /** A command whose flags have been filled in. It fails by throwing. */
 interface Subcommand {
-    void run(Session session);
+    /** Returns the exit code. */
+    int run(Session session);
 }

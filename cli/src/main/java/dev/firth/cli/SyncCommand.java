@@ -61,7 +61,7 @@ final class SyncCommand implements Subcommand {
     final CommonFlags common = new CommonFlags();
 
     @Override
-    public void run(Session session) {
+    public int run(Session session) {
         SyncOptions options = flags.options().rebuild(rebuild);
         options = keepSnapshots == null ? options : options.keepSnapshots(keepSnapshots);
         options = grace == null ? options : options.grace(Durations.parse("--grace", grace));
@@ -73,7 +73,7 @@ final class SyncCommand implements Subcommand {
             throw new FirthException(
                     ErrorCode.USAGE, "--interval needs --watch and at least 10ms", "Try --watch --interval 1s");
         }
-        try (ObjectStore store = flags.openStore(session)) {
+        try (ObjectStore store = flags.storage.openStore(session)) {
             Mirror mirror = flags.mirror(store, session);
             print(mirror.sync(options), session);
             if (watch) {
@@ -81,6 +81,7 @@ final class SyncCommand implements Subcommand {
                 new Watch(() -> mirror.sync(following), pause, session).run();
             }
         }
+        return 0;
     }
 
     static void print(SyncReport report, Session session) {

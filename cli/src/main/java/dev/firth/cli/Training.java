@@ -29,6 +29,9 @@ final class Training {
         run("sync", folder.toString(), "--format-version", "3", "--grace", "0", "--partition-zone", "Europe/London");
         run("inspect", folder.toString());
         run("inspect", folder.toString(), "--json");
+        Path state = folder.resolve("_state.json");
+        run("compare", folder.toString(), "iceberg:" + folder, "--json", "--state", state.toString());
+        run("compare", folder.toString(), "iceberg:" + folder, "--left-at", "18", "--key", "id");
         run("sync", "--help");
         Main.main(new String[] {"sync", folder.toString()});
     }
@@ -39,7 +42,7 @@ final class Training {
                         arguments,
                         new Console(silent, new PrintWriter(System.err, true, StandardCharsets.UTF_8), false),
                         Map.of())
-                != 0) {
+                > 1) {
             throw new IllegalStateException("firth " + String.join(" ", arguments) + " failed");
         }
     }

@@ -1,0 +1,136 @@
+package dev.firth.cli;
+
+import dev.firth.parity.CompareOptions;
+import dev.firth.parity.CompareReport;
+import dev.firth.parity.Comparison;
+import dev.firth.parity.Side;
+import dev.firth.rows.Connection;
+import dev.firth.rows.Connections;
+import dev.firth.rows.ReadOptions;
+import dev.firth.rows.address.Tables;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.ObjectStore;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "Prove that two tables hold the same rows, or show where they differ.",
+        footer = "%nA side is a Delta or Iceberg table, Parquet, CSV or JSON files, or conn:NAME/schema.table."
+                + "%nExit code: 0 equal, 1 different, 2 refused, 3 failed, 4 not proven.",
+        abbreviateSynopsis = true,
+        sortOptions = false)
+final class CompareCommand implements Subcommand {
+    @Parameters(index = "0", paramLabel = "LEFT", description = "A path, a URI, or conn:NAME/...")
+    String left = "";
+
+    @Parameters(index = "1", paramLabel = "RIGHT", description = "The table to hold it against.")
+    String right = "";
+
+    @Option(
+            names = "--left-at",
+            order = 2,
+            paramLabel = "PIN",
+            description = "A Delta version, an Iceberg snapshot, branch or tag, or a time on Snowflake.")
+    @Nullable
+    String leftAt;
+
+    @Option(names = "--right-at", order = 3, paramLabel = "PIN", description = "The same for the right side.")
+    @Nullable
+    String rightAt;
+
+    @Option(
+            names = "--left-query",
+            order = 4,
+            paramLabel = "SQL",
+            description = "Read a query on conn:NAME instead of a table.")
+    @Nullable
+    String leftQuery;
+
+    @Option(names = "--right-query", order = 5, paramLabel = "SQL", description = "The same for the right side.")
+    @Nullable
+    String rightQuery;
+
+    @Option(
+            names = "--read",
+            order = 45,
+            paramLabel = "KEY=VALUE",
+            description = "How to read CSV or JSON, such as delimiter=';'. May be repeated.")
+    List<String> read = new ArrayList<>();
+
+    @Option(
+            names = "--left-read",
+            order = 46,
+            paramLabel = "KEY=VALUE",
+            description = "The same for the left side alone.")
+    List<String> leftRead = new ArrayList<>();
+
+    @Option(
+            names = "--right-read",
+            order = 47,
+            paramLabel = "KEY=VALUE",
+            description = "The same for the right side alone.")
+    List<String> rightRead = new ArrayList<>();
+
+    @Mixin
+    final CompareFlags flags = new CompareFlags();
+
+    @Mixin
+    final StorageFlags storage = new StorageFlags();
+
+    @Mixin
+    final CommonFlags common = new CommonFlags();
+
+    @Override
+    public int run(Session session) {
+        CompareOptions options =
+                flags.options().reportingTo(rows -> session.console().progress(rows, "row"));
+        Side one = side(left, leftAt, leftQuery, "--left-read", leftRead);
+        Side other = side(right, rightAt, rightQuery, "--right-read", rightRead);
+        CompareReport report;
+        try (ObjectStore store = storage.openStore(session);
+                Tables tables = new Tables(store, name -> connection(name, session))) {
+            report = Comparison.run(tables, one, other, options);
+        }
+        if (session.json()) {
+            session.console().json(CompareJson.of(report));
+        } else {
+            report.warnings().forEach(session.console()::warning);
+            CompareText.lines(report, flags.diff).forEach(session.console()::line);
+        }
+        return report.status().exitCode();
+    }
+
+    private Connection connection(String name, Session session) {
+        Path home = common.home(session);
+        Path folder = home == null
+                ? Path.of(session.environment().getOrDefault("HOME", System.getProperty("user.home")), ".firth")
+                : home;
+        return Connections.load(folder.resolve("connections.yaml"), session.environment())
+                .get(name);
+    }
+
+    private Side side(String address, @Nullable String at, @Nullable String query, String flag, List<String> own) {
+        Map<String, String> text = new HashMap<>();
+        for (String option : Stream.concat(read.stream(), own.stream()).toList()) {
+            int equals = option.indexOf('=');
+            if (equals < 1) {
+                throw new FirthException(
+                        ErrorCode.USAGE, "The read option '" + option + "' has no value", "Write KEY=VALUE");
+            }
+            text.put(option.substring(0, equals), option.substring(equals + 1));
+        }
+        return new Side(
+                address,
+                new ReadOptions(at, query, storage.zone(), text, own.isEmpty() && !read.isEmpty() ? "--read" : flag));
+    }
+}
