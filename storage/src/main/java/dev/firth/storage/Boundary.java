@@ -26,7 +26,7 @@ final class Boundary {
     /** Returns the location, or throws {@code OUTSIDE_ROOT}. */
     Location check(Location location) {
         if (!holds(location)) {
-            throw StorageErrors.outsideRoot(location, root);
+            throw StorageErrors.outsideRoot(wayOut(location), root);
         }
         return location;
     }
@@ -34,9 +34,18 @@ final class Boundary {
     /** A write replaces a link rather than follow it, and drafts beside it, so the folder must be inside too. */
     Location checkWrite(Location location) {
         if (!holds(location.parent())) {
-            throw StorageErrors.outsideRoot(location, root);
+            throw StorageErrors.outsideRoot(wayOut(location), root);
         }
         return check(location);
+    }
+
+    /** The link that leads out, which tells a user more than whatever was asked for below it. */
+    private Location wayOut(Location location) {
+        Location way = location;
+        while (way.isWithin(root) && !way.equals(root) && !holds(way.parent())) {
+            way = way.parent();
+        }
+        return way;
     }
 
     private boolean holds(Location location) {

@@ -52,6 +52,8 @@ class ConfinedStoreTest {
 
         assertAllRefused(store, link);
         assertAllRefused(store, link.resolve("secret"));
+        assertThat(assertFails(ErrorCode.OUTSIDE_ROOT, () -> store.stat(link.resolve("a/b"))))
+                .hasMessageStartingWith(link + " leads");
         assertFails(ErrorCode.OUTSIDE_ROOT, () -> store.list(top.resolve("lake/t"), ""));
         assertThat(assertFails(ErrorCode.OUTSIDE_ROOT, () -> store.listTree(top.resolve("lake"))))
                 .hasMessage(link + " leads outside the root " + top.resolve("lake"));
