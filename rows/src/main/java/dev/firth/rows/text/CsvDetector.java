@@ -186,10 +186,31 @@ final class CsvDetector {
                 .toList();
         if (split.size() * 2 >= sample.rows().size() && !options.has(Option.SKIP_LINES)) {
             throw titleOrHeader(sample, split.get(0));
+        } else if (mayBeTitled(sample) && !options.has(Option.SKIP_LINES) && header) {
+            CsvRow second = sample.rows().get(1);
+            throw TextErrors.ambiguous(
+                    file,
+                    second.line(),
+                    second.show(sample.dialect()) + " may be the header below a title, or a value",
+                    "Give " + options.either(Option.SKIP_LINES, Long.toString(second.line() - 1), "0"));
         } else if (sample.fits() > 0) {
             note("one column", "it is read as one column, although some lines hold " + TextErrors.show(delimiter));
         }
         return sample.dialect().delimitedBy("");
+    }
+
+    /** A line, a gap, a word, and then only numbers or dates. */
+    private static boolean mayBeTitled(CsvSample sample) {
+        List<CsvRow> rows = sample.rows();
+        if (rows.size() < 3 || rows.get(1).line() == rows.get(0).line() + 1 || isComment(rows.get(0))) {
+            return false;
+        }
+        List<String> lines = rows.stream()
+                .map(row -> String.join(sample.dialect().delimiter(), row.fields()))
+                .toList();
+        return !CsvSample.isValue(lines.get(1))
+                && NumberText.special(lines.get(1)) == null
+                && lines.stream().skip(2).allMatch(CsvSample::isValue);
     }
 
     private FirthException titleOrHeader(CsvSample sample, CsvRow wider) {

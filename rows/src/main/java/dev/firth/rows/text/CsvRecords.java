@@ -113,8 +113,9 @@ final class CsvRecords implements Records {
     private void readHeader(boolean header) throws IOException {
         CsvRow top = scanner.next();
         List<String> given = options.names(Option.COLUMNS);
-        boolean oneColumn = !header && dialect.delimiter().isEmpty();
+        boolean oneColumn = !header && (dialect.delimiter().isEmpty() || given.size() == 1);
         while (top != null && top.filled() == 0 && (header || top.width() == 1) && !oneColumn) {
+            note("blank lines", top, "empty lines are skipped");
             top = scanner.next();
         }
         names.addAll(given);
@@ -163,8 +164,9 @@ final class CsvRecords implements Records {
         if (!row.fields()[0].isBlank()) {
             return false;
         }
-        boolean bare = row.isBare() || (allQuoted && row.weight() == 0 && names.size() > 1);
-        if (row.width() == 1 && names.size() > 1 && !row.quoted()[0]) {
+        boolean spaces = row.width() == 1 && !row.quoted()[0];
+        boolean bare = spaces || row.isBare() || (allQuoted && row.weight() == 0 && names.size() > 1);
+        if (spaces && names.size() > 1) {
             note("blank lines", row, "empty lines are skipped");
             return true;
         } else if (!bare || options.is(Option.EMPTY_ROWS, "keep")) {
@@ -175,7 +177,7 @@ final class CsvRecords implements Records {
             note(
                     "blank lines",
                     row,
-                    "the file has one column, so an empty line is a row that holds NULL. If not, give "
+                    "the file has one column, so a blank line is a row. If it is not, give "
                             + options.hint(Option.EMPTY_ROWS, "skip"));
             return false;
         } else if (row.width() < named) {

@@ -168,7 +168,11 @@ final class Survey {
                 while (names.contains(name)) {
                     name += "_";
                 }
-                notes.add("unnamed " + name, input.file() + ": a column has values and no name, and is called " + name);
+                notes.add(
+                        "unnamed " + name,
+                        input.file() + ": a column has values and no name, and is called " + name
+                                + ". If a title was taken for the header, give "
+                                + options.hint(Option.SKIP_LINES, "N"));
             }
             positions.put(name, i);
         }

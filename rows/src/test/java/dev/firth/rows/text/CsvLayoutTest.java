@@ -107,6 +107,8 @@ class CsvLayoutTest extends TextFixture {
                         row((Object) null), row("Ann"), row((Object) null), row(""), row(" "), row((Object) null));
         assertWarns(nulls, "line 2", "empty-rows=skip");
         assertThat(texts(csv("v\n\nAnn\n\n", "empty-rows=skip"))).containsExactly(row("Ann"));
+        assertThat(texts(csv("\nx\n", "columns=v", "delimiter=,"))).containsExactly(row((Object) null), row("x"));
+        assertRefused(() -> csv("Report\n\nprice\n1,5\n2\n"), AMBIGUOUS_TEXT, "line 3", "skip-lines=2");
         assertThat(texts(csv("v\n1,5\n2,5\n"))).containsExactly(row("1,5"), row("2,5"));
         assertThat(texts(csv("v\nAnn\nBob\na,b,c\n"))).containsExactly(row("Ann"), row("Bob"), row("a,b,c"));
         assertThat(texts(csv("v\nv\nx\n"))).containsExactly(row("v"), row("x"));

@@ -15,6 +15,9 @@ import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,9 +36,11 @@ abstract class TextFixture {
     private int written;
 
     ObjectInfo write(String extension, byte[] content) {
-        Location file = Location.of(folder.resolve("file" + written++ + extension));
-        STORE.put(file, content);
-        return STORE.stat(file);
+        try {
+            return STORE.stat(Location.of(Files.write(folder.resolve("file" + written++ + extension), content)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     Source.Untyped open(List<ObjectInfo> files, String... options) {
