@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 final class CsvDetector {
     private static final List<String> DELIMITERS = List.of(",", ";", "\t", "|", "\u0001");
     private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=([^\r\n\"])\"?\\1*(?:[\r\n]|$)");
-    private static final int MOST_TITLES = 50;
+    private static final List<String> RARE_DELIMITERS = List.of(" ", "^", "~", ":");
 
     private final String head;
     private final Location file;
@@ -45,7 +45,15 @@ final class CsvDetector {
         if (sample.rows().isEmpty()) {
             return new CsvLayout(sample.dialect(), skipped, header);
         }
-        int first = header && skipLines == null ? headerIndex(sample) : 0;
+        int first = header && skipLines == null ? CsvTitles.headerIndex(sample) : 0;
+        CsvRow doubtful = header && skipLines == null && first == 0 ? CsvTitles.doubtfulHeader(sample) : null;
+        if (doubtful != null) {
+            throw TextErrors.ambiguous(
+                    file,
+                    doubtful.line(),
+                    doubtful.show(sample.dialect()) + " may be the header, but the lines above it may be data",
+                    "Give " + options.either(Option.SKIP_LINES, Long.toString(doubtful.line() - 1), "0"));
+        }
         CsvRow top = sample.rows().get(first);
         dialect = sample.dialect();
         if (first > 0) {
@@ -57,6 +65,7 @@ final class CsvDetector {
         }
         if (top.width() == 1 && !chosen) {
             dialect = oneColumn(sample);
+            noteRareDelimiter(dialect, skipped);
         } else if (header && !options.has(Option.DELIMITER) && sample.isPaddedFrom(first)) {
             dialect = dialect.withPadding();
             note(
@@ -106,7 +115,7 @@ final class CsvDetector {
 
     private boolean findsHeader(CsvSample sample) {
         return !sample.rows().isEmpty()
-                && sample.rows().get(header ? headerIndex(sample) : 0).width() > 1
+                && sample.rows().get(header ? CsvTitles.headerIndex(sample) : 0).width() > 1
                 && sample.share() >= 0.5;
     }
 
@@ -129,55 +138,6 @@ final class CsvDetector {
                         + options.hint(Option.DELIMITER, other));
     }
 
-    /** Rows are titles only if they cannot be the header, and a later row clearly is. */
-    private static int headerIndex(CsvSample sample) {
-        List<CsvRow> rows = sample.rows();
-        for (int index = 0; index < Math.min(rows.size(), MOST_TITLES); index++) {
-            boolean comment = isComment(rows.get(index))
-                    && index + 1 < rows.size()
-                    && CsvSample.looksLikeNames(rows.get(index + 1))
-                    && sample.hasValuesBelow(index + 1);
-            if (sample.covers(index) && !comment) {
-                return index > 0 && isHeaderBelowTitles(sample, index) ? index : 0;
-            }
-        }
-        return 0;
-    }
-
-    private static boolean isHeaderBelowTitles(CsvSample sample, int index) {
-        CsvRow candidate = sample.rows().get(index);
-        List<CsvRow> titles = sample.rows().subList(0, index);
-        List<CsvRow> below = sample.below(index);
-        long fitting =
-                below.stream().filter(row -> row.width() == sample.width()).count();
-        long wide = titles.stream()
-                .filter(row -> row.filled() > 1 && !isComment(row))
-                .count();
-        // Two rows of several fields may be a header and its data, and so may a word with numbers under it.
-        boolean values = titles.stream()
-                .skip(1)
-                .anyMatch(row -> NumberText.shape(row.fields()[0].strip()) != NumberText.Shape.NONE);
-        if (!CsvSample.looksLikeNames(candidate) || fitting * 2 < below.size() || wide > 1 || values) {
-            return false;
-        } else if (sample.hasValuesBelow(index) || titles.stream().allMatch(CsvDetector::isComment)) {
-            return true;
-        }
-        // All is text, so this may as well be one column of phrases with commas in them.
-        boolean prose = Arrays.stream(candidate.fields()).anyMatch(field -> field.startsWith(" "));
-        boolean apart = candidate.line() > titles.get(index - 1).line() + 1;
-        boolean padded = titles.stream().allMatch(row -> row.width() == sample.width());
-        // A row that starts with an empty field may be a header over an index.
-        return !prose
-                && !titles.get(0).fields()[0].isBlank()
-                && wide == 0
-                && ((padded && (apart || sample.width() > 2))
-                        || (fitting > 0 && (apart || (index == 1 && sample.width() > 2))));
-    }
-
-    private static boolean isComment(CsvRow row) {
-        return !row.quoted()[0] && (row.fields()[0].startsWith("# ") || row.fields()[0].startsWith("//"));
-    }
-
     /** With no delimiter in the header, a line is one value, such as 1,5. */
     private CsvDialect oneColumn(CsvSample sample) {
         String delimiter = sample.dialect().delimiter();
@@ -186,31 +146,22 @@ final class CsvDetector {
                 .toList();
         if (split.size() * 2 >= sample.rows().size() && !options.has(Option.SKIP_LINES)) {
             throw titleOrHeader(sample, split.get(0));
-        } else if (mayBeTitled(sample) && !options.has(Option.SKIP_LINES) && header) {
-            CsvRow second = sample.rows().get(1);
-            throw TextErrors.ambiguous(
-                    file,
-                    second.line(),
-                    second.show(sample.dialect()) + " may be the header below a title, or a value",
-                    "Give " + options.either(Option.SKIP_LINES, Long.toString(second.line() - 1), "0"));
         } else if (sample.fits() > 0) {
             note("one column", "it is read as one column, although some lines hold " + TextErrors.show(delimiter));
         }
         return sample.dialect().delimitedBy("");
     }
 
-    /** A line, a gap, a word, and then only numbers or dates. */
-    private static boolean mayBeTitled(CsvSample sample) {
-        List<CsvRow> rows = sample.rows();
-        if (rows.size() < 3 || rows.get(1).line() == rows.get(0).line() + 1 || isComment(rows.get(0))) {
-            return false;
+    /** These are too common inside values to be taken for the delimiter unasked. */
+    private void noteRareDelimiter(CsvDialect dialect, long skipped) throws IOException {
+        for (String delimiter : RARE_DELIMITERS) {
+            CsvSample sample = CsvSample.of(head, dialect.delimitedBy(delimiter), skipped, file);
+            if (header && sample.share() == 1 && sample.hasValuesBelow(0)) {
+                note(
+                        "one column",
+                        "it is read as one column. To split it, give " + options.hint(Option.DELIMITER, delimiter));
+            }
         }
-        List<String> lines = rows.stream()
-                .map(row -> String.join(sample.dialect().delimiter(), row.fields()))
-                .toList();
-        return !CsvSample.isValue(lines.get(1))
-                && NumberText.special(lines.get(1)) == null
-                && lines.stream().skip(2).allMatch(CsvSample::isValue);
     }
 
     private FirthException titleOrHeader(CsvSample sample, CsvRow wider) {

@@ -7,10 +7,16 @@ import dev.firth.rows.ColumnType.Kind;
 import dev.firth.storage.FirthException;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads cells as the types that are not nested. */
 final class ScalarReader {
+    /** Spreadsheets write these. They are only suggested, since the century and the order are open. */
+    private static final List<String> SHORT_YEARS =
+            List.of("d/M/yy", "M/d/yy", "d.M.yy", "d-M-yy", "d-MMM-yy", "d MMM yy");
+
     private final CellContext context;
     private final Spelling spelling;
     private final NumberReader numbers;
@@ -72,7 +78,15 @@ final class ScalarReader {
             return "Say what the number counts, as in " + context.hint(option, "excel") + ". The counts are "
                     + TimeFormat.COUNTS;
         }
-        String pattern = kind == Kind.DATE ? "dd/MM/yy" : kind == Kind.TIME ? "HH.mm" : "dd/MM/yy HH:mm";
+        List<String> fitting = SHORT_YEARS.stream()
+                .flatMap(date -> Stream.of(date, date + " H:mm", date + " H:mm:ss"))
+                .filter(format -> kind != Kind.TIME && TimeFormat.of(format).parse(text) != null)
+                .map(format -> context.hint(option, format))
+                .toList();
+        if (!fitting.isEmpty()) {
+            return "Its year has two digits. For one from 2000 on, give " + String.join(" or ", fitting);
+        }
+        String pattern = kind == Kind.DATE ? "dd/MM/yyyy" : kind == Kind.TIME ? "HH.mm" : "dd/MM/yyyy HH.mm";
         return "Mend the value, or give its format, as in " + context.hint(option, pattern);
     }
 

@@ -37,6 +37,7 @@ class CsvLayoutTest extends TextFixture {
         return Stream.of(
                 "Staff\n" + CLEAN,
                 "Staff,\n,\n" + CLEAN,
+                "Staff\nSite:,North,\nDate:,2024-01-31,\n\n" + CLEAN,
                 "Staff, March, all sites\n\n" + CLEAN,
                 "\"Q1\" staff\nExported 2024-01-05\n" + CLEAN,
                 "# Exported: 2024-01-05\n# Source: here, there\n" + CLEAN,
@@ -122,6 +123,10 @@ class CsvLayoutTest extends TextFixture {
         assertRefused(() -> csv("a,b\n1,2\nx,y,z\n1,2,3\n4,5,6\n"), MALFORMED_TEXT, "line 3");
         assertRefused(() -> csv("a,b\nx,y,1\nu,v,2\n"), MALFORMED_TEXT, "line 2");
         assertRefused(() -> csv("1,Ann\n2,Bob\n"), AMBIGUOUS_TEXT, "looks like data", "--left-read header=false");
+        assertRefused(() -> csv("a,b\nx,1\n\nc,d,e\n1,2,3\n4,5,6\n"), AMBIGUOUS_TEXT, "line 4", "skip-lines=3");
+        assertThat(texts(csv("Sales;;\nSite:;North;\nDay:;2024-01-31;\n;;\na;b;c\n1;2;3\n")))
+                .containsExactly(row("1", "2", "3"));
+        assertWarns(csv("a b\n1 x\n"), "'delimiter= '");
         Source indexed = csv(",v\n0,x\n1,y\n");
         assertThat(names(indexed)).containsExactly("column1", "v");
         assertThat(texts(indexed)).hasSize(2);

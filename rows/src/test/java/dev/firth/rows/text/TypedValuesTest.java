@@ -170,6 +170,8 @@ class TypedValuesTest extends TextFixture {
         assertRefused(() -> one("01/02/2024", DATE), AMBIGUOUS_TEXT, "line 2", "01/02/2024", "date-order=dmy");
         assertRefused(() -> read(DATE, "14/03/2024", "03/14/2024", "01/02/2024"), AMBIGUOUS_TEXT, "line 4");
         assertThat(one("01/02/2024", DATE, "date-order=dmy")).isEqualTo(february);
+        assertRefused(() -> one("1-Feb-24", DATE), MALFORMED_TEXT, "two digits", "date-format.v=d-MMM-yy");
+        assertThat(one("1-Feb-24", DATE, "date-format.v=d-MMM-yy")).isEqualTo(february);
         assertThat(one("01/02/24", DATE, "date-format=dd/MM/yy")).isEqualTo(february);
         assertRefused(() -> one("03/14/2024", DATE, "date-order=dmy"), MALFORMED_TEXT, "03/14/2024");
         assertRefused(() -> one("03/14/2024", DATE, "date-format=dd/MM/yyyy"), MALFORMED_TEXT, "03/14/2024");
