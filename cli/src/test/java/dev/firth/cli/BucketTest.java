@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The whole job on real servers: checkpoint, odd partitions, vectors, mending, a race and a sweep. */
+/** The whole job on real servers: checkpoint, odd partitions, vectors, mending, a race, a sweep and a proof. */
 class BucketTest {
     @TempDir
     Path folder;
@@ -108,6 +108,12 @@ class BucketTest {
             assertRows(own, store, table);
 
             assertRows(Invocation.of(sync, flags(settings), "--grace", "0"), store, table);
+            assertThat(Invocation.of("compare", location, root.resolve("m"), flags(settings), "--json")
+                            .json())
+                    .containsEntry("status", "pass_clean");
+            assertThat(Invocation.of("compare", table.root(), location, "--right-at=1", flags(settings), "--json")
+                            .json())
+                    .containsEntry("status", "fail_count");
             assertThat(store.stat(root.resolve("m/metadata/v1.metadata.json"))).isNull();
         }
     }

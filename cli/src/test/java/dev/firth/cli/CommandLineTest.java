@@ -189,16 +189,18 @@ class CommandLineTest {
     }
 
     @Test
-    void demoReadsItsRowsBackAsIceberg() {
+    void demoReadsItsRowsBackAsIcebergAndProvesThem() {
         Invocation demo = Invocation.of("demo", "--home", folder);
 
         assertThat(demo.exitCode()).as(demo.err()).isZero();
-        assertThat(demo.out()).containsSubsequence("rope", "12.50", "Leith", "chart", "19.99", "Wick", "firth inspect");
+        assertThat(demo.out())
+                .containsSubsequence("rope", "12.50", "Leith", "chart", "19.99", "Wick", "pass_clean", "firth inspect");
     }
 
     @Test
     void helpListsCommandsAndFlags() {
-        assertThat(Invocation.of("--help").out()).contains("demo", "sync", "inspect");
+        assertThat(Invocation.of("--help").out()).contains("demo", "sync", "inspect", "compare");
+        assertThat(Invocation.of("compare", "--help").out()).contains("--key", "--left-at", "0.1%");
         assertThat(Invocation.of("sync", "--help").out()).contains("--to", "--rebuild", "--watch", "--json");
     }
 

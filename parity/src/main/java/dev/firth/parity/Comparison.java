@@ -4,9 +4,12 @@ import dev.firth.parity.CompareReport.Counts;
 import dev.firth.parity.Crew.Both;
 import dev.firth.rows.address.Tables;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of {@code firth compare}: pin both sides, prove, and only if that fails, locate. */
@@ -36,6 +39,14 @@ public final class Comparison {
         if (options.watermark != null && options.stateFile == null) {
             throw ParityErrors.usage("A watermark needs a file to live in", "Add --state FILE");
         }
+        for (Location output : Stream.of(options.diffFile, options.stateFile)
+                .filter(Objects::nonNull)
+                .toList()) {
+            if (Tables.covers(left.address(), output) || Tables.covers(right.address(), output)) {
+                throw ParityErrors.usage(
+                        output + " would replace or join the files that are compared", "Write it outside both sides");
+            }
+        }
         long bytesBefore = tables.bytesRead();
         List<String> warnings = new ArrayList<>();
         try (MirrorHold hold = new MirrorHold(tables, left, right, options, warnings)) {
@@ -49,7 +60,10 @@ public final class Comparison {
 
     private Status compare() {
         Partners partners = new Partners(sides.left(), sides.right(), options.renames);
-        Plan plan = Planner.plan(partners, options);
+        // Two empty files have no columns for an option to fit.
+        boolean blank =
+                sides.left().columns().isEmpty() && sides.right().columns().isEmpty();
+        Plan plan = Planner.plan(partners, blank ? new CompareOptions() : options);
         draft.planned(plan);
         if (!plan.differences().isEmpty()) {
             return Status.FAIL_SCHEMA;
@@ -63,7 +77,7 @@ public final class Comparison {
                         sides,
                         new Watermark.Setup(options, partners, plan),
                         draft.warnings);
-        List<String> key = options.key.isEmpty()
+        List<String> key = !plan.keyed()
                 ? List.of()
                 : plan.left().key().stream().map(plan.names()::get).toList();
         // The file is replaced also after a pass, so that it never shows the differences of an earlier run.
@@ -90,7 +104,6 @@ public final class Comparison {
         Recheck recheck = new Recheck();
         Findings findings = new Findings(
                 plan,
-                !options.key.isEmpty(),
                 options.shown,
                 file == null ? null : file::write,
                 options.recheck == null ? null : recheck::remember);

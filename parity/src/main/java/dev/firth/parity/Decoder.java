@@ -73,7 +73,9 @@ final class Decoder {
                     : text instanceof byte[] raw ? "x'" + HexFormat.of().formatHex(raw) + "'" : text;
         } else if (value instanceof Double number) {
             return JsonValues.scalar(
-                    cell.type().kind() == ColumnType.Kind.FLOAT ? (Object) number.floatValue() : number);
+                    (cell.type().kind() == ColumnType.Kind.FLOAT && (double) number.floatValue() == number)
+                            ? (Object) number.floatValue()
+                            : number);
         } else if (value instanceof BigDecimal number && shape == Shape.DATE) {
             return LocalDate.ofEpochDay(number.longValue()).toString();
         } else if (value instanceof BigDecimal micros && (shape == Shape.TIME || shape == Shape.TIMESTAMP)) {

@@ -13,16 +13,14 @@ final class Differ {
 
     private final Plan plan;
     private final Findings findings;
-    private final boolean keyed;
     private final List<KeyedRow> spareLeft = new ArrayList<>();
     private final List<KeyedRow> spareRight = new ArrayList<>();
+    private final List<KeyedRow> matched = new ArrayList<>();
     private boolean crowded;
     private boolean differs;
 
-    /** Rows are {@code keyed} where the user gave a key, so that two with the same one are the same row, changed. */
-    Differ(Plan plan, boolean keyed, Findings findings) {
+    Differ(Plan plan, Findings findings) {
         this.plan = plan;
-        this.keyed = keyed;
         this.findings = findings;
     }
 
@@ -38,6 +36,7 @@ final class Differ {
         long rightRows = 0;
         crowded = false;
         differs = false;
+        matched.clear();
         while (true) {
             byte[] one = key.hasKeyOf(left.peek()) ? left.peek() : null;
             byte[] other = key.hasKeyOf(right.peek()) ? right.peek() : null;
@@ -45,6 +44,9 @@ final class Differ {
                 break;
             }
             int order = order(one, other);
+            if (one != null && order == 0 && !plan.tolerances().isEmpty() && matched.size() < MOST_ALIKE) {
+                matched.add(new KeyedRow(one));
+            }
             if (one != null && order <= 0) {
                 spare(order < 0, spareLeft, one);
                 left.advance();
@@ -59,7 +61,7 @@ final class Differ {
         if (differs) {
             boolean nullKey = key.hasNullKey(plan.left().key().size());
             dropTolerated();
-            if (keyed && !nullKey && !crowded && spareLeft.size() == 1 && spareRight.size() == 1) {
+            if (plan.keyed() && !nullKey && !crowded && spareLeft.size() == 1 && spareRight.size() == 1) {
                 findings.changed(spareLeft.get(0), spareRight.get(0), changes(spareLeft.get(0), spareRight.get(0)));
                 spareLeft.clear();
                 spareRight.clear();
@@ -95,14 +97,35 @@ final class Differ {
         if (plan.tolerances().isEmpty()) {
             return;
         }
-        // In order of value, the first fit is the best one where a single column has a tolerance.
-        spareLeft.sort(this::byTolerantValues);
-        spareRight.sort(this::byTolerantValues);
-        spareLeft.removeIf(row -> {
-            for (int i = 0; i < spareRight.size(); i++) {
-                if (changes(row, spareRight.get(i)).isEmpty()) {
-                    spareRight.remove(i);
-                    findings.tolerated();
+        int before = spareLeft.size();
+        pair(spareLeft, spareRight);
+        if (!spareLeft.isEmpty() && !spareRight.isEmpty() && !matched.isEmpty()) {
+            tryWithMatched();
+        }
+        findings.tolerated += before - spareLeft.size();
+    }
+
+    /** 1, 2 and 2, 3 are within 1 of each other only if the two 2s do not cancel. */
+    private void tryWithMatched() {
+        List<KeyedRow> left = new ArrayList<>(spareLeft);
+        List<KeyedRow> right = new ArrayList<>(spareRight);
+        left.addAll(matched);
+        right.addAll(matched);
+        pair(left, right);
+        if (left.isEmpty() && right.isEmpty()) {
+            spareLeft.clear();
+            spareRight.clear();
+        }
+    }
+
+    /** Removes the pairs. In order of value, the first fit is the best one where a single column has a tolerance. */
+    private void pair(List<KeyedRow> left, List<KeyedRow> right) {
+        left.sort(this::byTolerantValues);
+        right.sort(this::byTolerantValues);
+        left.removeIf(row -> {
+            for (int i = 0; i < right.size(); i++) {
+                if (changes(row, right.get(i)).isEmpty()) {
+                    right.remove(i);
                     return true;
                 }
             }

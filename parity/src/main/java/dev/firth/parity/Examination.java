@@ -92,7 +92,7 @@ final class Examination {
             Both<Sorter.Cursor> rows = crew.both(
                     () -> collect(left, plan.left(), differing, one),
                     () -> collect(right, plan.right(), differing, other));
-            new Differ(plan, !options.key.isEmpty(), findings).merge(rows.left(), rows.right());
+            new Differ(plan, findings).merge(rows.left(), rows.right());
         }
         long surplus = proofs.left().rows() - proofs.right().rows();
         if (findings.differences() + findings.tolerated == 0 || findings.onlyLeft - findings.onlyRight != surplus) {
@@ -107,7 +107,7 @@ final class Examination {
         boolean complete = options.allKeys
                 || (readEverything
                         && Math.max(proofs.left().rows(), proofs.right().rows()) <= ROWS_OF_A_CENSUS);
-        if (options.key.isEmpty() || (equal && !complete)) {
+        if (!plan.keyed() || (equal && !complete)) {
             return null;
         }
         Both<KeyCensus> census = findings.keys();

@@ -23,7 +23,6 @@ final class Findings {
     long tolerated;
 
     private final Plan plan;
-    private final boolean keyed;
     private final int shown;
     private final @Nullable Consumer<Difference> everyDifference;
     private final @Nullable LongConsumer everyIdentity;
@@ -36,12 +35,10 @@ final class Findings {
     /** Either consumer may be absent. An identity is that of {@link KeyedRow#identity}. */
     Findings(
             Plan plan,
-            boolean keyed,
             int shown,
             @Nullable Consumer<Difference> everyDifference,
             @Nullable LongConsumer everyIdentity) {
         this.plan = plan;
-        this.keyed = keyed;
         this.shown = shown;
         this.everyDifference = everyDifference;
         this.everyIdentity = everyIdentity;
@@ -74,10 +71,6 @@ final class Findings {
                         values(plan.left(), left, columns),
                         values(plan.right(), right, columns),
                         null));
-    }
-
-    void tolerated() {
-        tolerated++;
     }
 
     /** A key whose rows differ, with how many each side has. */
@@ -133,7 +126,7 @@ final class Findings {
     }
 
     private Map<String, @Nullable Object> key(Projection side, KeyedRow row) {
-        return values(side, row, keyed ? side.key() : List.of());
+        return values(side, row, plan.keyed() ? side.key() : List.of());
     }
 
     private Map<String, @Nullable Object> values(Projection side, KeyedRow row, List<Integer> columns) {

@@ -158,7 +158,7 @@ final class Forms {
     }
 
     private static boolean rounds(ColumnType type) {
-        return type.rounding() != null || type.children().stream().anyMatch(child -> rounds(child.type()));
+        return type.anywhere(part -> part.rounding() != null);
     }
 
     private static Cell at(Cell cell, int position) {

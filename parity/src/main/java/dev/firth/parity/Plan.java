@@ -12,6 +12,7 @@ import java.util.Map;
  * @param names of the columns, in the order of encoding
  * @param shown positions among those, in the order of the left side
  * @param tolerances by position
+ * @param keyed whether the user gave a key, so that two rows with the same one are the same row, changed
  */
 record Plan(
         Projection left,
@@ -19,6 +20,7 @@ record Plan(
         List<String> names,
         List<Integer> shown,
         Map<Integer, Tolerance> tolerances,
+        boolean keyed,
         List<SchemaDifference> differences,
         Relaxed relaxed,
         List<String> warnings) {
@@ -31,6 +33,7 @@ record Plan(
                 names,
                 shown,
                 tolerances,
+                keyed,
                 differences,
                 relaxed,
                 warnings);

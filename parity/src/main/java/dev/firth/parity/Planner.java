@@ -3,6 +3,7 @@ package dev.firth.parity;
 import dev.firth.parity.CompareReport.Relaxed;
 import dev.firth.parity.CompareReport.SchemaDifference;
 import dev.firth.rows.Column;
+import dev.firth.rows.ColumnType;
 import dev.firth.rows.Condition;
 import dev.firth.rows.filter.ConditionParser;
 import java.util.ArrayList;
@@ -39,7 +40,15 @@ final class Planner {
         this.options = options;
         options.key.forEach(name -> key.add(partners.require("The key", name)));
         options.only.forEach(name -> only.add(partners.require("The list of columns", name)));
-        options.binaryColumns.forEach((name, mode) -> binary.put(partners.require("A binary mode", name), mode));
+        options.binaryColumns.forEach((name, mode) -> {
+            Partners.Pair pair = partners.requirePair("A binary mode", name);
+            if (!pair.left().type().anywhere(type -> type.kind() == ColumnType.Kind.BINARY)) {
+                throw ParityErrors.usage(
+                        "The column " + name + " is " + pair.left().type() + ", and has a binary mode",
+                        "Use --exclude to leave out a column that is not binary");
+            }
+            binary.put(pair.left().name(), mode);
+        });
         for (String name : options.excluded) {
             if (partners.find(name) == null && name.contains(".")) {
                 excludedFields.put(name.toLowerCase(Locale.ROOT), false);
@@ -76,6 +85,7 @@ final class Planner {
                 names,
                 chosen.keySet().stream().map(names::indexOf).toList(),
                 tolerances,
+                !key.isEmpty(),
                 forms.differences,
                 new Relaxed(
                         List.copyOf(forms.rounded), amounts, List.copyOf(forms.byLength), List.copyOf(forms.skipped)),

@@ -25,7 +25,7 @@ final class Recheck {
 
     /** The plan is that of the latest versions. */
     CompareReport.Recheck run(Sides latest, Plan plan, CompareOptions options, Crew crew) {
-        new Examination(latest, plan, options, crew, null).locate(new Findings(plan, false, 0, null, identity -> {
+        new Examination(latest, plan, options, crew, null).locate(new Findings(plan, 0, null, identity -> {
             if (rowsByIdentity.containsKey(identity)) {
                 remaining.add(identity);
             }

@@ -4,6 +4,7 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param scale a decimal's digits after the point
  * @param children the fields of a struct, the element of a list, or the key and value of a map
  * @param rounding how the source's reader cuts stored times down to {@code precision}; null where it loses nothing
- * @param label the source's own name for a type of kind {@code OTHER}
+ * @param label the source's own name for the type, where the kind does not tell all
  */
 public record ColumnType(
         Kind kind,
@@ -118,6 +119,12 @@ public record ColumnType(
         return children.get(position).type();
     }
 
+    /** Whether this type, or one at any depth in it, passes the test. */
+    public boolean anywhere(Predicate<ColumnType> test) {
+        return test.test(this)
+                || children.stream().anyMatch(child -> child.type().anywhere(test));
+    }
+
     public boolean isNested() {
         return kind == Kind.LIST || kind == Kind.MAP || kind == Kind.STRUCT;
     }
@@ -142,8 +149,8 @@ public record ColumnType(
                 yield "struct<" + String.join(", ", fields) + ">";
             }
             case OTHER -> label;
-            case BOOLEAN, FLOAT, DOUBLE, STRING, BINARY, DATE, VARIANT ->
-                kind.name().toLowerCase(Locale.ROOT);
+            case VARIANT -> label.isEmpty() ? "variant" : label;
+            case BOOLEAN, FLOAT, DOUBLE, STRING, BINARY, DATE -> kind.name().toLowerCase(Locale.ROOT);
         };
     }
 

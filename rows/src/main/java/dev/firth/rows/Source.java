@@ -77,7 +77,7 @@ public interface Source extends AutoCloseable {
     /**
      * Text, whose {@link #columns()} have types that were only inferred. {@link #parts} takes a column with any type,
      * and reads its values as that type or refuses them. It never rounds: a number keeps digits beyond the type's
-     * scale, and an integer column may give a {@code BigDecimal}.
+     * scale, and a column of integers or floats gives a {@code BigDecimal} for a value that it cannot hold.
      */
     interface Untyped extends Source {
         /** The type in which to read a column of this source and one of another, to compare the two. */

@@ -86,6 +86,16 @@ public final class Tables implements AutoCloseable {
                 : "conn:" + parsed.connection() + "/" + path;
     }
 
+    /** Whether a file is the one at an address, or lies in its folder and is not hidden there. */
+    public static boolean covers(String address, Location file) {
+        Address parsed = Address.parse(address);
+        Location table =
+                parsed.connection() == null ? Location.parse(parsed.path()).real() : null;
+        Location real = file.real();
+        return table != null
+                && (real.equals(table) || (real.isWithin(table) && !file.name().matches("[._].*")));
+    }
+
     /** The store of addresses that name no connection. */
     public ObjectStore store() {
         return store;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CommonTypes {
     private static final int NANOS = 9;
-    private static final String LOOSE = "mostly ";
+    private static final String LOOSE = "text with values that are not ";
 
     private CommonTypes() {}
 
