@@ -38,8 +38,10 @@
     <iceberg.version>1.12.0</iceberg.version>
     <parquet.version>1.18.2</parquet.version>
     <slf4j.version>2.0.18</slf4j.version>
-    <!-- Tests with this tag need an outside engine. The profile of the same name runs them. -->
-    <excludedGroups>engines</excludedGroups>
+    <!-- Tests with these tags need an outside engine. The profile of the same name runs them. -->
+    <excluded.engines>engines</excluded.engines>
+    <excluded.trino>trino</excluded.trino>
+    <excludedGroups>${excluded.engines},${excluded.trino}</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -447,7 +449,13 @@
     <profile>
       <id>engines</id>
       <properties>
-        <excludedGroups>none</excludedGroups>
+        <excluded.engines>none</excluded.engines>
+      </properties>
+    </profile>
+    <profile>
+      <id>trino</id>
+      <properties>
+        <excluded.trino>none</excluded.trino>
       </properties>
     </profile>
   </profiles>

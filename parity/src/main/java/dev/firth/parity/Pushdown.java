@@ -20,6 +20,7 @@ sealed interface Pushdown {
         }
         return switch (database.format()) {
             case "postgresql" -> PostgresEncoding.of(database, projection);
+            case "trino" -> SqlProver.of(new TrinoEncoding(database), projection);
             default -> new Declined("Firth does not know the SQL of a database that it reaches through plain JDBC");
         };
     }

@@ -90,6 +90,21 @@ abstract class SqlEncoding {
         return "concat(" + String.join(", ", texts) + ")";
     }
 
+    /** Joins texts of any length, of which one is NULL if the value is and none otherwise. */
+    String chain(String value, String... texts) {
+        return String.join(" || ", texts);
+    }
+
+    /** A query that gives each row's cells, joined, as {@code r}, and its key's text as {@code k}. */
+    String select(List<String> cells, String key, String rows) {
+        return "SELECT " + join(cells) + " AS r, " + key + " AS k FROM " + rows;
+    }
+
+    /** The most SQL that the engine can take for one column. */
+    int longestCell() {
+        return Integer.MAX_VALUE;
+    }
+
     /** Joins any number of texts, none of which is NULL. */
     final String join(List<String> texts) {
         if (texts.size() < 2) {
@@ -116,7 +131,7 @@ abstract class SqlEncoding {
             case NUMBER -> word(number(value, type));
             case FLOAT -> word(bits(value, requireDouble(type)));
             case TEXT -> orNull(counted(source.text(value, type)));
-            case BYTES -> word(hex(value));
+            case BYTES -> orNull(chain(value, hex(value), "';'"));
             case BYTES_HASH -> word(sha256Hex(value));
             case BYTES_LENGTH -> word(byteLength(value));
             case DATE -> word(days(value));
@@ -130,8 +145,9 @@ abstract class SqlEncoding {
                         "{}",
                         entries(
                                 value,
-                                (key, item) -> encode(children.get(0), key, type.child(0)) + " || "
-                                        + encode(children.get(1), item, type.child(1))));
+                                (key, item) -> concat(List.of(
+                                        encode(children.get(0), key, type.child(0)),
+                                        encode(children.get(1), item, type.child(1))))));
             case STRUCT ->
                 enclosed(
                         value,
@@ -168,7 +184,7 @@ abstract class SqlEncoding {
     /**
      * Cuts a fraction of a second as the form asks.
      *
-     * @param units an integer that is never negative, and that {@code /} divides without a remainder
+     * @param units an integer that is never negative, and that {@code /} divides to an integer
      * @param digits how many digits of a second a unit is
      */
     static String rounded(String units, int digits, Form form) {
@@ -193,7 +209,7 @@ abstract class SqlEncoding {
 
     /** A text after its length. */
     final String counted(String text) {
-        return utf8Length(text) + " || ':' || " + text;
+        return chain(text, utf8Length(text), "':'", text);
     }
 
     /** A name for an alias or a lambda's parameter, which no enclosing one has. */
@@ -202,8 +218,8 @@ abstract class SqlEncoding {
     }
 
     private String enclosed(String value, String marks, String content) {
-        return "CASE WHEN " + isNull(value) + " THEN '~' ELSE '" + marks.charAt(0) + "' || " + content + " || '"
-                + marks.charAt(1) + "' END";
+        return "CASE WHEN " + isNull(value) + " THEN '~' ELSE "
+                + chain(value, "'" + marks.charAt(0) + "'", content, "'" + marks.charAt(1) + "'") + " END";
     }
 
     private static String word(String content) {

@@ -18,7 +18,7 @@ final class SqlProver implements Prover {
     private final SqlSource source;
     private final SqlEncoding sql;
     private final String rows;
-    private final String row;
+    private final String encoded;
     private final String key;
     private final String hasNullKey;
 
@@ -26,10 +26,8 @@ final class SqlProver implements Prover {
         this.source = sql.source;
         this.sql = sql;
         this.rows = rows;
-        this.row = sql.join(cells);
-        this.key = projection.key().isEmpty()
-                ? row
-                : sql.join(projection.key().stream().map(cells::get).toList());
+        this.key = sql.join(projection.key().stream().map(cells::get).toList());
+        this.encoded = "(" + sql.select(cells, key, rows) + ") firth_rows";
         this.hasNullKey = projection.key().stream()
                 .map(position ->
                         sql.isNull(source.reference(projection.columns().get(position))))
@@ -45,8 +43,12 @@ final class SqlProver implements Prover {
         List<String> cells = new ArrayList<>();
         for (Column column : projection.columns()) {
             try {
-                cells.add(sql.encode(
-                        projection.cells().get(cells.size()), source.reference(column), source.typeOf(column)));
+                String cell = sql.encode(
+                        projection.cells().get(cells.size()), source.reference(column), source.typeOf(column));
+                if (cell.length() > sql.longestCell()) {
+                    throw new SqlEncoding.Inexpressible("compile so long an expression");
+                }
+                cells.add(cell);
             } catch (SqlEncoding.Inexpressible e) {
                 return new Pushdown.Declined(
                         "the database cannot " + e.getMessage() + ", as the column " + column.name() + " needs");
@@ -59,8 +61,7 @@ final class SqlProver implements Prover {
     public Proof prove() {
         List<Proof> proofs = new ArrayList<>();
         source.forEach(
-                "SELECT count(*), sum(" + sql.hash("d") + ") FROM (SELECT " + sql.digest(row) + " AS d FROM " + rows
-                        + ") firth_rows",
+                "SELECT count(*), sum(" + sql.hash(sql.digest("r")) + ") FROM " + encoded,
                 result -> proofs.add(new Proof(result.getLong(1), wrapped(result.getBigDecimal(2)))));
         return proofs.get(0);
     }
@@ -68,13 +69,15 @@ final class SqlProver implements Prover {
     @Override
     public Buckets buckets() {
         Buckets buckets = new Buckets();
-        boolean keyed = !hasNullKey.isEmpty();
         source.forEach(
-                "SELECT " + sql.bucket(keyed ? "k" : "d") + ", count(*), sum(" + sql.hash("d") + ") FROM (SELECT "
-                        + sql.digest(row) + " AS d" + (keyed ? ", " + sql.digest(key) + " AS k" : "") + " FROM " + rows
-                        + ") firth_rows GROUP BY 1",
+                "SELECT " + bucket() + ", count(*), sum(" + sql.hash(sql.digest("r")) + ") FROM " + encoded
+                        + " GROUP BY 1",
                 result -> buckets.add(result.getInt(1), result.getLong(2), wrapped(result.getBigDecimal(3))));
         return buckets;
+    }
+
+    private String bucket() {
+        return sql.bucket(sql.digest(hasNullKey.isEmpty() ? "r" : "k"));
     }
 
     @Override
@@ -82,24 +85,19 @@ final class SqlProver implements Prover {
         if (buckets.isEmpty()) {
             return;
         }
-        String bucket = sql.bucket(sql.digest(hasNullKey.isEmpty() ? "r" : "k"));
         String chosen = buckets.cardinality() > MOST_LISTED
                 ? ""
                 : buckets.stream()
                         .mapToObj(Integer::toString)
-                        .collect(Collectors.joining(", ", " WHERE " + bucket + " IN (", ")"));
-        source.stream(
-                "SELECT " + bucket + ", " + sql.utf8("r") + " FROM (SELECT " + row + " AS r"
-                        + (hasNullKey.isEmpty() ? "" : ", " + key + " AS k") + " FROM " + rows + ") firth_rows"
-                        + chosen,
-                result -> {
-                    boolean wanted = buckets.get(result.getInt(1));
-                    byte[] encoded = result.getBytes(2);
-                    if (wanted) {
-                        consumer.accept(encoded);
-                    }
-                    return encoded.length;
-                });
+                        .collect(Collectors.joining(", ", " WHERE " + bucket() + " IN (", ")"));
+        source.stream("SELECT " + bucket() + ", " + sql.utf8("r") + " FROM " + encoded + chosen, result -> {
+            boolean wanted = buckets.get(result.getInt(1));
+            byte[] row = result.getBytes(2);
+            if (wanted) {
+                consumer.accept(row);
+            }
+            return row.length;
+        });
     }
 
     @Override

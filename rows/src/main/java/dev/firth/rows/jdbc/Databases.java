@@ -43,6 +43,7 @@ public final class Databases {
     private static Dialect dialect(Connection connection) {
         return switch (connection.type()) {
             case "postgresql" -> new PostgresDialect();
+            case "trino" -> new TrinoDialect();
             case "jdbc" -> new GenericDialect();
             default ->
                 throw connection.invalid(

@@ -3,6 +3,7 @@ package dev.firth.rows.jdbc;
 import dev.firth.rows.DeltaPoint;
 import dev.firth.rows.Pin;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,10 @@ interface History {
     }
 
     default @Nullable DeltaPoint mirrored() throws SQLException {
+        return null;
+    }
+
+    default @Nullable ZoneId mirroredZone() {
         return null;
     }
 

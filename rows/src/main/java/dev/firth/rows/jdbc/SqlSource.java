@@ -14,6 +14,7 @@ import dev.firth.rows.Source;
 import dev.firth.storage.ErrorCode;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -225,6 +226,11 @@ public final class SqlSource implements Source.Filtering {
     @Override
     public @Nullable DeltaPoint mirrored() {
         return session.find(relation.history()::mirrored);
+    }
+
+    @Override
+    public @Nullable ZoneId mirroredZone() {
+        return relation.history().mirroredZone();
     }
 
     @Override

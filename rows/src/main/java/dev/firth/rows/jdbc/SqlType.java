@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * A type as both Firth and an engine see it.
  *
- * @param name the engine's name for it, with no parameters
+ * @param name the engine's name for it, with no parameters but those that its dialect needs
  * @param children one for each child of the type
  */
 public record SqlType(ColumnType type, String name, List<SqlType> children) {

@@ -89,6 +89,10 @@ abstract class FilteringContract {
     void numbersAreComparedExactly() {
         assertPasses(compare(source, "id", LESS, new BigDecimal("2.5")), 1, 2);
         assertPasses(compare(source, "n", EQUAL, new BigDecimal("1.5000")), 1, 3);
+        assertPasses(compare(source, "n", EQUAL, new BigDecimal("1.501")));
+        assertPasses(compare(source, "n", NOT_EQUAL, new BigDecimal("1.501")), 1, 2, 3);
+        assertPasses(compare(source, "n", GREATER, new BigDecimal("-0.011")), 1, 2, 3);
+        assertPasses(compare(source, "n", LESS_OR_EQUAL, new BigDecimal("-0.011")));
         assertPasses(compare(source, "n", NOT_EQUAL, new BigDecimal("1E+3")), 1, 2, 3);
         assertThat(passing(source, compare(source, "n", LESS, new BigDecimal("1e999999999"))))
                 .isNull();

@@ -76,19 +76,10 @@ public final class AzuriteServer {
     }
 
     private static ProcessBuilder command(int port, Path folder) throws IOException {
-        Path repository = ServerProcess.path("repository");
-        Process install = new ProcessBuilder(
-                        "sh", repository.resolve(".ci/install-azurite").toString())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(install.getInputStream().readAllBytes(), UTF_8);
-        if (install.onExit().join().exitValue() != 0) {
-            throw new IOException(".ci/install-azurite failed:\n" + output);
-        }
         ProcessBuilder azurite = new ProcessBuilder(
                 "node",
-                repository
-                        .resolve(".tools/azurite/node_modules/.bin/azurite-blob")
+                ServerProcess.install("azurite")
+                        .resolve("node_modules/.bin/azurite-blob")
                         .toString(),
                 "--blobHost",
                 "127.0.0.1",

@@ -20,17 +20,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A server in a child process, on a loopback port, with a scratch folder. It ends with this JVM at the latest. */
-final class ServerProcess {
+public final class ServerProcess {
     private static final Duration START_LIMIT = Duration.ofMinutes(2);
 
-    interface Launcher {
+    public interface Launcher {
         ProcessBuilder command(int port, Path folder) throws IOException;
     }
 
     private ServerProcess() {}
 
     /** Returns the port, once it accepts connections. */
-    static int start(String name, Launcher launcher) {
+    public static int start(String name, Launcher launcher) {
         try {
             Path folder = Files.createTempDirectory("firth-" + name);
             Path log = folder.resolve("log");
@@ -60,6 +60,20 @@ final class ServerProcess {
             paths.load(new InputStreamReader(in, UTF_8));
             return Path.of(paths.getProperty(key)).normalize();
         }
+    }
+
+    /** Runs .ci/install-NAME, and returns the folder that it fills. */
+    public static Path install(String name) throws IOException {
+        Path repository = path("repository");
+        Process install = new ProcessBuilder(
+                        "sh", repository.resolve(".ci/install-" + name).toString())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(install.getInputStream().readAllBytes(), UTF_8);
+        if (install.onExit().join().exitValue() != 0) {
+            throw new IOException(".ci/install-" + name + " failed:\n" + output);
+        }
+        return repository.resolve(".tools/" + name);
     }
 
     private static int freePort() throws IOException {
