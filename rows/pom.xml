@@ -85,6 +85,24 @@
               <outputDirectory>${project.build.directory}/drivers</outputDirectory>
             </configuration>
           </execution>
+          <execution>
+            <!-- Snowflake's driver ships beside the class path, because its jar would replace services of the JVM. -->
+            <id>bundled</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>net.snowflake</groupId>
+                  <artifactId>snowflake-jdbc</artifactId>
+                  <destFileName>snowflake-jdbc.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/bundled</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

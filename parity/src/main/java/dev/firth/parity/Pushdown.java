@@ -21,6 +21,8 @@ sealed interface Pushdown {
         return switch (database.format()) {
             case "postgresql" -> PostgresEncoding.of(database, projection);
             case "trino" -> SqlProver.of(new TrinoEncoding(database), projection);
+            case "snowflake" -> new SnowflakeEncoding(database).pushdown(projection);
+            case "databricks" -> new DatabricksEncoding(database).pushdown(projection);
             default -> new Declined("Firth does not know the SQL of a database that it reaches through plain JDBC");
         };
     }

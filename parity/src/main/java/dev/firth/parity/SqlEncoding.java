@@ -188,6 +188,11 @@ abstract class SqlEncoding {
      * @param digits how many digits of a second a unit is
      */
     static String rounded(String units, int digits, Form form) {
+        return rounded(units, digits, form, (lifted, step) -> "(" + lifted + " / " + step + " * " + step + ")");
+    }
+
+    /** The same for an engine whose {@code /} gives fractions. {@code down} lowers a number to a multiple of a step. */
+    static String rounded(String units, int digits, Form form, BinaryOperator<String> down) {
         RoundingMode mode = form.rounding();
         if (mode == null || form.scale() >= digits) {
             return units;
@@ -200,7 +205,7 @@ abstract class SqlEncoding {
             case UP, CEILING -> step - 1;
             case HALF_EVEN, UNNECESSARY -> throw new Inexpressible("round times as the other side does");
         };
-        return "((" + units + " + " + lift + ") / " + step + " * " + step + ")";
+        return down.apply("(" + units + " + " + lift + ")", Long.toString(step));
     }
 
     static Inexpressible noJson(SqlType type) {

@@ -23,7 +23,8 @@ public final class Connections {
     private static final List<String> TYPES =
             List.of(STORAGE, "postgresql", "trino", "snowflake", "databricks", "jdbc");
     /** The keys that name local files, which are taken from the folder of connections.yaml. */
-    private static final Pattern PATH_KEY = Pattern.compile("root|gcs\\.service-account-file|driver(\\.\\d+)?");
+    private static final Pattern PATH_KEY =
+            Pattern.compile("root|private-key-file|gcs\\.service-account-file|driver(\\.\\d+)?");
 
     private final Path file;
     private final Map<String, Map<String, ConnectionValue>> defined;

@@ -45,6 +45,8 @@ public final class Databases {
             case "postgresql" -> new PostgresDialect();
             case "trino" -> new TrinoDialect();
             case "jdbc" -> new GenericDialect();
+            case "snowflake" -> new SnowflakeDialect();
+            case "databricks" -> new DatabricksDialect();
             default ->
                 throw connection.invalid(
                         "has the type " + connection.type() + ", which is no database that Firth knows",
