@@ -84,9 +84,10 @@ final class PageStream implements PageReader {
                 encoding(page.encoding));
     }
 
-    private DataPage secondVersion(DataPageHeaderV2 page, byte[] content) {
+    private DataPage secondVersion(DataPageHeaderV2 page, byte[] content) throws IOException {
         valuesRead += page.num_values;
         int levels = page.repetition_levels_byte_length + page.definition_levels_byte_length;
+        DeltaEncodings.check(page.encoding, page.num_values, content, levels, content.length);
         return DataPageV2.uncompressed(
                 page.num_rows,
                 page.num_nulls,

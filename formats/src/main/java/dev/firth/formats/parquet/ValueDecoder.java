@@ -42,6 +42,7 @@ final class ValueDecoder {
         ValuesReader previous = library;
         library = null;
         if (encoding != Encoding.PLAIN || type == PrimitiveTypeName.BOOLEAN) {
+            DeltaEncodings.check(encoding, count, content, from, to);
             library = PageStream.encoding(encoding).getValuesReader(column, ValuesType.VALUES);
             // The reader may keep values that point into its page, and the caller reuses this one.
             library.initFromPage(
