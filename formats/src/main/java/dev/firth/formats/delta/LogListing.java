@@ -54,7 +54,7 @@ public final class LogListing {
         return Math.max(commits.isEmpty() ? -1 : commits.lastKey(), checkpoint == null ? -1 : checkpoint.version());
     }
 
-    boolean hasCommit(long version) {
+    public boolean hasCommit(long version) {
         return commits.containsKey(version);
     }
 

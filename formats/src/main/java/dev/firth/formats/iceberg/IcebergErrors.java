@@ -49,6 +49,13 @@ public final class IcebergErrors {
                 "Give the metadata file that the catalog names");
     }
 
+    static FirthException hintedFileGone(Location root, Location file) {
+        return new FirthException(
+                ErrorCode.MISSING_FILE,
+                "The version hint of " + root + " names " + file.name() + ", which no longer exists",
+                "Restore it. To read an earlier state, give that state's metadata file");
+    }
+
     static FirthException publishUnknown(Location metadata, FirthException cause) {
         return new FirthException(
                 ErrorCode.PUBLISH_UNKNOWN,

@@ -51,10 +51,6 @@ public final class MetadataFolder {
         return store.stat(file(version)) != null;
     }
 
-    boolean hasCompressed(long version) {
-        return store.stat(folder.resolve("v" + version + ".gz" + SUFFIX)) != null;
-    }
-
     public Head head() {
         long hint = hint();
         long version = hint > 0 && exists(hint) ? hint : newestListed();
@@ -138,7 +134,7 @@ public final class MetadataFolder {
         return newest;
     }
 
-    private long hint() {
+    long hint() {
         try {
             return parse(new String(store.read(hintFile(), 0, 32), StandardCharsets.US_ASCII).strip());
         } catch (FirthException e) {

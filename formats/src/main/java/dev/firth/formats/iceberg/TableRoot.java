@@ -8,7 +8,12 @@ import dev.firth.storage.ObjectStore;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
@@ -18,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds and loads the current metadata of any writer's Iceberg table, given only its folder. */
 public final class TableRoot {
-    private static final Pattern NUMBERED = Pattern.compile("v?(\\d{1,18})(-.*)?(\\.gz)?\\.metadata\\.json(\\.gz)?");
+    /** Snowflake numbers by the nanosecond. A bare UUID is no number, even where it starts with digits. */
+    private static final Pattern NUMBERED =
+            Pattern.compile("(?!\\d{8}(?:-\\p{XDigit}{4}){3}-)v?([0-8]?\\d{1,18})[-.].*");
 
     private TableRoot() {}
 
@@ -36,29 +43,57 @@ public final class TableRoot {
     /** Null if the folder is no table's root. */
     public static @Nullable Newest newest(ObjectStore store, Location root) {
         MetadataFolder folder = new MetadataFolder(store, root);
-        MetadataFolder.Head head = folder.head();
-        if (head.hinted() && !folder.hasCompressed(head.version() + 1)) {
-            return new Newest(folder.file(head.version()), true);
+        // Before the listing, which then has the hinted file or a later one.
+        long hint = folder.hint();
+        List<ObjectInfo> files = new ArrayList<>(store.list(folder.location(), ""));
+        files.removeIf(file -> !isMetadataName(file.location().name()));
+        if (files.isEmpty()) {
+            return null;
         }
-        List<Location> newest = new ArrayList<>();
-        long highest = -1;
-        for (ObjectInfo object : store.list(folder.location(), "")) {
-            Matcher name = NUMBERED.matcher(object.location().name());
-            long number = name.matches() ? Long.parseLong(name.group(1)) : -1;
-            if (number > highest) {
-                newest.clear();
-                highest = number;
+        files.sort(Comparator.comparingLong(TableRoot::number).reversed());
+        ObjectInfo newest = files.get(0);
+        ObjectInfo rival =
+                files.size() > 1 && number(files.get(1)) == number(newest) ? files.get(1) : successor(store, files);
+        if (rival != null) {
+            throw IcebergErrors.rivalMetadata(root, List.of(newest.location(), rival.location()));
+        } else if (hint > number(newest) && !isByCatalog(newest)) {
+            throw IcebergErrors.hintedFileGone(root, folder.file(hint));
+        }
+        return new Newest(newest.location(), !isByCatalog(newest));
+    }
+
+    /**
+     * A file with a lower number and a later commit. Numbers start again where a catalog takes a table over, and where
+     * a table is made among the remains of a dropped one. Names and file times only tell which files to look into.
+     */
+    private static @Nullable ObjectInfo successor(ObjectStore store, List<ObjectInfo> descending) {
+        ObjectInfo highest = descending.get(0);
+        Set<ObjectInfo> suspects = new LinkedHashSet<>();
+        descending.stream()
+                .filter(file -> isByCatalog(file) != isByCatalog(highest))
+                .limit(1)
+                .forEach(suspects::add);
+        suspects.add(Collections.max(descending, Comparator.comparingLong(ObjectInfo::modifiedMillis)));
+        suspects.remove(highest);
+        for (ObjectInfo suspect : suspects) {
+            TableMetadata first = parse(highest.location(), store.read(highest.location()));
+            TableMetadata other = parse(suspect.location(), store.read(suspect.location()));
+            boolean oneSeries =
+                    isByCatalog(suspect) == isByCatalog(highest) && Objects.equals(first.uuid(), other.uuid());
+            if (!oneSeries && other.lastUpdatedMillis() >= first.lastUpdatedMillis()) {
+                return suspect;
             }
-            if (number >= 0 && number == highest) {
-                newest.add(object.location());
-            }
         }
-        if (newest.size() > 1) {
-            throw IcebergErrors.rivalMetadata(root, newest);
-        }
-        return newest.isEmpty()
-                ? null
-                : new Newest(newest.get(0), !newest.get(0).name().contains("-"));
+        return null;
+    }
+
+    private static long number(ObjectInfo file) {
+        Matcher name = NUMBERED.matcher(file.location().name());
+        return name.matches() ? Long.parseLong(name.group(1)) : 0;
+    }
+
+    private static boolean isByCatalog(ObjectInfo file) {
+        return !file.location().name().matches("v?\\d+\\..*");
     }
 
     /** Parses a metadata file, compressed or not. */

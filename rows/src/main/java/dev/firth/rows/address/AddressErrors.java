@@ -44,6 +44,13 @@ final class AddressErrors {
                 "Give the table's root, with no other format before it. A row filter can choose a partition");
     }
 
+    static FirthException hudi(Location table) {
+        return new FirthException(
+                ErrorCode.WRONG_FORMAT,
+                table + " is a Hudi table. Read as plain files, it would include old versions of rows",
+                "Compare it through an engine such as Trino");
+    }
+
     static FirthException mixedFormats(Location folder, Location one, Location other) {
         return new FirthException(
                 ErrorCode.WRONG_FORMAT,

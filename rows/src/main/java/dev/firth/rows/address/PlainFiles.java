@@ -2,10 +2,7 @@ package dev.firth.rows.address;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.rows.text.TextFiles;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
@@ -47,26 +44,16 @@ record PlainFiles(String format, Location root, List<ObjectInfo> files, int skip
         if (found == null) {
             throw AddressErrors.nothingThere(location, format);
         } else if (found.format.equals(PARQUET)) {
-            requireOutsideTables(store, root);
+            TableTraces.requireNoneAbove(store, root);
         }
         return found;
     }
 
-    /** Names that start with a dot or an underscore are a writer's own, such as {@code _SUCCESS}. */
     private static List<ObjectInfo> visible(Location root, List<ObjectInfo> all) {
         List<ObjectInfo> files = new ArrayList<>();
         for (ObjectInfo file : all) {
-            Location location = file.location();
-            if (location.parent().name().equals("_delta_log")) {
-                throw AddressErrors.tableAsFiles(root, location.parent().parent(), "Delta");
-            }
-            boolean hidden = false;
-            for (String name : location.key().substring(root.key().length()).split("/", -1)) {
-                hidden |= name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
-            }
-            if (!hidden && TableRoot.isMetadataName(location.name())) {
-                throw AddressErrors.tableAsFiles(root, location.parent().parent(), "Iceberg");
-            } else if (!hidden) {
+            TableTraces.requireNone(root, file.location());
+            if (TableTraces.namesBelow(root, file.location()).stream().noneMatch(TableTraces::isHidden)) {
                 files.add(file);
             }
         }
@@ -98,29 +85,6 @@ record PlainFiles(String format, Location root, List<ObjectInfo> files, int skip
         return format == null || chosen.isEmpty()
                 ? null
                 : new PlainFiles(format, root, chosen, visible.size() - chosen.size());
-    }
-
-    /** A folder may be a partition of a table whose root lies above it. */
-    private static void requireOutsideTables(ObjectStore store, Location folder) {
-        try {
-            Location below = folder;
-            for (Location above = folder; !below.name().startsWith("_"); above = above.parent()) {
-                if (Tables.isDelta(store, above)) {
-                    throw AddressErrors.tableAsFiles(folder, above, "Delta");
-                } else if ((above.equals(folder) || below.name().equals("data"))
-                        && TableRoot.newest(store, above) != null) {
-                    throw AddressErrors.tableAsFiles(folder, above, "Iceberg");
-                } else if (above.parent().equals(above)) {
-                    return;
-                }
-                below = above;
-            }
-        } catch (FirthException e) {
-            // What lies beyond the user's reach cannot be checked.
-            if (e.code() != ErrorCode.OUTSIDE_ROOT && e.code() != ErrorCode.ACCESS_DENIED) {
-                throw e;
-            }
-        }
     }
 
     private static @Nullable String byName(String name) {

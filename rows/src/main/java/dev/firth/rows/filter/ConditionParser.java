@@ -78,8 +78,8 @@ public final class ConditionParser {
     private Condition test(Column column) {
         if (tokens.skip("IS")) {
             boolean negated = tokens.skip("NOT");
-            tokens.require("NULL");
-            return negated ? new Condition.Not(new Condition.IsNull(column)) : new Condition.IsNull(column);
+            Condition state = state(column);
+            return negated ? new Condition.Not(state) : state;
         } else if (tokens.skip("NOT")) {
             return new Condition.Not(membership(column));
         }
@@ -91,8 +91,21 @@ public final class ConditionParser {
             }
         }
         boolean alone = column.type().kind() == ColumnType.Kind.BOOLEAN
-                && !tokens.peek().value().equalsIgnoreCase("IN");
+                && !tokens.peek().value().matches("(?i)IN|BETWEEN");
         return alone ? new Condition.Compare(column, Operator.EQUAL, true) : membership(column);
+    }
+
+    /** What follows IS, which is never unknown. */
+    private Condition state(Column column) {
+        Condition isNull = new Condition.IsNull(column);
+        for (boolean truth : new boolean[] {true, false}) {
+            if (column.type().kind() == ColumnType.Kind.BOOLEAN && tokens.skip(Boolean.toString(truth))) {
+                return new Condition.And(
+                        List.of(new Condition.Not(isNull), new Condition.Compare(column, Operator.EQUAL, truth)));
+            }
+        }
+        tokens.require("NULL");
+        return isNull;
     }
 
     private Condition membership(Column column) {

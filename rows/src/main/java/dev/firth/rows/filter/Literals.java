@@ -35,8 +35,8 @@ public final class Literals {
             return switch (type.kind()) {
                 case BOOLEAN -> text.matches("(?i)true|false") ? Boolean.valueOf(text) : null;
                 case INTEGER, DECIMAL -> text.matches(".*[eE].{5,}") ? null : new BigDecimal(text);
-                case FLOAT -> Float.valueOf(text);
-                case DOUBLE -> Double.valueOf(text);
+                case FLOAT -> floating(text, Float.valueOf(text));
+                case DOUBLE -> floating(text, Double.valueOf(text));
                 case STRING -> text;
                 case DATE -> LocalDate.parse(text);
                 case TIME -> LocalTime.parse(text);
@@ -46,6 +46,15 @@ public final class Literals {
         } catch (NumberFormatException | DateTimeException e) {
             return null;
         }
+    }
+
+    /** Java also takes {@code 1d}, and turns a number beyond the type's range into zero or an infinity. */
+    private static @Nullable Number floating(String text, Number parsed) {
+        if (text.endsWith("NaN") || text.endsWith("Infinity")) {
+            return parsed;
+        }
+        double value = parsed.doubleValue();
+        return new BigDecimal(text).signum() == Math.signum(value) && Double.isFinite(value) ? parsed : null;
     }
 
     private static @Nullable Object timestamp(ColumnType type, Matcher text) {

@@ -3,16 +3,12 @@ package dev.firth.rows.lake;
 import dev.firth.rows.Batch;
 import dev.firth.rows.Part;
 import dev.firth.rows.Vector;
-import dev.firth.storage.ObjectStore;
-import dev.firth.storage.StoreFileIO;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -21,12 +17,10 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.avro.Avro;
 import org.apache.iceberg.data.avro.PlannedDataReader;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** The live rows of one Avro file of an Iceberg table, which Iceberg's library reads a row at a time. */
 record AvroPart(
-        ObjectStore store,
         DataFile file,
         List<TableField> wanted,
         IcebergFields fields,
@@ -42,17 +36,12 @@ record AvroPart(
     @Override
     public void read(Predicate<Batch> consumer) {
         BitSet deleted = file.deleted(Long.MAX_VALUE);
-        Map<Integer, Types.NestedField> columns = new LinkedHashMap<>();
-        for (TableField field : wanted) {
-            int id = Objects.requireNonNull(field.id());
-            columns.put(id, fields.field(id));
-        }
-        Schema schema = new Schema(List.copyOf(columns.values()));
+        Schema schema = fields.schemaOf(wanted);
         List<TableField> stored = IcebergTypes.fields(schema.columns(), null);
         try (CloseableIterable<StructLike> records = faults.guard(() -> open(schema))) {
             Iterator<StructLike> remaining = faults.guard(records::iterator);
             int position = 0;
-            for (boolean wantsMore = true; wantsMore && faults.guard(remaining::hasNext); ) {
+            while (faults.guard(remaining::hasNext)) {
                 List<@Nullable Object[]> rows = new ArrayList<>();
                 for (; rows.size() < Batch.USUAL_SIZE && faults.guard(remaining::hasNext); position++) {
                     Object record = IcebergTypes.value(schema.asStruct(), faults.guard(remaining::next));
@@ -60,22 +49,25 @@ record AvroPart(
                         rows.add(narrow(wanted, stored, (Object[]) Objects.requireNonNull(record)));
                     }
                 }
-                wantsMore = rows.isEmpty() || consumer.test(Batch.of(rows, wanted.size()));
+                if (!rows.isEmpty() && !consumer.test(Batch.of(rows, wanted.size()))) {
+                    return;
+                }
             }
+            file.requireRows(position);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     private CloseableIterable<StructLike> open(Schema schema) {
-        return Avro.read(new StoreFileIO(store).newInputFile(file.location().toString()))
+        return Avro.read(fields.table().io().newInputFile(file.location().toString(), file.size()))
                 .project(schema)
                 .withNameMapping(fields.names())
                 .createResolvingReader(PlannedDataReader::create)
                 .build();
     }
 
-    /** The library reads whole columns, and an equality delete asks for one field of a struct. */
+    /** The library reads each column once, and an equality delete may ask again for one field of a struct. */
     private @Nullable Object[] narrow(List<TableField> some, List<TableField> all, @Nullable Object[] record) {
         @Nullable Object[] values = new Object[some.size()];
         for (int i = 0; i < values.length; i++) {

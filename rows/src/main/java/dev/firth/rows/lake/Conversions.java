@@ -15,6 +15,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.temporal.ChronoField;
 import java.util.UUID;
 import java.util.function.LongUnaryOperator;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -63,7 +64,8 @@ final class Conversions {
                                 ? new FromLong(type, day -> rules.calendar().day((int) day), null)
                                 : new Same(type)
                         : null;
-            case TIME -> kind == Kind.TIME ? time(stored.precision(), type, LongUnaryOperator.identity()) : null;
+            case TIME ->
+                kind == Kind.TIME ? time(stored.precision(), type, ChronoField.MICRO_OF_DAY::checkValidValue) : null;
             case TIMESTAMP, INSTANT -> timestamp(stored, physical, type, rules);
             case NULL, VARIANT, LIST, MAP, STRUCT, OTHER -> null;
         };

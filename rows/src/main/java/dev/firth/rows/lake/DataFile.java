@@ -9,7 +9,7 @@ import dev.firth.storage.Location;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** A Parquet file as its table's format has it read. */
+/** A data file as its table's format has it read. */
 interface DataFile {
     Location location();
 
@@ -21,6 +21,9 @@ interface DataFile {
 
     /** Checks the file against what the table says of it, and tells how to read it. */
     Rules rules(ParquetFile opened);
+
+    /** Checks the number of rows, the deleted among them, against what the table says. */
+    default void requireRows(long rows) {}
 
     /** The value of a field that the file lacks. */
     default @Nullable Object absent(TableField field, boolean topLevel) {
@@ -35,7 +38,7 @@ interface DataFile {
     /** The error for a file that is gone. */
     FirthException missing(FirthException cause);
 
-    /** Called after each read. */
+    /** Called after each read, also one that found the file damaged. */
     default void finish() {}
 
     /** How fields are found. */

@@ -129,6 +129,12 @@ public final class DeltaSource implements Source {
         } else if (marked == state.version()) {
             return true;
         }
+        for (long version = marked + 1; version <= state.version(); version++) {
+            // A compacted log may stand in for it, and does not tell whether it changed data.
+            if (!since.hasCommit(version)) {
+                return false;
+            }
+        }
         CommitRange commits = log.commits(since, marked + 1, state.version());
         return !commits.changesData() && commits.isReadable(log.table());
     }

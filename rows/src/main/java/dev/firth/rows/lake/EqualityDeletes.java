@@ -5,6 +5,7 @@ import dev.firth.rows.Part;
 import dev.firth.rows.SievedPart;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -88,12 +89,20 @@ final class EqualityDeletes {
     private static List<@Nullable Object> key(Batch batch, int row, int first, int count) {
         List<@Nullable Object> key = new ArrayList<>(count);
         for (int column = first; column < first + count; column++) {
-            Object value = batch.get(row, column);
-            while (value instanceof Object[] struct) {
-                value = struct[0];
-            }
-            key.add(value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value);
+            key.add(comparable(batch.get(row, column)));
         }
         return key;
+    }
+
+    /** A struct of one field only leads to the key, which is null where the struct is. */
+    private static @Nullable Object comparable(@Nullable Object value) {
+        if (value instanceof Object[] struct) {
+            return struct.length == 1 ? comparable(struct[0]) : comparable(Arrays.asList(struct));
+        } else if (value instanceof List<?> items) {
+            List<@Nullable Object> converted = new ArrayList<>();
+            items.forEach(item -> converted.add(comparable(item)));
+            return converted;
+        }
+        return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
     }
 }

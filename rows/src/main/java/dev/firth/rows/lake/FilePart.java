@@ -46,16 +46,24 @@ record FilePart(ObjectStore store, DataFile file, List<TableField> fields, Suppl
         } catch (FirthException e) {
             throw explain(e);
         }
+        file.requireRows(opened.rowCount());
         FieldBinder binder = new FieldBinder(file, file.rules(opened));
         BitSet deleted = file.deleted(opened.rowCount());
         List<Group> groups = new ArrayList<>();
         for (RowGroupReader rows : opened.rowGroups()) {
             groups.add(new Group(this, opened.root(), rows, binder, deleted));
         }
+        if (groups.isEmpty()) {
+            file.finish();
+        }
         return groups;
     }
 
     private FirthException explain(FirthException failure) {
+        if (failure.code() == ErrorCode.CORRUPT_FILE) {
+            // A file that is being replaced only looks damaged.
+            file.finish();
+        }
         return failure.code() == ErrorCode.NOT_FOUND ? file.missing(failure) : failure;
     }
 

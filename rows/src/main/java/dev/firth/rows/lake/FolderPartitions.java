@@ -40,6 +40,10 @@ final class FolderPartitions {
 
     /** The text as a value of any primitive type that a folder's name can hold. */
     static @Nullable Object parse(Location file, TableField field, @Nullable String text, PartitionText parser) {
+        if (field.type().kind() == ColumnType.Kind.STRING) {
+            // A folder has a name of its own for NULL, so an empty text is one, as it is not in a Delta log.
+            return text;
+        }
         Type type = switch (field.type().kind()) {
             case BOOLEAN -> Types.BooleanType.get();
             case INTEGER -> Types.LongType.get();

@@ -1,6 +1,12 @@
 package dev.firth.rows.lake;
 
 import dev.firth.storage.Location;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.iceberg.Schema;
@@ -20,10 +26,35 @@ record IcebergFields(Table table, Schema schema, @Nullable NameMapping names) {
         return holding(id).findField(id);
     }
 
-    /** A primitive field as a column: itself, or the structs that lead to it alone. */
+    /** A field as a column: itself, or the structs that lead to it alone. */
     TableField pathTo(int id) {
         return IcebergTypes.fields(TypeUtil.select(holding(id), Set.of(id)).columns(), names)
                 .get(0);
+    }
+
+    /** One schema with all these fields, of which some may repeat, or have been dropped and lost their name to another. */
+    Schema schemaOf(List<TableField> wanted) {
+        return new Schema(union(wanted));
+    }
+
+    private List<Types.NestedField> union(List<TableField> wanted) {
+        Map<Integer, List<TableField>> childrenById = new LinkedHashMap<>();
+        for (TableField field : wanted) {
+            childrenById
+                    .computeIfAbsent(Objects.requireNonNull(field.id()), first -> new ArrayList<>())
+                    .addAll(field.children());
+        }
+        List<Types.NestedField> union = new ArrayList<>();
+        Set<String> taken = new HashSet<>();
+        childrenById.forEach((id, children) -> {
+            Types.NestedField field = field(id);
+            union.add(Types.NestedField.from(field)
+                    .asOptional()
+                    .withName(taken.add(field.name()) ? field.name() : field.name() + " #" + id)
+                    .ofType(field.type().isStructType() ? Types.StructType.of(union(children)) : field.type())
+                    .build());
+        });
+        return union;
     }
 
     private Schema holding(int id) {

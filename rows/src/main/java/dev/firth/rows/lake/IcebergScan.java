@@ -49,6 +49,7 @@ final class IcebergScan {
         List<Part> parts = new ArrayList<>();
         for (FileScanTask task : tasks) {
             Live file = new Live(task.file(), task.spec(), task.deletes());
+            task.deletes().forEach(IcebergScan::requireKnownFormat);
             List<DeleteFile> byValue = file.deletes(FileContent.EQUALITY_DELETES);
             parts.add(
                     byValue.isEmpty()
@@ -59,14 +60,17 @@ final class IcebergScan {
     }
 
     private Part part(Live file, List<TableField> wanted, String reading) {
-        FileFormat format = file.entry.format();
+        requireKnownFormat(file.entry);
         Supplier<@Nullable String> identity = () -> reading + " " + file.describe();
-        if (format == FileFormat.AVRO) {
-            return new AvroPart(store, file, wanted, fields, faults, identity);
-        } else if (format != FileFormat.PARQUET) {
-            throw LakeErrors.unsupportedFormat(file.location, format);
+        return file.entry.format() == FileFormat.AVRO
+                ? new AvroPart(file, wanted, fields, faults, identity)
+                : new FilePart(store, file, wanted, identity);
+    }
+
+    private static void requireKnownFormat(ContentFile<?> file) {
+        if (file.format() == FileFormat.ORC || file.format() == FileFormat.METADATA) {
+            throw LakeErrors.unsupportedFormat(Location.parse(file.location()), file.format());
         }
-        return new FilePart(store, file, wanted, identity);
     }
 
     private final class Live implements DataFile {
@@ -121,14 +125,19 @@ final class IcebergScan {
             return null;
         }
 
-        /** Engines answer counts from the manifest and find the footer by its size, so both must be true. */
+        /** Engines answer counts from the manifest. */
+        @Override
+        public void requireRows(long rows) {
+            if (rows != entry.recordCount()) {
+                throw LakeErrors.contradicts(
+                        location, "it has " + rows + " rows, and its manifest says " + entry.recordCount());
+            }
+        }
+
+        /** Engines find the footer by the size in the manifest. */
         @Override
         public Rules rules(ParquetFile opened) {
-            if (opened.rowCount() != entry.recordCount()) {
-                throw LakeErrors.contradicts(
-                        location,
-                        "it has " + opened.rowCount() + " rows, and its manifest says " + entry.recordCount());
-            } else if (opened.size() != size()) {
+            if (opened.size() != size()) {
                 throw LakeErrors.contradicts(
                         location, "it has " + opened.size() + " bytes, and its manifest says " + size());
             }
@@ -148,7 +157,7 @@ final class IcebergScan {
             }
             FileIO io = fields.table().io();
             BitSet deleted = new BitSet();
-            faults.guard(() -> new BaseDeleteLoader(file -> io.newInputFile(file.location()))
+            faults.guard(() -> new BaseDeleteLoader(file -> io.newInputFile(file.location(), file.fileSizeInBytes()))
                             .loadPositionDeletes(files, entry.location()))
                     .forEach(position -> {
                         if (position < rows) {

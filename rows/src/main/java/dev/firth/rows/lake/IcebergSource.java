@@ -11,7 +11,6 @@ import dev.firth.rows.Source;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
-import dev.firth.storage.StoreFileIO;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;
@@ -24,6 +23,7 @@ import java.util.Set;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
@@ -42,6 +42,7 @@ public final class IcebergSource implements Source {
     private static final String BY_DELTA_VERSION = "version:";
 
     private final Location address;
+    private final WholeFiles files;
     private final Table table;
     private final TableMetadata metadata;
     private final @Nullable Snapshot snapshot;
@@ -55,7 +56,8 @@ public final class IcebergSource implements Source {
     public IcebergSource(ObjectStore store, Location address, TableRoot.Newest newest, ReadOptions options) {
         this.address = address;
         this.metadata = TableRoot.parse(newest.file(), store.read(newest.file()));
-        this.table = new BaseTable(new StaticTableOperations(metadata, new StoreFileIO(store)), "table", report -> {});
+        this.files = new WholeFiles(store);
+        this.table = new BaseTable(new StaticTableOperations(metadata, files), "table", report -> {});
         String at = options.at();
         SnapshotRef ref = at == null ? null : table.refs().get(at);
         this.snapshot =
@@ -156,12 +158,19 @@ public final class IcebergSource implements Source {
 
     private Set<String> liveManifests(Snapshot of) {
         Set<String> paths = new HashSet<>();
-        faults.guard(() -> of.allManifests(table.io())).forEach(manifest -> {
+        manifests(of).forEach(manifest -> {
             if (manifest.hasAddedFiles() || manifest.hasExistingFiles()) {
                 paths.add(manifest.path());
             }
         });
         return paths;
+    }
+
+    private List<ManifestFile> manifests(Snapshot of) {
+        return faults.guard(() -> {
+            files.requireWholeList(of);
+            return of.allManifests(files);
+        });
     }
 
     private synchronized List<FileScanTask> tasks() {
@@ -173,6 +182,7 @@ public final class IcebergSource implements Source {
     }
 
     private List<FileScanTask> plan(Snapshot pinned) {
+        files.requireWholeList(pinned);
         List<FileScanTask> planned = new ArrayList<>();
         try (CloseableIterable<FileScanTask> all =
                 table.newScan().useSnapshot(pinned.snapshotId()).planFiles()) {

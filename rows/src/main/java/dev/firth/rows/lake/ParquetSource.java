@@ -19,6 +19,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,9 +42,10 @@ public final class ParquetSource implements Source {
         this.store = store;
         this.set = new FileSet(store, listed);
         this.zone = options.partitionZone();
+        Iterator<ColumnType> schemas = Footers.schemas(store, listed).iterator();
         for (ObjectInfo file : listed) {
             files.add(new Plain(file, FolderPartitions.of(root, file.location())));
-            addColumns(ParquetFile.open(store, file.location(), file.size()));
+            addColumns(file.location(), schemas.next());
         }
         for (Plain file : files) {
             for (String name : file.partition.keySet()) {
@@ -96,16 +98,12 @@ public final class ParquetSource implements Source {
         return List.copyOf(warnings);
     }
 
-    private void addColumns(ParquetFile file) {
-        Set<String> seen = new HashSet<>();
-        for (Column column : StoredTypes.of(file.root()).children()) {
-            if (!seen.add(column.name())) {
-                throw LakeErrors.repeatedColumn(file.location(), column.name());
-            }
+    private void addColumns(Location file, ColumnType schema) {
+        for (Column column : schema.children()) {
             ColumnType earlier = columns.getOrDefault(column.name(), column).type();
             ColumnType merged = StoredTypes.merge(earlier, column.type());
             if (merged == null) {
-                throw LakeErrors.typesClash(column.name(), earlier, column.type(), file.location());
+                throw LakeErrors.typesClash(column.name(), earlier, column.type(), file);
             }
             columns.put(column.name(), new Column(column.name(), merged));
         }
