@@ -299,6 +299,11 @@
         <artifactId>sqlite-jdbc</artifactId>
         <version>3.54.1.0</version>
       </dependency>
+      <dependency>
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>1.1.10.12</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

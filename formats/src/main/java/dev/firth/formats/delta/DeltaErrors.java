@@ -59,7 +59,8 @@ final class DeltaErrors {
         return new FirthException(
                 ErrorCode.CORRUPT_LOG,
                 "Version " + version + " of " + table + " is invalid: " + problem,
-                "Restore the table's log from a backup" + (version > 0 ? ", or pin an earlier version with --at" : ""));
+                "Restore the table's log from a backup"
+                        + (version > 0 ? ", or pin an earlier version (--at, --left-at)" : ""));
     }
 
     static FirthException unsupported(Location table, long version, String what, String wayOut) {
@@ -72,7 +73,7 @@ final class DeltaErrors {
                 ErrorCode.MISSING_FILE,
                 "Version " + version + " needs the deletion vector " + file + " of " + data.name()
                         + ", which no longer exists",
-                "Restore the file. If VACUUM removed it, sync a newer version",
+                "Restore the file. If VACUUM removed it, pin a newer version",
                 cause);
     }
 

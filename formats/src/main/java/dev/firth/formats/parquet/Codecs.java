@@ -14,6 +14,9 @@ import org.apache.parquet.format.CompressionCodec;
 
 /** Decompresses Parquet pages without Hadoop's codec registry. */
 final class Codecs {
+    /** Loading a native library takes longer than all the pages of a small table do. */
+    private static final int LARGE_PAGE = 64 << 10;
+
     private Codecs() {}
 
     /** Fills what remains of {@code to} from what remains of {@code from}. Both wrap arrays. */
@@ -32,7 +35,10 @@ final class Codecs {
                 to.put(from);
                 yield length;
             }
-            case SNAPPY -> new SnappyDecompressor().decompress(input, offset, length, output, at, size);
+            case SNAPPY ->
+                size >= LARGE_PAGE && NativeSnappy.LOADED
+                        ? NativeSnappy.decompress(input, offset, length, output, at, size)
+                        : new SnappyDecompressor().decompress(input, offset, length, output, at, size);
             case ZSTD -> Zstd.decompressByteArray(output, at, size, input, offset, length);
             case LZ4_RAW -> new Lz4Decompressor().decompress(input, offset, length, output, at, size);
             case GZIP -> drain(new GZIPInputStream(new ByteArrayInputStream(input, offset, length), 1 << 16), to);
