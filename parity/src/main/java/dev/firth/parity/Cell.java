@@ -12,4 +12,11 @@ import java.util.List;
  * @param position for a field of a struct, where this side's struct has it
  * @param children one for each child of the form, in the form's order
  */
-record Cell(Form form, ColumnType type, int position, List<Cell> children) {}
+record Cell(Form form, ColumnType type, int position, List<Cell> children) {
+    /** The same, with every digit of a time kept. */
+    Cell unrounded() {
+        List<Cell> parts = children.stream().map(Cell::unrounded).toList();
+        List<Form> forms = parts.stream().map(Cell::form).toList();
+        return new Cell(new Form(form.shape(), form.scale(), null, form.names(), forms), type, position, parts);
+    }
+}

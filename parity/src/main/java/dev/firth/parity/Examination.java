@@ -5,6 +5,7 @@ import dev.firth.rows.Pin;
 import dev.firth.rows.Source;
 import java.util.BitSet;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,9 +90,8 @@ final class Examination {
         }
         try (Sorter one = new Sorter(SORTED_BYTES);
                 Sorter other = new Sorter(SORTED_BYTES)) {
-            Both<Sorter.Cursor> rows = crew.both(
-                    () -> collect(left, plan.left(), differing, one),
-                    () -> collect(right, plan.right(), differing, other));
+            Both<Sorter.Cursor> rows =
+                    crew.both(() -> collect(true, differing, one), () -> collect(false, differing, other));
             new Differ(plan, findings).merge(rows.left(), rows.right());
         }
         long surplus = proofs.left().rows() - proofs.right().rows();
@@ -141,9 +141,18 @@ final class Examination {
         return prover instanceof LocalProver local ? local.proofsByPart() : Map.of();
     }
 
-    private static Sorter.Cursor collect(Prover prover, Projection projection, BitSet buckets, Sorter sorter) {
-        prover.forEachRow(
-                buckets, row -> sorter.add(KeyedRow.of(row, projection).bytes()));
+    private Sorter.Cursor collect(boolean onTheLeft, BitSet buckets, Sorter sorter) {
+        Prover prover = onTheLeft ? left : right;
+        Projection proven = onTheLeft ? plan.left() : plan.right();
+        Projection encoded = plan.unrounded(proven);
+        Consumer<byte[]> rows = row -> sorter.add(KeyedRow.of(row, encoded).bytes());
+        if (prover instanceof LocalProver local) {
+            local.forEachRow(buckets, encoded, rows);
+        } else if (!encoded.equals(proven) && pushdown(sides.get(onTheLeft), encoded) instanceof Pushdown.Taken exact) {
+            exact.prover().forEachRow(buckets, rows);
+        } else {
+            prover.forEachRow(buckets, rows);
+        }
         return sorter.sorted();
     }
 }

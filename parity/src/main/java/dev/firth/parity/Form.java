@@ -31,6 +31,10 @@ record Form(Shape shape, int scale, @Nullable RoundingMode rounding, List<String
         STRUCT
     }
 
+    boolean rounds() {
+        return rounding != null || children.stream().anyMatch(Form::rounds);
+    }
+
     static Form of(Shape shape) {
         return new Form(shape, 0, null, List.of(), List.of());
     }

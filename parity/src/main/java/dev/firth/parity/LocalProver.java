@@ -93,10 +93,15 @@ final class LocalProver implements Prover {
 
     @Override
     public void forEachRow(BitSet chosen, Consumer<byte[]> consumer) {
+        forEachRow(chosen, projection, consumer);
+    }
+
+    /** With other forms for columns that are not in the key. */
+    void forEachRow(BitSet chosen, Projection encoded, Consumer<byte[]> consumer) {
         boolean[] wanted = new boolean[Buckets.COUNT];
         chosen.stream().forEach(bucket -> wanted[bucket] = true);
         crew.read(fresh, () -> {
-            RowHasher hasher = RowHasher.of(projection, portable);
+            RowHasher hasher = RowHasher.of(encoded, portable);
             Encoder encoder = new Encoder();
             return (part, batch) -> {
                 hasher.hash(batch, false);

@@ -3,6 +3,7 @@ package dev.firth.parity;
 import dev.firth.parity.CompareReport.Relaxed;
 import dev.firth.parity.CompareReport.SchemaDifference;
 import dev.firth.rows.Condition;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -37,6 +38,17 @@ record Plan(
                 differences,
                 relaxed,
                 warnings);
+    }
+
+    /** A side as the diff encodes it: where a reader's rounding is allowed for, with the digits that the proof cut. */
+    Projection unrounded(Projection side) {
+        List<Cell> cells = new ArrayList<>(side.cells());
+        tolerances.forEach((column, tolerance) -> {
+            if (tolerance.equals(Tolerance.CUT)) {
+                cells.set(column, cells.get(column).unrounded());
+            }
+        });
+        return new Projection(side.columns(), cells, side.key(), side.filter());
     }
 
     private static Projection narrowed(Projection whole, Condition more) {

@@ -76,9 +76,19 @@ final class Planner {
             throw ParityErrors.usage("Every column is left out", "Compare at least one");
         }
         Map<Integer, Tolerance> tolerances = comparable ? tolerances(names) : Map.of();
-        List<Integer> positions = comparable ? keyPositions(names, tolerances) : List.of();
         Map<String, String> amounts = new LinkedHashMap<>();
         tolerances.forEach((position, tolerance) -> amounts.put(names.get(position), tolerance.text()));
+        for (int i = 0; comparable && i < names.size(); i++) {
+            if (Objects.requireNonNull(chosen.get(names.get(i)))
+                            .cells
+                            .left()
+                            .form()
+                            .rounds()
+                    && !key.contains(names.get(i))) {
+                tolerances.putIfAbsent(i, Tolerance.CUT);
+            }
+        }
+        List<Integer> positions = comparable ? keyPositions(names, tolerances) : List.of();
         return new Plan(
                 projection(names, positions, comparable, Partners.Pair::left, Forms.Cells::left),
                 projection(names, positions, comparable, Partners.Pair::right, Forms.Cells::right),
@@ -111,6 +121,15 @@ final class Planner {
             String type = column.type().toString();
             forms.differences.add(new SchemaDifference(name, onTheLeft ? type : null, onTheLeft ? null : type));
         }
+    }
+
+    private Partners.Pair filtered(String name) {
+        Partners.Pair pair = partners.requirePair("The row filter", name);
+        if (pair.left().type().rounding() != null || pair.right().type().rounding() != null) {
+            forms.warnings.add("One side's reader rounds " + name
+                    + ", so a row at the filter's edge may pass it on that side alone");
+        }
+        return pair;
     }
 
     private boolean excludesField(String path) {
@@ -167,8 +186,7 @@ final class Planner {
         }
         Condition filter = options.filter == null || !comparable
                 ? null
-                : ConditionParser.parse(
-                        options.filter, name -> columnOf.apply(partners.requirePair("The row filter", name)));
+                : ConditionParser.parse(options.filter, name -> columnOf.apply(filtered(name)));
         return new Projection(columns, cells, positions, filter);
     }
 }

@@ -53,7 +53,7 @@ final class ReportDraft {
                 findings.onlyLeft,
                 findings.onlyRight,
                 findings.changed,
-                findings.tolerated);
+                relaxed.tolerances().isEmpty() ? 0 : findings.tolerated);
         changedColumns = findings.changedColumns();
         keys = done.keys(findings);
         if (keys != null) {

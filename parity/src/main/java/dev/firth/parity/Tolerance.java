@@ -4,6 +4,7 @@ import dev.firth.parity.Form.Shape;
 import dev.firth.rows.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -23,11 +24,16 @@ record Tolerance(Unit unit, BigDecimal amount, String text) {
     /** Enough for any two doubles, and a bound on the work for a text such as 1e999999999. */
     private static final MathContext DIGITS = new MathContext(2000);
 
+    /** A reader may cut some files' times and round those of others, and does not tell which. */
+    static final Tolerance CUT = new Tolerance(Unit.CUT, BigDecimal.ZERO, "");
+
     /** What the amount counts. */
     enum Unit {
         NUMBER,
         SHARE,
-        MICROS
+        MICROS,
+        /** No amount: one time is the other with digits cut, as its form tells. */
+        CUT
     }
 
     static Tolerance parse(String column, String text) {
@@ -77,8 +83,21 @@ record Tolerance(Unit unit, BigDecimal amount, String text) {
         if (one == null || other == null) {
             return Objects.equals(left, right);
         }
+        if (unit == Unit.CUT) {
+            return form.rounding() == null
+                    ? one.compareTo(other) == 0
+                    : isCut(one, other, form) || isCut(other, one, form);
+        }
         BigDecimal allowed = unit == Unit.SHARE ? amount.multiply(one.abs().max(other.abs())) : amount;
         return one.subtract(other, DIGITS).abs().compareTo(allowed) <= 0;
+    }
+
+    private static boolean isCut(BigDecimal cut, BigDecimal micros, Form form) {
+        int scale = form.scale() - 6;
+        BigDecimal half = BigDecimal.valueOf(5, scale + 1);
+        return cut.compareTo(micros.setScale(scale, RoundingMode.FLOOR)) == 0
+                || cut.compareTo(micros.add(half).setScale(scale, RoundingMode.FLOOR)) == 0
+                || cut.compareTo(micros) == 0;
     }
 
     private @Nullable BigDecimal measure(Form form, @Nullable Object value) {
@@ -97,7 +116,7 @@ record Tolerance(Unit unit, BigDecimal amount, String text) {
     }
 
     private boolean applies(Shape shape) {
-        return unit == Unit.MICROS
+        return (unit == Unit.MICROS || unit == Unit.CUT)
                 ? shape == Shape.DATE || shape == Shape.TIME || shape == Shape.TIMESTAMP
                 : shape == Shape.NUMBER || shape == Shape.FLOAT;
     }

@@ -47,11 +47,13 @@ class TrinoComparisonTest {
     }
 
     @Test
-    void timestampsThatTrinoRoundsNeedTheSettingOrATolerance() {
+    void timestampsThatTrinoRoundsAreNoDifferenceWhateverTheSetting() {
         DatabaseComparisons.orders(folder, WriteOptions.Timestamps.MICROS);
         String name = TrinoServer.register(database, "delta", "orders", folder);
         assertThat(compare(folder, database.with("delta-timestamps", "int64"), name, new CompareOptions())
                         .status())
+                .isEqualTo(Status.REDUCED_FIDELITY);
+        assertThat(compare(folder, database, name, new CompareOptions()).status())
                 .isEqualTo(Status.REDUCED_FIDELITY);
         assertThat(compare(folder, database, name, new CompareOptions().tolerate("at", "1ms"))
                         .status())

@@ -60,7 +60,7 @@ final class DeltaErrors {
                 ErrorCode.CORRUPT_LOG,
                 "Version " + version + " of " + table + " is invalid: " + problem,
                 "Restore the table's log from a backup"
-                        + (version > 0 ? ", or pin an earlier version (--at, --left-at)" : ""));
+                        + (version > 0 ? ", or pin an earlier version, as with --at" : ""));
     }
 
     static FirthException unsupported(Location table, long version, String what, String wayOut) {
@@ -87,6 +87,6 @@ final class DeltaErrors {
 
     private static String restoreCommit(long version) {
         return "Restore the commit file from a backup"
-                + (version > 0 ? ", or stop before it with --at " + (version - 1) : "");
+                + (version > 0 ? ", or stop before it with a pin such as --at " + (version - 1) : "");
     }
 }

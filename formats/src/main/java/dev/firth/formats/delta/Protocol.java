@@ -53,7 +53,7 @@ public record Protocol(int readerVersion, int writerVersion, List<String> reader
                     table,
                     version,
                     "needs reader version " + readerVersion + ", and Firth reads up to " + NEWEST_READER,
-                    "Use a newer Firth, or pin a version before the upgrade with --at");
+                    "Use a newer Firth, or pin a version before the upgrade, as with --at");
         }
         for (String name : features()) {
             TableFeature feature = TableFeature.named(name);
@@ -66,7 +66,7 @@ public record Protocol(int readerVersion, int writerVersion, List<String> reader
                         table,
                         version,
                         "needs the reader feature " + name + ", which Firth does not support",
-                        "Have the owner run ALTER TABLE ... DROP FEATURE, or pin a version before it with --at");
+                        "Have the owner run ALTER TABLE ... DROP FEATURE, or pin a version before it, as with --at");
             }
         }
         return null;

@@ -3,7 +3,6 @@ package dev.firth.formats.parquet;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.PageHeader;
@@ -70,8 +69,8 @@ final class ChunkPages extends InputStream {
         Codecs.decompress(
                 file.location(),
                 chunk.codec,
-                ByteBuffer.wrap(buffer, body + plain, bodyLength - plain),
-                ByteBuffer.wrap(into, plain, header.uncompressed_page_size - plain));
+                new Codecs.Range(buffer, body + plain, bodyLength - plain),
+                new Codecs.Range(into, plain, header.uncompressed_page_size - plain));
     }
 
     @Override

@@ -8,7 +8,6 @@ import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import org.apache.parquet.format.CompressionCodec;
 
@@ -19,20 +18,23 @@ final class Codecs {
 
     private Codecs() {}
 
-    /** Fills what remains of {@code to} from what remains of {@code from}. Both wrap arrays. */
-    static void decompress(Location file, CompressionCodec codec, ByteBuffer from, ByteBuffer to) throws IOException {
-        byte[] input = from.array();
-        int offset = from.position();
-        int length = from.remaining();
-        byte[] output = to.array();
-        int at = to.position();
-        int size = to.remaining();
+    /** A part of an array. */
+    record Range(byte[] bytes, int offset, int length) {}
+
+    /** Fills one range from the other. */
+    static void decompress(Location file, CompressionCodec codec, Range from, Range to) throws IOException {
+        byte[] input = from.bytes;
+        int offset = from.offset;
+        int length = from.length;
+        byte[] output = to.bytes;
+        int at = to.offset;
+        int size = to.length;
         if (size == 0) {
             return;
         }
         long written = switch (codec) {
             case UNCOMPRESSED -> {
-                to.put(from);
+                System.arraycopy(input, offset, output, at, Math.min(length, size));
                 yield length;
             }
             case SNAPPY ->
@@ -54,9 +56,9 @@ final class Codecs {
         }
     }
 
-    private static int drain(InputStream stream, ByteBuffer to) throws IOException {
+    private static int drain(InputStream stream, Range to) throws IOException {
         try (stream) {
-            return stream.readNBytes(to.array(), to.position(), to.remaining());
+            return stream.readNBytes(to.bytes, to.offset, to.length);
         }
     }
 }

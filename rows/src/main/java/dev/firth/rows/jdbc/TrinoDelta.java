@@ -97,9 +97,9 @@ final class TrinoDelta implements History {
     }
 
     static String roundingWarning(RoundingMode rounding) {
-        return "Trino reads Delta timestamps to the millisecond. If they differ by 1 ms, set the connection's"
-                + " delta-timestamps to " + (rounding == RoundingMode.FLOOR ? "int64" : "int96")
-                + ", or give them a tolerance where the files are of both kinds";
+        return "Trino reads Delta timestamps to the millisecond. If the two proofs differ and no row does, or a key is 1 ms"
+                + " off, set the connection's delta-timestamps to "
+                + (rounding == RoundingMode.FLOOR ? "int64" : "int96");
     }
 
     private static boolean travels(TrinoTable table, long version) throws SQLException {

@@ -1,0 +1,71 @@
+package dev.firth.parity;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firth.rows.Batch;
+import dev.firth.rows.Column;
+import dev.firth.rows.ColumnType;
+import dev.firth.rows.ColumnType.Kind;
+import dev.firth.rows.Part;
+import dev.firth.rows.Pin;
+import dev.firth.rows.Source;
+import dev.firth.rows.Values;
+import java.math.RoundingMode;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A reader that keeps only milliseconds, and cuts some values where it rounds others. */
+class RoundingTest {
+    private static final ColumnType CUT = ColumnType.of(Kind.INSTANT, 3).roundedBy(RoundingMode.FLOOR);
+
+    @ParameterizedTest
+    @CsvSource({
+        "1999, 1000, 0",
+        "1999, 2000, 0",
+        "1499, 2000, 1",
+        "1000, 2000, 1",
+        "2000, 1000, 1",
+        "-1, -1000, 0",
+        "-1, 0, 0",
+        "-500, 0, 0",
+        "-501, 0, 1"
+    })
+    void aValueMayBeCutOrRoundedAndNoMore(long stored, long read, long differences) {
+        for (CompareOptions options : List.of(new CompareOptions().key("id"), new CompareOptions())) {
+            Sides sides = new Sides(new OneRow(ColumnType.INSTANT, stored), new OneRow(CUT, read));
+            Plan plan = Planner.plan(new Partners(sides.left(), sides.right(), Map.of()), options);
+            Findings findings = new Findings(plan, 0, null, null);
+
+            new Examination(sides, plan, options, new Crew(false, rows -> {}), null).locate(findings);
+
+            assertThat(findings.changed + findings.onlyLeft).isEqualTo(differences);
+            assertThat(plan.relaxed().rounded()).containsExactly("at");
+        }
+    }
+
+    private record OneRow(ColumnType type, long micros) implements Source {
+        @Override
+        public String format() {
+            return "test";
+        }
+
+        @Override
+        public Pin pin() {
+            return new Pin("version", "0");
+        }
+
+        @Override
+        public List<Column> columns() {
+            return List.of(new Column("at", type), new Column("id", ColumnType.LONG));
+        }
+
+        @Override
+        public List<Part> parts(List<Column> wanted) {
+            List<Object[]> rows = Collections.singletonList(new Object[] {Values.instant(micros), 1L});
+            return List.of(consumer -> consumer.test(Batch.of(rows, 2)));
+        }
+    }
+}
