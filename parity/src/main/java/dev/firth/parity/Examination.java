@@ -88,11 +88,19 @@ final class Examination {
             // Every column has a tolerance, so a row's match may be in any bucket.
             differing.set(0, Buckets.COUNT);
         }
+        boolean sampled = Math.min(proofs.left().rows(), proofs.right().rows()) == 0 && findings.wantsOnlyTheFirst();
+        if (sampled) {
+            keepFirst(differing, proofs.left().rows() == 0 ? buckets.right() : buckets.left());
+        }
         try (Sorter one = new Sorter(SORTED_BYTES);
                 Sorter other = new Sorter(SORTED_BYTES)) {
             Both<Sorter.Cursor> rows =
                     crew.both(() -> collect(true, differing, one), () -> collect(false, differing, other));
             new Differ(plan, findings).merge(rows.left(), rows.right());
+        }
+        if (sampled) {
+            findings.onlyLeft = proofs.left().rows();
+            findings.onlyRight = proofs.right().rows();
         }
         long surplus = proofs.left().rows() - proofs.right().rows();
         if (findings.differences() + findings.tolerated == 0 || findings.onlyLeft - findings.onlyRight != surplus) {
@@ -123,6 +131,16 @@ final class Examination {
                 census.right().repeats(),
                 census.left().nulls(),
                 census.right().nulls());
+    }
+
+    /** Against an empty side every row is a difference, and there is no need to sort them all to show a few. */
+    private static void keepFirst(BitSet chosen, Buckets buckets) {
+        long rows = 0;
+        int bucket = 0;
+        for (; bucket < Buckets.COUNT && rows < Findings.MOST_SHOWN; bucket++) {
+            rows += buckets.get(bucket).rows();
+        }
+        chosen.clear(bucket, Buckets.COUNT);
     }
 
     private Pushdown pushdown(Source source, Projection projection) {

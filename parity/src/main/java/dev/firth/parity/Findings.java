@@ -79,6 +79,10 @@ final class Findings {
         rightKeys = plus(rightKeys, right, hasNull);
     }
 
+    boolean wantsOnlyTheFirst() {
+        return everyDifference == null && everyIdentity == null;
+    }
+
     long differences() {
         return onlyLeft + onlyRight + changed;
     }

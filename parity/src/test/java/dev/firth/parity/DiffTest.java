@@ -288,6 +288,9 @@ class DiffTest extends CompareTestBase {
 
         assertThat(outcome(compare(table(COLUMNS, left), table(COLUMNS, right), byId())))
                 .isEqualTo("fail_field 100/100/9967");
+        CompareReport againstNothing = compare(table(COLUMNS, List.of()), table(COLUMNS, right), byId());
+        assertThat(outcome(againstNothing)).isEqualTo("fail_count 0/30000/0");
+        assertThat(againstNothing.differences()).hasSize(20);
     }
 
     @Test
