@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -195,7 +196,10 @@ public final class IcebergSource implements Source {
 
     private Snapshot find(String pin) {
         boolean mirrorsIt = false;
-        for (Snapshot candidate : table.snapshots()) {
+        // Of several snapshots for one Delta version, the last is what the mirror's readers were left with.
+        List<Snapshot> newestFirst = new ArrayList<>(metadata.snapshots());
+        Collections.reverse(newestFirst);
+        for (Snapshot candidate : newestFirst) {
             String version = deltaVersion(candidate);
             if (pin.equals(Long.toString(candidate.snapshotId()))
                     || (version != null && pin.equals(BY_DELTA_VERSION + version))) {

@@ -28,6 +28,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileMetadata;
@@ -76,6 +77,46 @@ class IcebergSourceTest {
         assertRows(open(root, "side"), List.of(Row.of("key", 1L), Row.of("key", 2L)), "branch");
         assertThat(open(root, "tag").pin()).isEqualTo(new Pin("snapshot", Long.toString(first)));
         assertRefused(ErrorCode.PIN_UNAVAILABLE, "no snapshot other", () -> open(root, "other"));
+    }
+
+    @Test
+    void aDeltaVersionPinsTheLastSnapshotThatMirrorsIt() {
+        IcebergTable lake = IcebergTable.ofIds(root, 2);
+        for (long id = 1; id <= 3; id++) {
+            lake.table
+                    .newAppend()
+                    .appendFile(lake.write(ids(id)))
+                    .set("firth.delta-version", id < 3 ? "5" : "6")
+                    .commit();
+        }
+        assertRows(open(root, "version:5"), ids(1, 2), "version 5");
+        assertRefused(ErrorCode.PIN_UNAVAILABLE, "version:4", () -> open(root, "version:4"));
+    }
+
+    @Test
+    void readsAvroInEveryCodec() {
+        IcebergTable lake = IcebergTable.ofIds(root, 2);
+        lake.format = FileFormat.AVRO;
+        for (String codec : List.of("uncompressed", "gzip", "snappy", "zstd")) {
+            lake.table
+                    .updateProperties()
+                    .set("write.avro.compression-codec", codec)
+                    .commit();
+            lake.append(ids(codec.length()));
+        }
+        assertRows(open(root), ids(12, 4, 6, 4), "codecs");
+    }
+
+    @Test
+    void vectorsAndOlderPositionFilesApplySideBySide() {
+        IcebergTable lake = IcebergTable.ofIds(root, 2);
+        DataFile large = lake.append(ids(LongStream.range(0, 5000).toArray()));
+        DataFile small = lake.append(ids(-1, -2));
+        List<Long> odd = LongStream.range(0, 2500).mapToObj(n -> 2 * n + 1).toList();
+        lake.commit(lake.positions(Map.of(large, odd, small, List.of(0L))));
+        lake.table.updateProperties().set("format-version", "3").commit();
+        lake.commit(lake.positions(Map.of(small, List.of(0L, 1L))));
+        assertRows(open(root), ids(LongStream.range(0, 2500).map(n -> 2 * n).toArray()), "upgraded");
     }
 
     @Test
