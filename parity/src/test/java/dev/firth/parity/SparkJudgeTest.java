@@ -22,6 +22,9 @@ import dev.firth.rows.servers.ScriptedDatabricks;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.Location;
 import dev.firth.storage.Storage;
+import dev.firth.testkit.Checkpoint;
+import dev.firth.testkit.DeltaTable;
+import dev.firth.testkit.Row;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -161,9 +164,7 @@ class SparkJudgeTest {
     @Test
     void aDeltaTableIsReadAtItsVersion() {
         Path root = folder.resolve("tables/t");
-        database.execute(
-                "CREATE TABLE t USING delta AS SELECT 1 AS id, CAST('a' AS char(3)) AS c",
-                "CREATE VIEW w AS SELECT 1 AS id");
+        database.execute("CREATE TABLE t USING delta AS SELECT 1 AS id, CAST('a' AS char(3)) AS c");
         try (Source first = database.table("default.T");
                 Tables tables = new Tables(Storage.local(), name -> database.connection())) {
             database.execute("INSERT INTO t VALUES (2, 'b')");
@@ -188,9 +189,26 @@ class SparkJudgeTest {
             assertThat(report.status()).isEqualTo(Status.PASS_CLEAN);
             assertThat(report.right().inDatabase()).isTrue();
         }
-        try (Source view = database.table("w")) {
-            assertThat(view.pin()).isEqualTo(Pin.NONE);
-        }
+    }
+
+    @Test
+    void whatCannotBePinnedSaysSo() {
+        DeltaTable cleaned = DeltaTable.create(folder.resolve("cleaned"), "id long");
+        cleaned.append(Row.of("id", 1L));
+        cleaned.checkpoint(Checkpoint.CLASSIC);
+        cleaned.cleanLog();
+        database.execute(
+                "CREATE TABLE cleaned USING delta LOCATION '" + cleaned.root() + "'",
+                "CREATE TABLE plain (id int) USING parquet",
+                "CREATE VIEW w AS SELECT 1 AS id");
+        assertThatThrownBy(() -> database.table("cleaned", "0"))
+                .extracting("code")
+                .isEqualTo(ErrorCode.PIN_UNAVAILABLE);
         assertThatThrownBy(() -> database.table("none")).extracting("code").isEqualTo(ErrorCode.NOT_A_TABLE);
+        for (String name : List.of("w", "plain")) {
+            try (Source source = database.table(name)) {
+                assertThat(source.pin()).isEqualTo(Pin.NONE);
+            }
+        }
     }
 }

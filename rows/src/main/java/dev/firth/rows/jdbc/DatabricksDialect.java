@@ -24,8 +24,8 @@ final class DatabricksDialect implements Dialect {
             + "|(?:LOG_)?FILE_NOT_FOUND|UNSUPPORTED_TIME_TRAVEL_BEYOND|MISSING_FILES_UNEXPECTED_VERSION)"
             + "|Cannot time travel Delta table");
     private static final Pattern FILE_GONE = Pattern.compile("FILE_NOT_EXIST|FileNotFoundException");
-    private static final Pattern REFUSED_LOGIN = Pattern.compile(
-            "(?i)(?:response code|status(?: code)?|HTTP(?: error)?)\\W{1,3}40[13]\\b|invalid access token|invalid_client");
+    private static final Pattern REFUSED_LOGIN =
+            Pattern.compile("(?i)(?:code|status|HTTP(?: error)?)\\W{1,3}40[13]\\b|invalid access token|invalid_client");
 
     private boolean pinned;
 

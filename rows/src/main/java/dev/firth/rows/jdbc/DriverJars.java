@@ -28,6 +28,7 @@ final class DriverJars {
 
     /** The driver that the settings {@code driver} and {@code class} name, or else the first that takes the URL. */
     static Driver load(Connection connection, String url) {
+        letDriversFindTheirLogging();
         ClassLoader loader = loader(connection, jars(connection));
         String name = connection.optional("class");
         try {
@@ -51,6 +52,14 @@ final class DriverJars {
         }
         throw connection.invalid(
                 "has no driver that takes its url", "Check the url and the jar, or name the driver's class as class");
+    }
+
+    /**
+     * The command names SLF4J's provider, to start faster. A driver's own copy of SLF4J cannot see that class, and would
+     * print a stack trace.
+     */
+    static void letDriversFindTheirLogging() {
+        System.getProperties().remove("slf4j.provider", "org.slf4j.nop.NOPServiceProvider");
     }
 
     /** A driver that ships with Firth. DriverManager would load all the others too. */

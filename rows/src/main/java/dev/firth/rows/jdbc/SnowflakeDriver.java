@@ -38,6 +38,7 @@ final class SnowflakeDriver {
         }
         // It logs failures to stderr, with parts of the login in them.
         DRIVER_LOG.setLevel(Level.OFF);
+        DriverJars.letDriversFindTheirLogging();
         try {
             if (loaded == null) {
                 loaded = Class.forName("net.snowflake.client.api.driver.SnowflakeDriver", true, new Loader(jar()))

@@ -58,9 +58,16 @@ class DatabricksSourceTest {
                         "no plain path", database.with("http-path", "/x;ssl=0"),
                         "driver", database.with("driver", null))
                 .forEach((message, with) -> assertFails(ErrorCode.INVALID_CONNECTION, message, () -> with.table("t")));
-        server.failures.put("SET", "HTTP Response code: 401 for dapi-secret");
+        server.failures.put("SET", "HTTP request failed by code: 401 for dapi-secret");
         assertThat(assertFails(ErrorCode.INVALID_CREDENTIALS, "401", () -> database.table("t")))
                 .doesNotContain("dapi-secret");
+    }
+
+    @Test
+    void theDriverIsNotSentAfterFirthsLoggingProvider() {
+        System.setProperty("slf4j.provider", "org.slf4j.nop.NOPServiceProvider");
+        database.table("t").close();
+        assertThat(System.clearProperty("slf4j.provider")).isNull();
     }
 
     @Test
