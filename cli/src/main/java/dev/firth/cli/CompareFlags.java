@@ -130,8 +130,9 @@ final class CompareFlags {
         Lists.pairs("--tolerance", "COLUMN=AMOUNT", tolerance)
                 .forEach(pair -> options.tolerate(pair.getKey(), pair.getValue()));
         for (List<String> item : Lists.items("--binary", binary)) {
-            options.binary(
-                    item.size() > 1 ? item.get(0) : null, mode(item.size() > 2 ? "" : item.get(item.size() - 1)));
+            int columnWords = Math.min(1, item.size() - 1);
+            String mode = String.join("=", item.subList(columnWords, item.size()));
+            options.binary(columnWords == 0 ? null : item.get(0), mode(mode));
         }
         given(where, options::where);
         given(diff, file -> options.diffTo(Location.parse(file)));

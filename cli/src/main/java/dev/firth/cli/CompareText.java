@@ -5,12 +5,15 @@ import dev.firth.parity.CompareReport;
 import dev.firth.parity.CompareReport.Counts;
 import dev.firth.parity.CompareReport.Difference;
 import dev.firth.rows.Pin;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison's report for people. */
@@ -18,6 +21,8 @@ final class CompareText {
     private static final int WIDEST_VALUE = 80;
     /** How much of two long values is shown before the place where they part. */
     private static final int CONTEXT = 30;
+
+    private static final Pattern UNSEEN = Pattern.compile("[\\p{Cf}\\p{Cs}\\p{Z}&&[^ ]]");
 
     private CompareText() {}
 
@@ -57,7 +62,7 @@ final class CompareText {
         list(lines, "Compared by length alone: ", report.relaxed().byLength());
         list(lines, "Not compared: ", report.relaxed().skipped());
         if (report.watermark() != null) {
-            lines.add("Proven up to the watermark " + report.watermark());
+            lines.add("Proven up to the watermark " + report.watermark() + ". Later runs count no rows below it");
         }
         return lines;
     }
@@ -113,13 +118,32 @@ final class CompareText {
         return String.join(", ", fields);
     }
 
+    /** Characters that look like nothing, or like a space, or that reorder a line, are spelled out. */
     private static String value(@Nullable Object value) {
-        return value == null ? "NULL" : Json.write(value);
+        if (value == null) {
+            return "NULL";
+        }
+        String text = value instanceof BigDecimal number && Math.abs((long) number.scale()) < WIDEST_VALUE
+                ? number.toPlainString()
+                : Json.write(value);
+        return UNSEEN.matcher(text).replaceAll(found -> Matcher.quoteReplacement(escaped(found.group())));
+    }
+
+    private static String escaped(String text) {
+        StringBuilder escaped = new StringBuilder();
+        text.chars().forEach(unit -> escaped.append(String.format(Locale.ROOT, "\\u%04X", unit)));
+        return escaped.toString();
     }
 
     private static String cut(String text, int from) {
-        int to = Math.min(text.length(), from + WIDEST_VALUE);
-        return (from > 0 ? "..." : "") + text.substring(from, to) + (to < text.length() ? "..." : "");
+        int start = boundary(text, from);
+        int end = boundary(text, Math.min(text.length(), from + WIDEST_VALUE));
+        return (start > 0 ? "..." : "") + text.substring(start, end) + (end < text.length() ? "..." : "");
+    }
+
+    /** Half of a surrogate pair would print as a question mark. */
+    private static int boundary(String text, int at) {
+        return at < text.length() && Character.isLowSurrogate(text.charAt(at)) ? at + 1 : at;
     }
 
     private static List<String> entries(Map<String, ?> values, String between) {

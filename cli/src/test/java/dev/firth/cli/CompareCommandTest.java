@@ -157,6 +157,17 @@ class CompareCommandTest {
     }
 
     @Test
+    void valuesAreShownSoThatTheDifferenceCanBeSeen() throws IOException {
+        String faces = "\uD83D\uDE00".repeat(60);
+        Files.writeString(csv, "id,v,n\n1,a b,0.0000001\n2," + faces + "xA,1\n");
+        Path other = Files.writeString(
+                folder.resolve("other.csv"), "id,v,n\n1,a\u00A0b\u202E,0.0000002\n2," + faces + "xB,1\n");
+
+        assertThat(Invocation.of("compare", csv, other, "--key=id").out())
+                .contains("\"a b\" -> \"a\\u00A0b\\u202E\"", "0.0000001 -> 0.0000002", "...\uD83D\uDE00");
+    }
+
+    @Test
     void aJdbcUrlIsRefusedWithoutItsPassword() {
         Invocation run = Invocation.of("compare", "jdbc:postgresql://127.0.0.1/db?password=hunter2", csv, "--debug");
 

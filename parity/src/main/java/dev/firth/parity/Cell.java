@@ -13,6 +13,15 @@ import java.util.List;
  * @param children one for each child of the form, in the form's order
  */
 record Cell(Form form, ColumnType type, int position, List<Cell> children) {
+    /** The same, with each float shown as the double that it is compared as. */
+    Cell widened() {
+        return new Cell(
+                form,
+                type.kind() == ColumnType.Kind.FLOAT ? ColumnType.DOUBLE : type,
+                position,
+                children.stream().map(Cell::widened).toList());
+    }
+
     /** The same, with every digit of a time kept. */
     Cell unrounded() {
         List<Cell> parts = children.stream().map(Cell::unrounded).toList();

@@ -4,12 +4,9 @@ import dev.firth.parity.CompareReport.Counts;
 import dev.firth.parity.Crew.Both;
 import dev.firth.rows.address.Tables;
 import dev.firth.storage.FirthException;
-import dev.firth.storage.Location;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of {@code firth compare}: pin both sides, prove, and only if that fails, locate. */
@@ -17,15 +14,18 @@ public final class Comparison {
     private final Tables tables;
     private final Both<Side> given;
     private final CompareOptions options;
+    private final MirrorHold hold;
     private final Sides sides;
     private final Crew crew;
     private final ReportDraft draft;
 
-    private Comparison(Tables tables, Both<Side> given, CompareOptions options, Sides sides, List<String> warnings) {
+    private Comparison(
+            Tables tables, Both<Side> given, CompareOptions options, MirrorHold hold, List<String> warnings) {
         this.tables = tables;
         this.given = given;
         this.options = options;
-        this.sides = sides;
+        this.hold = hold;
+        this.sides = hold.sides();
         this.crew = new Crew(tables.isRemote(), options.progress);
         this.draft = new ReportDraft(given, sides, warnings);
     }
@@ -36,23 +36,13 @@ public final class Comparison {
      * @throws FirthException if a side or an option is refused, or cannot be read
      */
     public static CompareReport run(Tables tables, Side left, Side right, CompareOptions options) {
-        if (options.watermark != null && options.stateFile == null) {
-            throw ParityErrors.usage("A watermark needs a file to live in", "Add --state FILE");
-        }
-        for (Location output : Stream.of(options.diffFile, options.stateFile)
-                .filter(Objects::nonNull)
-                .toList()) {
-            if (Tables.covers(left.address(), output) || Tables.covers(right.address(), output)) {
-                throw ParityErrors.usage(
-                        output + " would replace or join the files that are compared", "Write it outside both sides");
-            }
-        }
+        Outputs.check(left, right, options);
         long bytesBefore = tables.bytesRead();
         List<String> warnings = new ArrayList<>();
         try (MirrorHold hold = new MirrorHold(tables, left, right, options, warnings)) {
             boolean ready = hold.release();
-            Comparison comparison = new Comparison(tables, new Both<>(left, right), options, hold.sides(), warnings);
-            Status status = ready ? comparison.compare() : Status.NOT_READY;
+            Comparison comparison = new Comparison(tables, new Both<>(left, right), options, hold, warnings);
+            Status status = ready ? comparison.compare() : comparison.withoutRows(Status.NOT_READY);
             warnings.addAll(tables.warnings());
             return comparison.draft.finish(status, comparison.crew.rowsRead(), tables.bytesRead() - bytesBefore);
         }
@@ -66,7 +56,7 @@ public final class Comparison {
         Plan plan = Planner.plan(partners, blank ? new CompareOptions() : options);
         draft.planned(plan);
         if (!plan.differences().isEmpty()) {
-            return Status.FAIL_SCHEMA;
+            return withoutRows(Status.FAIL_SCHEMA);
         }
         Watermark watermark = options.stateFile == null
                 ? null
@@ -83,7 +73,7 @@ public final class Comparison {
         // The file is replaced also after a pass, so that it never shows the differences of an earlier run.
         try (DiffFile file = options.diffFile == null ? null : new DiffFile(tables.store(), options.diffFile, key)) {
             Status status = Status.NO_NEW_DATA;
-            if (watermark != null && watermark.stillHolds()) {
+            if (watermark != null && !options.allKeys && watermark.stillHolds()) {
                 State state = watermark.state();
                 draft.counts = new Counts(
                         state.left().proof().rows(), state.right().proof().rows(), 0, 0, 0, 0);
@@ -96,6 +86,19 @@ public final class Comparison {
             draft.watermark = watermark == null ? null : watermark.state().watermark();
             return status;
         }
+    }
+
+    /** Empties the diff file, which would else show the differences of an earlier run as those of this one. */
+    private Status withoutRows(Status status) {
+        if (options.diffFile != null) {
+            try (DiffFile file = new DiffFile(
+                    tables.store(),
+                    options.diffFile,
+                    options.key.stream().distinct().toList())) {
+                file.commit();
+            }
+        }
+        return status;
     }
 
     private Status examine(Plan plan, @Nullable Watermark watermark, @Nullable DiffFile file) {
@@ -111,7 +114,7 @@ public final class Comparison {
         draft.examined(examination, findings);
         Status status;
         if (findings.differences() > 0) {
-            status = findings.onlyLeft == findings.onlyRight ? Status.FAIL_FIELD : Status.FAIL_COUNT;
+            status = findings.surplus() == 0 ? Status.FAIL_FIELD : Status.FAIL_COUNT;
         } else {
             status = plan.relaxed().rounded().isEmpty() ? Status.PASS_CLEAN : Status.REDUCED_FIDELITY;
         }
@@ -130,8 +133,7 @@ public final class Comparison {
             return null;
         }
         MirrorHold.sleep(delay);
-        try (Sides latest =
-                Sides.open(tables, given.left().at(null), given.right().at(null))) {
+        try (Sides latest = hold.openLatest()) {
             Plan plan = Planner.plan(new Partners(latest.left(), latest.right(), options.renames), options);
             if (!plan.differences().isEmpty()) {
                 draft.warnings.add("The latest versions have different schemas, so they were not rechecked");

@@ -48,12 +48,16 @@ final class Differ {
                 matched.add(new KeyedRow(one));
             }
             if (one != null && order <= 0) {
-                spare(order < 0, spareLeft, one);
+                if (order < 0) {
+                    spare(spareLeft, one, other != null || !spareRight.isEmpty());
+                }
                 left.advance();
                 leftRows++;
             }
             if (other != null && order >= 0) {
-                spare(order > 0, spareRight, other);
+                if (order > 0) {
+                    spare(spareRight, other, one != null || !spareLeft.isEmpty());
+                }
                 right.advance();
                 rightRows++;
             }
@@ -71,13 +75,11 @@ final class Differ {
         }
     }
 
-    private void spare(boolean unmatched, List<KeyedRow> spare, byte[] row) {
-        if (!unmatched) {
-            return;
-        }
+    /** {@code opposed} tells whether the other side has, or may yet have, a spare row of this key to pair it with. */
+    private void spare(List<KeyedRow> spare, byte[] row, boolean opposed) {
         differs = true;
         spare.add(new KeyedRow(row));
-        if (plan.tolerances().isEmpty() && (crowded || spare.size() > 1)) {
+        if (!opposed || (plan.tolerances().isEmpty() && (crowded || spare.size() > 1))) {
             // Which of several rows became which other would be a guess.
             crowded = true;
             flush();
@@ -102,7 +104,7 @@ final class Differ {
         if (!spareLeft.isEmpty() && !spareRight.isEmpty() && !matched.isEmpty()) {
             tryWithMatched();
         }
-        findings.tolerated += before - spareLeft.size();
+        findings.tolerated(before - spareLeft.size());
     }
 
     /** 1, 2 and 2, 3 are within 1 of each other only if the two 2s do not cancel. */

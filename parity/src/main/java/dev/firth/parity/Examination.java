@@ -99,11 +99,10 @@ final class Examination {
             new Differ(plan, findings).merge(rows.left(), rows.right());
         }
         if (sampled) {
-            findings.onlyLeft = proofs.left().rows();
-            findings.onlyRight = proofs.right().rows();
+            findings.allUnmatched(proofs.left().rows(), proofs.right().rows());
         }
         long surplus = proofs.left().rows() - proofs.right().rows();
-        if (findings.differences() + findings.tolerated == 0 || findings.onlyLeft - findings.onlyRight != surplus) {
+        if (findings.isEmpty() || findings.surplus() != surplus) {
             throw ParityErrors.unsteady(
                     !sides.left().pin().equals(Pin.NONE) && !sides.right().pin().equals(Pin.NONE));
         }

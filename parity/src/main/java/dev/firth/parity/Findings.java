@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
@@ -17,11 +18,6 @@ final class Findings {
     /** A recheck remembers the key of every difference. */
     static final int MOST_RECHECKED = 1_000_000;
 
-    long onlyLeft;
-    long onlyRight;
-    long changed;
-    long tolerated;
-
     private final Plan plan;
     private final int shown;
     private final @Nullable Consumer<Difference> everyDifference;
@@ -29,6 +25,10 @@ final class Findings {
     private final long[] changesByColumn;
     private final List<Difference> first = new ArrayList<>();
     private final List<Long> firstIdentities = new ArrayList<>();
+    private long onlyLeft;
+    private long onlyRight;
+    private long changed;
+    private long tolerated;
     private KeyCensus leftKeys = new KeyCensus(0, 0);
     private KeyCensus rightKeys = new KeyCensus(0, 0);
 
@@ -63,14 +63,18 @@ final class Findings {
     void changed(KeyedRow left, KeyedRow right, List<Integer> columns) {
         changed++;
         columns.forEach(column -> changesByColumn[column]++);
-        report(
-                left,
-                () -> new Difference(
-                        "changed",
-                        key(plan.left(), left),
-                        values(plan.left(), left, columns),
-                        values(plan.right(), right, columns),
-                        null));
+        report(left, () -> change(left, right, columns));
+    }
+
+    /** Rows that were paired within a tolerance. */
+    void tolerated(long rows) {
+        tolerated += rows;
+    }
+
+    /** Where one side is empty and only some of the other's rows were reported, counts them all. */
+    void allUnmatched(long leftRows, long rightRows) {
+        onlyLeft = leftRows;
+        onlyRight = rightRows;
     }
 
     /** A key whose rows differ, with how many each side has. */
@@ -85,6 +89,26 @@ final class Findings {
 
     long differences() {
         return onlyLeft + onlyRight + changed;
+    }
+
+    /** How many more rows the left side has. */
+    long surplus() {
+        return onlyLeft - onlyRight;
+    }
+
+    boolean isEmpty() {
+        return differences() + tolerated == 0;
+    }
+
+    /** A reader's rounding is allowed for like a tolerance, and is not counted as one. */
+    CompareReport.Counts counts(long leftRows, long rightRows) {
+        return new CompareReport.Counts(
+                leftRows,
+                rightRows,
+                onlyLeft,
+                onlyRight,
+                changed,
+                plan.relaxed().tolerances().isEmpty() ? 0 : tolerated);
     }
 
     /** Among the keys that differ. */
@@ -133,16 +157,31 @@ final class Findings {
         return values(side, row, plan.keyed() ? side.key() : List.of());
     }
 
+    private Difference change(KeyedRow left, KeyedRow right, List<Integer> columns) {
+        Map<String, @Nullable Object> one = values(plan.left(), left, columns);
+        Map<String, @Nullable Object> other = values(plan.right(), right, columns);
+        for (int column : columns) {
+            String name = plan.names().get(column);
+            if (Objects.equals(one.get(name), other.get(name))) {
+                // The float 0.1 is not the double 0.1, which only its further digits show.
+                one.put(name, show(plan.left().cells().get(column).widened(), left, left.cells(column)[column]));
+                other.put(name, show(plan.right().cells().get(column).widened(), right, right.cells(column)[column]));
+            }
+        }
+        return new Difference("changed", key(plan.left(), left), one, other, null);
+    }
+
     private Map<String, @Nullable Object> values(Projection side, KeyedRow row, List<Integer> columns) {
         int[] bounds = row.cells(side.cells().size());
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
         for (int column : columns) {
-            Cell cell = side.cells().get(column);
-            values.put(
-                    plan.names().get(column),
-                    Decoder.show(cell, Decoder.read(row.bytes(), bounds[column], cell.form())));
+            values.put(plan.names().get(column), show(side.cells().get(column), row, bounds[column]));
         }
         return values;
+    }
+
+    private static @Nullable Object show(Cell cell, KeyedRow row, int start) {
+        return Decoder.show(cell, Decoder.read(row.bytes(), start, cell.form()));
     }
 
     private static KeyCensus plus(KeyCensus census, long rows, boolean hasNull) {

@@ -51,8 +51,13 @@ final class Forms {
             fields(path, one, other, binary, names, children);
         } else if (shape == Shape.LIST || shape == Shape.MAP) {
             for (int i = 0; i < one.children().size(); i++) {
-                Cells child = unify(path + "." + one.children().get(i).name(), one.child(i), other.child(i), binary);
+                String childPath = path + "." + one.children().get(i).name();
+                Cells child = unify(childPath, one.child(i), other.child(i), binary);
                 if (child == null) {
+                    // A list's length and a map's other half go with it, and the report must not hide that.
+                    if (skipped.remove(childPath)) {
+                        skipped.add(path);
+                    }
                     return null;
                 }
                 children.add(child);

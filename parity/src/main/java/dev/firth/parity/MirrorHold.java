@@ -38,6 +38,13 @@ final class MirrorHold implements AutoCloseable {
         return sides;
     }
 
+    /** Both sides anew, with no pins and no hold, and the table in its mirror's zone. The caller closes them. */
+    Sides openLatest() {
+        return deltaIsLeft
+                ? Sides.open(tables, table.at(null), mirror.at(null))
+                : Sides.open(tables, mirror.at(null), table.at(null));
+    }
+
     /** False if the mirror is still behind. Any other pair of sides is left as it is. */
     boolean release() {
         if (!mirrors(sides.get(!deltaIsLeft), sides.get(deltaIsLeft))) {
@@ -77,7 +84,7 @@ final class MirrorHold implements AutoCloseable {
 
     /** The table's pin stays where it is meanwhile, so a mirror that keeps up with a busy table gets there. */
     private boolean catchesUp() {
-        long deadline = System.nanoTime() + options.mirrorWait.toNanos();
+        long start = System.nanoTime();
         Duration pause = Duration.ofMillis(50);
         for (long tried = -1;
                 mirrored() >= 0 && mirrored() < version();
@@ -86,7 +93,7 @@ final class MirrorHold implements AutoCloseable {
                 return true;
             }
             tried = mirrored();
-            Duration left = Duration.ofNanos(deadline - System.nanoTime());
+            Duration left = options.mirrorWait.minusNanos(System.nanoTime() - start);
             if (left.isNegative() || Tables.isFixed(mirror.address())) {
                 warnings.add("The mirror holds version " + mirrored() + " and the table is at version " + version()
                         + ". Sync it, wait longer with --wait, or compare version " + mirrored() + " with --at-mirror");
@@ -114,7 +121,10 @@ final class MirrorHold implements AutoCloseable {
             }
             return false;
         }
-        if (!sameSchema) {
+        if (!sameSchema && table.options().at() != null) {
+            // The user's pin is obeyed, so the mirror has to get that schema first.
+            return false;
+        } else if (!sameSchema) {
             warnings.add("The table's schema has changed since version " + version + ", and its rows have not."
                     + " That version was compared, because the mirror holds it");
             reopenTable(version);

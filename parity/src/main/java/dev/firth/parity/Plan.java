@@ -40,6 +40,10 @@ record Plan(
                 warnings);
     }
 
+    boolean comparesExactly(String column) {
+        return names.contains(column) && !tolerances.containsKey(names.indexOf(column));
+    }
+
     /** A side as the diff encodes it: where a reader's rounding is allowed for, with the digits that the proof cut. */
     Projection unrounded(Projection side) {
         List<Cell> cells = new ArrayList<>(side.cells());

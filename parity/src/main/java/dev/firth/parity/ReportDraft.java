@@ -47,13 +47,8 @@ final class ReportDraft {
 
     void examined(Examination done, Findings findings) {
         examination = done;
-        counts = new Counts(
-                done.proofs().left().rows(),
-                done.proofs().right().rows(),
-                findings.onlyLeft,
-                findings.onlyRight,
-                findings.changed,
-                relaxed.tolerances().isEmpty() ? 0 : findings.tolerated);
+        counts = findings.counts(
+                done.proofs().left().rows(), done.proofs().right().rows());
         changedColumns = findings.changedColumns();
         keys = done.keys(findings);
         if (keys != null) {

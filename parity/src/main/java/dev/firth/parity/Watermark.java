@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** How far earlier runs have proven two tables equal, so that this one looks only beyond. It moves only on a clean pass. */
@@ -31,6 +32,10 @@ final class Watermark {
         this.file = file;
         this.sides = sides;
         this.column = setup.options.watermark == null ? null : column(setup.partners, setup.options.watermark);
+        if (column != null && !setup.plan.comparesExactly(column.left().name())) {
+            warnings.add("The watermark " + column.left().name() + " is not compared exactly. A row whose value"
+                    + " differs between the sides may be above the watermark on one alone, and show as a difference");
+        }
         State blank = State.blank(
                 Tables.identify(given.left().address()),
                 Tables.identify(given.right().address()),
@@ -106,14 +111,34 @@ final class Watermark {
                 since(column.right(), watermark);
             }
         }
-        Both<Proof> proofs = examination.proofs();
-        save(examination.hashVersion(), passed, proofs, examination.proofsByPart(), watermark, watermarkRows);
-        boolean same = (column != null && watermark != null)
-                ? watermark.equals(last.watermark()) && watermarkRows == last.watermarkRows()
-                : state.hash().equals(last.hash())
-                        && proofs.equals(
-                                new Both<>(last.left().proof(), last.right().proof()));
-        return passed && last.passed() && same;
+        save(
+                examination.hashVersion(),
+                passed,
+                examination.proofs(),
+                examination.proofsByPart(),
+                watermark,
+                watermarkRows);
+        return passed && last.passed() && (hasProofsOf(last) || hasOnlyTheTiesOf(last));
+    }
+
+    private boolean hasProofsOf(State last) {
+        return state.hash().equals(last.hash())
+                && Objects.equals(state.watermark(), last.watermark())
+                && state.left().proof().equals(last.left().proof())
+                && state.right().proof().equals(last.right().proof());
+    }
+
+    /**
+     * The run that moved the watermark also summed rows below it, so its proofs say nothing here. What is left is to
+     * count: as many rows at the watermark as then, and none without a value.
+     */
+    private boolean hasOnlyTheTiesOf(State last) {
+        long ties = last.watermarkRows();
+        return last.watermark() != null
+                && last.watermark().equals(state.watermark())
+                && last.left().proof().rows() > ties
+                && state.watermarkRows() == ties
+                && state.left().proof().rows() == ties;
     }
 
     private void save(

@@ -294,6 +294,52 @@ class DiffTest extends CompareTestBase {
     }
 
     @Test
+    void aRunThatComparesNoRowsLeavesNoEarlierDifferences() throws IOException {
+        DeltaTable table = tableOf("id long", 1L);
+        sync(table);
+        table.append(Row.of("id", 2L));
+
+        for (Object other : List.of(tableOf(COLUMNS, 1L, "a"), mirrorOf(table))) {
+            Path diff = file("diff.csv", "earlier");
+            assertThat(compare(table, other, byId().diffTo(Location.of(diff))).counts())
+                    .isNull();
+            assertThat(Files.readAllLines(diff)).containsExactly("difference,key_id,column,left,right");
+        }
+    }
+
+    @Test
+    void rowsThatHaveNothingToPairWithAreNotTooManyForATolerance() {
+        Path many = file("many.csv", "kind,price\n" + "a,1.5\n".repeat(10_002));
+        Path none = file("none.csv", "kind,price\n");
+        Path one = file("one.csv", "kind,price\na,1.5\n");
+
+        assertThat(outcome(compare(many, none, options().tolerate("price", "1"))))
+                .isEqualTo("fail_count 10002/0/0");
+        assertThat(outcome(compare(one, many, options().tolerate("price", "1"))))
+                .isEqualTo("fail_count 0/10001/0");
+    }
+
+    @Test
+    void aMapOfSkippedBinaryIsReportedAsSkippedWhole() {
+        String columns = "id long, m map<string,binary>, a array<array<binary>>";
+        DeltaTable table = tableOf(columns, 1L, null, null);
+
+        assertThat(compare(table, table, byId().binary(null, BinaryMode.SKIP))
+                        .relaxed()
+                        .skipped())
+                .containsExactly("m", "a");
+    }
+
+    @Test
+    void aFloatThatIsSpelledLikeTheDoubleShowsItsFurtherDigits() {
+        CompareReport report =
+                compare(tableOf("id long, v float", 1L, 0.1f), tableOf("id long, v double", 1L, 0.1), byId());
+
+        assertThat(report.differences().get(0).left()).hasToString("{v=0.10000000149011612}");
+        assertThat(report.differences().get(0).right()).hasToString("{v=0.1}");
+    }
+
+    @Test
     void theSorterSpillsAndMergesAtSeveralLevels() {
         Random random = new Random(3);
         List<byte[]> records = new ArrayList<>();

@@ -153,6 +153,34 @@ class MirrorLagTest extends CompareTestBase {
     }
 
     @Test
+    void aPinIsNotMovedToTheSchemaThatTheMirrorHas() {
+        table.addColumn("more", "string");
+
+        assertThat(outcome(compare(side(table).at("3"), mirrorOf(table)))).isEqualTo("not_ready");
+    }
+
+    @Test
+    void aWaitMayBeOfAnyLength() {
+        assertThat(outcome(compare(table, mirrorOf(table), options().waitForMirror(Duration.ofDays(999_999_999)))))
+                .isEqualTo("pass_clean 0/0/0");
+    }
+
+    @Test
+    void aRecheckKeepsTheZoneOfTheMirror() {
+        DeltaTable local = DeltaTable.create(newPath(), "id long, t timestamp", "t");
+        local.options().zonelessPartitions(true);
+        local.append(Row.of("id", 1L, "t", Instant.EPOCH));
+        local.append(Row.of("id", 2L, "t", Instant.EPOCH));
+        sync(local, SyncOptions.defaults().partitionZone(ZoneId.of("Asia/Tokyo")));
+
+        CompareReport report = compare(side(local).at("1"), mirrorOf(local), byId().recheckAfter(Duration.ZERO));
+
+        assertThat(report.differences())
+                .extracting(CompareReport.Difference::late)
+                .containsExactly(true);
+    }
+
+    @Test
     void theTableIsReadInTheZoneThatItsMirrorWasGiven() {
         DeltaTable local = DeltaTable.create(newPath(), "id long, t timestamp", "t");
         local.options().zonelessPartitions(true);

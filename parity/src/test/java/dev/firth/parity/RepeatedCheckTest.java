@@ -149,6 +149,59 @@ class RepeatedCheckTest extends CompareTestBase {
     }
 
     @Test
+    void newRowsWithoutAWatermarkValueAreNewData() {
+        byColumn();
+        both(table -> table.append(Row.of("id", 4L, "at", null)));
+
+        assertThat(byColumn().status()).isEqualTo(Status.PASS_CLEAN);
+        both(table -> table.append(row(5, 1)));
+        assertThat(byColumn().status()).as("a row below it").isEqualTo(Status.NO_NEW_DATA);
+    }
+
+    @Test
+    void anUpdateAtTheWatermarkIsNewData() {
+        byColumn();
+        both(table -> table.append(row(5, 1)));
+        assertThat(byColumn().status()).isEqualTo(Status.NO_NEW_DATA);
+        both(table -> table.update(row -> row.getLong("id") == 3, row -> row(9, 20)));
+
+        assertThat(byColumn().status()).isEqualTo(Status.PASS_CLEAN);
+    }
+
+    @Test
+    void aWatermarkThatMayDifferBetweenTheSidesGetsAWarning() {
+        assertThat(byColumn().warnings()).isEmpty();
+        for (CompareOptions options : List.of(kept().exclude("at"), kept().tolerate("at", "1s"))) {
+            assertThat(compare(left, right, options.watermark("at")).warnings())
+                    .anyMatch(warning -> warning.contains("at is not compared exactly"));
+        }
+    }
+
+    @Test
+    void keysAreCheckedOnRequestAlsoWhereNothingIsNew() {
+        both(table -> table.append(row(3, 20)));
+        check();
+
+        CompareReport report = compare(left, right, kept().checkAllKeys(true));
+
+        assertThat(report.status()).isEqualTo(Status.NO_NEW_DATA);
+        assertThat(report.keys()).isEqualTo(new CompareReport.Keys(true, 1, 1, 0, 0));
+    }
+
+    @Test
+    void aPlaceThatCannotBeWrittenIsRefusedBeforeASideIsOpened() {
+        Location belowAFile = Location.of(file("notes", "text").resolve("more/out.csv"));
+        Location shared = Location.of(folder.resolve("out.csv"));
+        for (CompareOptions options : List.of(
+                options().state(belowAFile),
+                options().diffTo(belowAFile),
+                options().state(Location.of(folder)),
+                options().state(shared).diffTo(shared))) {
+            assertRefused(ErrorCode.USAGE, () -> compare(newPath(), right, options));
+        }
+    }
+
+    @Test
     void aRecheckTellsLateRowsFromLostOnes() {
         left.append(row(4, 30), row(5, 30));
         right.append(row(4, 30));

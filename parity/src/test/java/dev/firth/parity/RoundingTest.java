@@ -41,7 +41,8 @@ class RoundingTest {
 
             new Examination(sides, plan, options, new Crew(false, rows -> {}), null).locate(findings);
 
-            assertThat(findings.changed + findings.onlyLeft).isEqualTo(differences);
+            assertThat(findings.counts(0, 0).changed() + findings.counts(0, 0).onlyLeft())
+                    .isEqualTo(differences);
             assertThat(plan.relaxed().rounded()).containsExactly("at");
         }
     }
