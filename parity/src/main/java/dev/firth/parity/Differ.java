@@ -1,8 +1,11 @@
 package dev.firth.parity;
 
+import dev.firth.rows.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +21,9 @@ final class Differ {
     private final List<KeyedRow> matched = new ArrayList<>();
     private boolean crowded;
     private boolean differs;
+
+    /** A row with its value in the first column that has a tolerance, roughly, or NaN if that is no finite number. */
+    private record Measured(KeyedRow row, double magnitude) {}
 
     Differ(Plan plan, Findings findings) {
         this.plan = plan;
@@ -122,30 +128,50 @@ final class Differ {
 
     /** Removes the pairs. In order of value, the first fit is the best one where a single column has a tolerance. */
     private void pair(List<KeyedRow> left, List<KeyedRow> right) {
-        left.sort(this::byTolerantValues);
-        right.sort(this::byTolerantValues);
-        left.removeIf(row -> {
-            for (int i = 0; i < right.size(); i++) {
-                if (changes(row, right.get(i)).isEmpty()) {
-                    right.remove(i);
-                    return true;
-                }
+        if (left.isEmpty() || right.isEmpty()) {
+            return;
+        }
+        Map.Entry<Integer, Tolerance> first =
+                plan.tolerances().entrySet().iterator().next();
+        List<Measured> seekers = measured(left, first.getKey());
+        List<Measured> free = measured(right, first.getKey());
+        left.clear();
+        for (Measured seeker : seekers) {
+            if (!takePartner(seeker, free, first.getValue())) {
+                left.add(seeker.row);
             }
-            return false;
-        });
+        }
+        right.clear();
+        free.forEach(unpaired -> right.add(unpaired.row));
     }
 
-    private int byTolerantValues(KeyedRow one, KeyedRow other) {
-        int column = plan.tolerances().keySet().iterator().next();
-        return Double.compare(magnitude(one, column), magnitude(other, column));
+    private boolean takePartner(Measured seeker, List<Measured> free, Tolerance tolerance) {
+        double reach = tolerance.reach(seeker.magnitude);
+        for (int i = 0; i < free.size(); i++) {
+            // Most pairs are ruled out here, which is far cheaper than decoding them. NaN rules out none.
+            boolean far = Math.abs(free.get(i).magnitude - seeker.magnitude) > reach;
+            if (!far && changes(seeker.row, free.get(i).row).isEmpty()) {
+                free.remove(i);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private List<Measured> measured(List<KeyedRow> rows, int column) {
+        List<Measured> measured = new ArrayList<>();
+        rows.forEach(row -> measured.add(new Measured(row, magnitude(row, column))));
+        measured.sort(Comparator.comparingDouble(Measured::magnitude));
+        return measured;
     }
 
     private double magnitude(KeyedRow row, int column) {
-        Object value = Decoder.read(
-                row.bytes(),
-                row.cells(column)[column],
-                plan.left().cells().get(column).form());
-        return value instanceof Number number ? number.doubleValue() : Double.NaN;
+        Form form = plan.left().cells().get(column).form();
+        double unit = form.shape() == Form.Shape.DATE ? Values.MICROS_PER_DAY : 1;
+        return Decoder.read(row.bytes(), row.cells(column)[column], form) instanceof Number number
+                        && Double.isFinite(number.doubleValue())
+                ? number.doubleValue() * unit
+                : Double.NaN;
     }
 
     /** The columns that differ by more than their tolerance, in the order of the left side. */

@@ -103,8 +103,10 @@ final class Examination {
         }
         long surplus = proofs.left().rows() - proofs.right().rows();
         if (findings.isEmpty() || findings.surplus() != surplus) {
-            throw ParityErrors.unsteady(
-                    !sides.left().pin().equals(Pin.NONE) && !sides.right().pin().equals(Pin.NONE));
+            throw sides.queried()
+                    ? ParityErrors.unsteadyQuery()
+                    : ParityErrors.unsteady(!sides.left().pin().equals(Pin.NONE)
+                            && !sides.right().pin().equals(Pin.NONE));
         }
     }
 

@@ -44,12 +44,18 @@ final class ParityErrors {
                 ? new FirthException(
                         ErrorCode.INTERNAL,
                         "The proof and the rows contradict each other, so neither can be trusted",
-                        "If a side is a query, see that it gives the same rows each time. Otherwise report this as a bug,"
-                                + " and try --no-pushdown")
+                        "Report this as a bug. If a side is a view, see that it gives the same rows each time, or try --no-pushdown")
                 : new FirthException(
                         ErrorCode.SOURCE_CHANGED,
                         "A side that cannot be pinned gave other rows when it was read again",
                         "Run again while nothing writes to it");
+    }
+
+    static FirthException unsteadyQuery() {
+        return new FirthException(
+                ErrorCode.SOURCE_CHANGED,
+                "A side gave other rows when it was read again",
+                "See that each query gives the same rows every time: no random values, clock, or LIMIT without ORDER BY");
     }
 
     static FirthException stateUnusable(Location file, String problem) {

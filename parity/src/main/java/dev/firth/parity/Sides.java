@@ -10,8 +10,12 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 
-/** Two open sources. */
-record Sides(Source left, Source right) implements AutoCloseable {
+/**
+ * Two open sources.
+ *
+ * @param queried whether either is a query, which may give other rows each time whatever its pin
+ */
+record Sides(Source left, Source right, boolean queried) implements AutoCloseable {
     /** Pins both at once, so that little can happen between the two pins. */
     static Sides open(Tables tables, Side left, Side right) {
         Queue<Source> opened = new ConcurrentLinkedQueue<>();
@@ -22,7 +26,10 @@ record Sides(Source left, Source right) implements AutoCloseable {
         };
         try {
             Crew.Both<Source> both = new Crew(false, rows -> {}).both(() -> open.apply(left), () -> open.apply(right));
-            return new Sides(filled(both.left(), both.right()), filled(both.right(), both.left()));
+            return new Sides(
+                    filled(both.left(), both.right()),
+                    filled(both.right(), both.left()),
+                    left.options().query() != null || right.options().query() != null);
         } catch (RuntimeException | Error e) {
             opened.forEach(Source::close);
             throw e;
@@ -36,7 +43,7 @@ record Sides(Source left, Source right) implements AutoCloseable {
     /** Closes the source that is replaced. */
     Sides with(boolean onTheLeft, Source other) {
         get(onTheLeft).close();
-        return onTheLeft ? new Sides(other, right) : new Sides(left, other);
+        return onTheLeft ? new Sides(other, right, queried) : new Sides(left, other, queried);
     }
 
     @Override

@@ -92,6 +92,18 @@ record Tolerance(Unit unit, BigDecimal amount, String text) {
         return one.subtract(other, DIGITS).abs().compareTo(allowed) <= 0;
     }
 
+    /** No value farther than this from the given one is covered. It errs on the large side, as doubles round. */
+    double reach(double value) {
+        double given = amount.doubleValue();
+        double reach = switch (unit) {
+            case NUMBER, MICROS -> given;
+            // The share is of the larger value, which may be the other one.
+            case SHARE -> given <= 0.5 ? 2 * given * Math.abs(value) : Double.POSITIVE_INFINITY;
+            case CUT -> Values.MICROS_PER_SECOND;
+        };
+        return reach + (reach + Math.abs(value)) * 1e-14 + Double.MIN_NORMAL;
+    }
+
     private static boolean isCut(BigDecimal cut, BigDecimal micros, Form form) {
         int scale = form.scale() - 6;
         BigDecimal half = BigDecimal.valueOf(5, scale + 1);

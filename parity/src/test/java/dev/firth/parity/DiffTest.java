@@ -340,6 +340,26 @@ class DiffTest extends CompareTestBase {
     }
 
     @Test
+    void rowsOfOneKeyArePairedUpToTheEdgeOfATolerance() {
+        StringBuilder left = new StringBuilder("price\n");
+        StringBuilder right = new StringBuilder("price\n");
+        for (int i = 1; i <= 4000; i++) {
+            left.append(i).append(".1\n");
+            right.append(i).append(i % 2 == 0 ? ".4\n" : ".41\n");
+        }
+        Path one = file("one.csv", left.toString());
+        Path other = file("other.csv", right.toString());
+
+        assertThat(outcome(compare(one, other, options().tolerate("price", "0.3"))))
+                .isEqualTo("fail_field 2000/2000/0");
+        assertThat(outcome(compare(
+                        tableOf("n long", 1L, 50L),
+                        tableOf("n long", 2L, 100L),
+                        options().tolerate("n", "50%"))))
+                .isEqualTo("pass_clean 0/0/0");
+    }
+
+    @Test
     void theSorterSpillsAndMergesAtSeveralLevels() {
         Random random = new Random(3);
         List<byte[]> records = new ArrayList<>();

@@ -35,7 +35,7 @@ class RoundingTest {
     })
     void aValueMayBeCutOrRoundedAndNoMore(long stored, long read, long differences) {
         for (CompareOptions options : List.of(new CompareOptions().key("id"), new CompareOptions())) {
-            Sides sides = new Sides(new OneRow(ColumnType.INSTANT, stored), new OneRow(CUT, read));
+            Sides sides = new Sides(new OneRow(ColumnType.INSTANT, stored), new OneRow(CUT, read), false);
             Plan plan = Planner.plan(new Partners(sides.left(), sides.right(), Map.of()), options);
             Findings findings = new Findings(plan, 0, null, null);
 
