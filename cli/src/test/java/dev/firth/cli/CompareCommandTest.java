@@ -128,6 +128,16 @@ class CompareCommandTest {
         assertThat(Invocation.of("compare", "conn:lake/../rows.csv", csv, "--home", home, "--json")
                         .error())
                 .containsEntry("code", "OUTSIDE_ROOT");
+        assertThat(Invocation.of(
+                                "compare",
+                                "conn:lake",
+                                csv,
+                                "--home",
+                                home,
+                                "--diff",
+                                table.root().resolve("d.csv"))
+                        .err())
+                .contains("would replace or join");
     }
 
     @ParameterizedTest

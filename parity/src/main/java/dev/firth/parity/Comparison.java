@@ -36,7 +36,7 @@ public final class Comparison {
      * @throws FirthException if a side or an option is refused, or cannot be read
      */
     public static CompareReport run(Tables tables, Side left, Side right, CompareOptions options) {
-        Outputs.check(left, right, options);
+        Outputs.check(tables, left, right, options);
         long bytesBefore = tables.bytesRead();
         List<String> warnings = new ArrayList<>();
         try (MirrorHold hold = new MirrorHold(tables, left, right, options, warnings)) {

@@ -10,27 +10,27 @@ import org.jspecify.annotations.Nullable;
 final class Outputs {
     private Outputs() {}
 
-    static void check(Side left, Side right, CompareOptions options) {
+    static void check(Tables tables, Side left, Side right, CompareOptions options) {
         Location diff = options.diffFile;
         Location state = options.stateFile;
         if (options.watermark != null && state == null) {
             throw ParityErrors.usage("A watermark needs a file to live in", "Add --state FILE");
         }
-        check(diff, left, right);
-        check(state, left, right);
+        check(diff, tables, left, right);
+        check(state, tables, left, right);
         if (diff != null && state != null && diff.real().equals(state.real())) {
             throw ParityErrors.usage("--diff and --state both name " + diff, "Give each a file of its own");
         }
     }
 
-    private static void check(@Nullable Location file, Side left, Side right) {
+    private static void check(@Nullable Location file, Tables tables, Side left, Side right) {
         if (file == null) {
             return;
         }
         if (file.isLocal()) {
             requireWritable(file.toPath());
         }
-        if (Tables.covers(left.address(), file) || Tables.covers(right.address(), file)) {
+        if (tables.covers(left.address(), file) || tables.covers(right.address(), file)) {
             throw ParityErrors.usage(
                     file + " would replace or join the files that are compared", "Write it outside both sides");
         }

@@ -266,6 +266,9 @@ class DiffTest extends CompareTestBase {
                 ErrorCode.USAGE,
                 () -> compare(
                         left, right, options().diffTo(Location.of(right.root().resolve("diff.parquet")))));
+        assertRefused(
+                ErrorCode.USAGE,
+                () -> compare(folder + "/*.csv", right, options().diffTo(Location.of(left))));
         assertThat(Files.readString(left)).isEqualTo("id,v\n1,a\n");
     }
 

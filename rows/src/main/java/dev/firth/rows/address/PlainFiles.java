@@ -36,9 +36,8 @@ record PlainFiles(String format, Location root, List<ObjectInfo> files, int skip
         boolean pattern = all.isEmpty() && location.name().contains("*");
         Location root = pattern ? location.parent() : location;
         if (pattern) {
-            String expression = Pattern.quote(location.name()).replace("*", "\\E.*\\Q");
             all = new ArrayList<>(store.list(root, ""));
-            all.removeIf(file -> !file.location().name().matches(expression));
+            all.removeIf(file -> !matches(location.name(), file.location().name()));
         }
         PlainFiles found = choose(store, root, visible(root, all), format);
         if (found == null) {
@@ -47,6 +46,11 @@ record PlainFiles(String format, Location root, List<ObjectInfo> files, int skip
             TableTraces.requireNoneAbove(store, root);
         }
         return found;
+    }
+
+    /** In the pattern, a star is any text. */
+    static boolean matches(String pattern, String name) {
+        return name.matches(Pattern.quote(pattern).replace("*", "\\E.*\\Q"));
     }
 
     private static List<ObjectInfo> visible(Location root, List<ObjectInfo> all) {

@@ -54,15 +54,14 @@ public final class Tables implements AutoCloseable {
     /** Pins the table now. The caller closes the source. */
     public Source open(String address, ReadOptions options) {
         Address parsed = Address.parse(address);
-        Connection connection = parsed.connection() == null ? null : connections.apply(parsed.connection());
-        if (connection != null && !connection.type().equals("storage")) {
+        Connection connection = connectionOf(parsed);
+        if (connection != null && isDatabase(connection)) {
             requireAbsent(parsed.format() != null, parsed.format() + ":", "a database");
             requireNoText(options, "a database");
             return Databases.open(connection, parsed.path(), options);
         }
         requireAbsent(options.query() != null, "A query", "files: it needs conn:NAME of a database");
-        Location location =
-                connection == null ? Location.parse(parsed.path()) : Connections.resolve(connection, parsed.path());
+        Location location = locate(parsed, connection);
         ObjectStore own = connection == null
                 ? store
                 : roots.computeIfAbsent(connection.name(), name -> Connections.openStore(connection));
@@ -86,14 +85,18 @@ public final class Tables implements AutoCloseable {
                 : "conn:" + parsed.connection() + "/" + path;
     }
 
-    /** Whether a file is the one at an address, or lies in its folder and is not hidden there. */
-    public static boolean covers(String address, Location file) {
+    /** Whether a file is the one at an address, matches its pattern, or lies in its folder and is not hidden there. */
+    public boolean covers(String address, Location file) {
         Address parsed = Address.parse(address);
-        Location table =
-                parsed.connection() == null ? Location.parse(parsed.path()).real() : null;
+        Connection connection = connectionOf(parsed);
+        if (isDatabase(connection)) {
+            return false;
+        }
+        Location table = locate(parsed, connection).real();
         Location real = file.real();
-        return table != null
-                && (real.equals(table) || (real.isWithin(table) && !file.name().matches("[._].*")));
+        boolean matches = file.parent().real().equals(table.parent()) && PlainFiles.matches(table.name(), file.name());
+        return real.equals(table)
+                || ((matches || real.isWithin(table)) && !file.name().matches("[._].*"));
     }
 
     /** The store of addresses that name no connection. */
@@ -122,6 +125,18 @@ public final class Tables implements AutoCloseable {
 
     static boolean isDelta(ObjectStore store, Location folder) {
         return new DeltaLog(store, folder).exists();
+    }
+
+    private @Nullable Connection connectionOf(Address address) {
+        return address.connection() == null ? null : connections.apply(address.connection());
+    }
+
+    private static boolean isDatabase(@Nullable Connection connection) {
+        return connection != null && !connection.type().equals("storage");
+    }
+
+    private static Location locate(Address address, @Nullable Connection connection) {
+        return connection == null ? Location.parse(address.path()) : Connections.resolve(connection, address.path());
     }
 
     private Source open(ObjectStore files, Location location, @Nullable String format, ReadOptions options) {

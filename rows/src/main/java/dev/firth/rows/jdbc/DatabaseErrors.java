@@ -39,7 +39,8 @@ final class DatabaseErrors {
         said = said.length() > MOST_CHARACTERS ? said.substring(0, MOST_CHARACTERS) + "..." : said;
         record Wording(String problem, String hint) {}
         Wording wording = switch (code) {
-            case INVALID_CREDENTIALS -> new Wording("refused the login", "Check the connection's user and password");
+            case INVALID_CREDENTIALS ->
+                new Wording("refused the login", "Check the connection's user, and its password, key or token");
             case ACCESS_DENIED -> new Wording("denied access", "Grant the user the right to select from the table");
             case INVALID_CONNECTION ->
                 new Wording("cannot be opened as it is set up", "Check its settings in connections.yaml");
