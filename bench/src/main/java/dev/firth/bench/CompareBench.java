@@ -40,7 +40,7 @@ final class CompareBench {
             for (int round = 0; round < options.runs(); round++) {
                 warm(tables);
                 for (CompareCase timed : CompareCase.values()) {
-                    if (!report.failed(size, timed)) {
+                    if (!report.failed(size, timed) && (timed != CompareCase.DUCKDB || round < options.peerRuns())) {
                         runOnce(size, timed, tables, report);
                     }
                 }

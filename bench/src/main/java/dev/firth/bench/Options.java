@@ -11,14 +11,15 @@ import java.util.function.Function;
  *
  * @param compare whether comparisons are timed, with {@code sizes}, or syncs, with {@code cases} and {@code tools}
  */
-record Options(boolean compare, Set<Case> cases, Set<Tool> tools, Set<Size> sizes, int runs, Path work) {
+record Options(boolean compare, Set<Case> cases, Set<Tool> tools, Set<Size> sizes, int runs, int peerRuns, Path work) {
     static final String USAGE = """
             Usage: bench/run [sync] [--cases A,B] [--tools A,B] [--runs N] [--work DIR]
-                   bench/run compare [--rows A,B] [--runs N] [--work DIR]
+                   bench/run compare [--rows A,B] [--runs N] [--peer N] [--work DIR]
               --cases  small, large, commit, large-256m, million-256m (default: all)
               --tools  firth, uniform, kernel (default: all)
               --rows   6m, 60m: TPC-H lineitem at scale 1 and 10 (default: both)
               --runs   timed runs of each case and tool (default: 5 for sync, 3 for compare)
+              --peer   in how many of those runs DuckDB takes part (default: all)
               --work   where tables are generated and kept for reuse (default: bench/target/work)
             The report goes to standard output, and progress to standard error.
             """;
@@ -43,10 +44,13 @@ record Options(boolean compare, Set<Case> cases, Set<Tool> tools, Set<Size> size
         Set<Tool> tools = EnumSet.allOf(Tool.class);
         Set<Size> sizes = EnumSet.allOf(Size.class);
         int runs = compare ? 3 : 5;
+        int peerRuns = Integer.MAX_VALUE;
         Path work = defaultWork;
         for (int i = compare || args.indexOf("sync") == 0 ? 1 : 0; i < args.size(); i += 2) {
             String option = args.get(i);
-            if (!(compare ? List.of("--rows", "--runs", "--work") : List.of("--cases", "--tools", "--runs", "--work"))
+            if (!(compare
+                            ? List.of("--rows", "--runs", "--peer", "--work")
+                            : List.of("--cases", "--tools", "--runs", "--work"))
                     .contains(option)) {
                 throw new IllegalArgumentException("Unknown option " + option);
             } else if (i + 1 == args.size()) {
@@ -58,14 +62,21 @@ record Options(boolean compare, Set<Case> cases, Set<Tool> tools, Set<Size> size
                 case "--tools" -> tools = choose(Tool.class, Tool::name, value);
                 case "--rows" -> sizes = choose(Size.class, size -> size.title, value);
                 case "--runs" -> runs = Integer.parseInt(value);
+                case "--peer" -> peerRuns = Integer.parseInt(value);
                 default -> work = Path.of(value);
             }
         }
-        if (runs < 1) {
-            throw new IllegalArgumentException("--runs must be at least 1");
+        if (runs < 1 || peerRuns < 1) {
+            throw new IllegalArgumentException("--runs and --peer must be at least 1");
         }
         return new Options(
-                compare, cases, tools, sizes, runs, work.toAbsolutePath().normalize());
+                compare,
+                cases,
+                tools,
+                sizes,
+                runs,
+                peerRuns,
+                work.toAbsolutePath().normalize());
     }
 
     private static <E extends Enum<E>> Set<E> choose(Class<E> type, Function<E, String> nameOf, String names) {
