@@ -32,6 +32,11 @@ final class DiscardingStore implements ObjectStore {
     }
 
     @Override
+    public List<String> listFolders(Location folder) {
+        return List.of();
+    }
+
+    @Override
     public void put(Location location, byte[] content) {}
 
     @Override

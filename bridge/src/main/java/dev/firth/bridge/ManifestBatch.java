@@ -91,6 +91,7 @@ final class ManifestBatch {
     }
 
     private @Nullable Pending take(AddFile file) {
+        shared.draft.attempt.source().requireReachable(file.location());
         String location = file.location().toString();
         byte[] encoded = location.getBytes(StandardCharsets.UTF_8);
         FileKey key = FileKey.of(encoded);

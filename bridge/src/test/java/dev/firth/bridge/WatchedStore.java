@@ -64,6 +64,12 @@ class WatchedStore implements ObjectStore {
     }
 
     @Override
+    public List<String> listFolders(Location folder) {
+        note("list", folder, 0);
+        return store.listFolders(folder);
+    }
+
+    @Override
     public void put(Location location, byte[] content) {
         note("put", location, content.length);
         store.put(location, content);

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -118,7 +119,13 @@ final class AzureBucket implements Bucket {
                 }
             }
             String next = page.getContinuationToken();
-            return new Page(entries, next == null || next.isEmpty() ? null : next);
+            return new Page(
+                    entries,
+                    page.getValue().stream()
+                            .filter(item -> Objects.equals(item.isPrefix(), true))
+                            .map(BlobItem::getName)
+                            .toList(),
+                    next == null || next.isEmpty() ? null : next);
         });
     }
 

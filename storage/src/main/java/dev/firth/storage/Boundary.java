@@ -6,8 +6,10 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a location lies inside a root. */
@@ -16,9 +18,12 @@ final class Boundary {
     private static final int MAX_LINKS = 40;
 
     private final Location root;
+    private final List<Boundary> annexes;
     private final @Nullable Path realRoot;
 
-    Boundary(Location root) {
+    /** What lies in one of the {@code annexes} counts as inside too. */
+    Boundary(Location root, Location... annexes) {
+        this.annexes = Stream.of(annexes).map(Boundary::new).toList();
         this.root = root;
         this.realRoot = root.isLocal() ? follow(root.toPath(), folder -> true) : null;
     }
@@ -49,6 +54,10 @@ final class Boundary {
     }
 
     private boolean holds(Location location) {
+        return holdsItself(location) || annexes.stream().anyMatch(annex -> annex.holds(location));
+    }
+
+    private boolean holdsItself(Location location) {
         if (!location.isLocal()) {
             return location.isWithin(root) && staysInsideIfDecoded(location);
         }

@@ -12,8 +12,11 @@ interface Bucket extends AutoCloseable {
     /** An object's key, size and time. */
     record Entry(String key, long size, long modifiedMillis) {}
 
-    /** Part of a listing, and the token of the next part if there is one. */
-    record Page(List<Entry> entries, @Nullable String next) {}
+    /** Part of a listing, and the token of the next part if there is one. The keys of folders end in a slash. */
+    record Page(
+            List<Entry> entries,
+            List<String> folders,
+            @Nullable String next) {}
 
     /**
      * A reply to a ranged read.

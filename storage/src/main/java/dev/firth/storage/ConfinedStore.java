@@ -62,6 +62,16 @@ final class ConfinedStore implements ObjectStore {
     }
 
     @Override
+    public List<String> listFolders(Location folder) {
+        return store.listFolders(boundary.check(folder));
+    }
+
+    @Override
+    public void requireReachable(Location location) {
+        boundary.check(location);
+    }
+
+    @Override
     public void put(Location location, byte[] content) {
         store.put(boundary.checkWrite(location), content);
     }

@@ -1,5 +1,6 @@
 package dev.firth.storage;
 
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /** A failure that a user can act on: its message names the cause and its hint the way out. Neither holds a secret. */
@@ -19,6 +20,27 @@ public final class FirthException extends RuntimeException {
         this.code = code;
         this.message = message;
         this.hint = hint;
+    }
+
+    /** Any failure as one of these: the one among its causes, or else what can be said of it. */
+    public static FirthException of(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof FirthException known) {
+                return known;
+            } else if (cause instanceof OutOfMemoryError) {
+                return new FirthException(
+                        ErrorCode.OUT_OF_MEMORY, "Firth ran out of memory", "Give it more, as in FIRTH_OPTS=-Xmx2g");
+            }
+        }
+        return failure instanceof UncheckedIOException
+                ? new FirthException(
+                        ErrorCode.STORAGE_FAILED,
+                        "A local file could not be used: " + failure.getMessage(),
+                        "Check the permissions and the free space, also of the temporary folder")
+                : new FirthException(
+                        ErrorCode.INTERNAL,
+                        "Firth hit a bug: " + failure,
+                        "Run again with --debug and report the stack trace. A published mirror is still whole");
     }
 
     public ErrorCode code() {

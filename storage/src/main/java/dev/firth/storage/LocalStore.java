@@ -92,6 +92,13 @@ final class LocalStore implements ObjectStore {
     }
 
     @Override
+    public List<String> listFolders(Location folder) {
+        return LocalTree.names(folder, "").stream()
+                .filter(name -> Files.isDirectory(folder.resolve(name).toPath()))
+                .toList();
+    }
+
+    @Override
     public void put(Location location, byte[] content) {
         replace(location, channel -> write(channel, content));
     }

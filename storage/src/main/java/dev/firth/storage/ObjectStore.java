@@ -38,6 +38,12 @@ public interface ObjectStore extends AutoCloseable {
      */
     List<ObjectInfo> listTree(Location folder);
 
+    /** The sorted names of the folders directly in one. A missing folder has none. */
+    List<String> listFolders(Location folder);
+
+    /** Refuses a place that this store would refuse to read, without a request. For paths that are passed on unread. */
+    default void requireReachable(Location location) {}
+
     /** Writes or replaces an object. A reader sees all of the old bytes or all of the new. */
     void put(Location location, byte[] content);
 

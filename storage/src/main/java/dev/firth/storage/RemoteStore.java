@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link ObjectStore} contract on top of any provider's single requests. */
@@ -72,10 +74,35 @@ final class RemoteStore implements ObjectStore {
         return list(folder, true, "");
     }
 
+    @Override
+    public List<String> listFolders(Location folder) {
+        int start = prefix(folder).length();
+        Set<String> names = new TreeSet<>();
+        forEachPage(
+                folder,
+                false,
+                "",
+                page -> page.folders().forEach(key -> names.add(key.substring(start, key.length() - 1))));
+        names.removeIf(name -> name.isEmpty() || !isName(name));
+        return List.copyOf(names);
+    }
+
     private List<ObjectInfo> list(Location folder, boolean deep, String startAfter) {
-        String prefix = folder.key().isEmpty() ? "" : folder.key() + '/';
-        String skip = sameInByteOrder(startAfter);
+        int start = prefix(folder).length();
         Map<String, ObjectInfo> objects = new TreeMap<>();
+        forEachPage(folder, deep, sameInByteOrder(startAfter), page -> {
+            for (Bucket.Entry entry : page.entries()) {
+                String name = entry.key().substring(start);
+                if (name.compareTo(startAfter) > 0 && (deep ? isPath(folder, entry) : isName(name))) {
+                    objects.put(name, new ObjectInfo(folder.resolve(name), entry.size(), entry.modifiedMillis()));
+                }
+            }
+        });
+        return List.copyOf(objects.values());
+    }
+
+    private void forEachPage(Location folder, boolean deep, String skip, Consumer<Bucket.Page> action) {
+        String prefix = prefix(folder);
         Set<String> tokens = new HashSet<>();
         try {
             String next = null;
@@ -83,15 +110,12 @@ final class RemoteStore implements ObjectStore {
                 String token = next;
                 Bucket.Page page =
                         retry.call(() -> bucket.list(prefix, deep, skip.isEmpty() ? null : prefix + skip, token));
-                for (Bucket.Entry entry : page.entries()) {
-                    if (!entry.key().startsWith(prefix)) {
-                        throw new Fault(Kind.REJECTED, "the server listed a key outside the folder");
-                    }
-                    String name = entry.key().substring(prefix.length());
-                    if (name.compareTo(startAfter) > 0 && (deep ? isPath(folder, entry) : isName(name))) {
-                        objects.put(name, new ObjectInfo(folder.resolve(name), entry.size(), entry.modifiedMillis()));
-                    }
+                if (!page.entries().stream().allMatch(entry -> entry.key().startsWith(prefix))
+                        || !page.folders().stream()
+                                .allMatch(key -> key.startsWith(prefix) && key.length() > prefix.length())) {
+                    throw new Fault(Kind.REJECTED, "the server listed a key outside the folder");
                 }
+                action.accept(page);
                 next = page.next();
                 if (next != null && !tokens.add(next)) {
                     throw new Fault(Kind.REJECTED, "the server's pages go round in a circle");
@@ -100,7 +124,10 @@ final class RemoteStore implements ObjectStore {
         } catch (Fault fault) {
             throw fault.explain("list", folder, settings);
         }
-        return List.copyOf(objects.values());
+    }
+
+    private static String prefix(Location folder) {
+        return folder.key().isEmpty() ? "" : folder.key() + '/';
     }
 
     @Override

@@ -48,6 +48,11 @@ final class RoutingStore implements ObjectStore {
     }
 
     @Override
+    public List<String> listFolders(Location folder) {
+        return storeOf(folder).listFolders(folder);
+    }
+
+    @Override
     public void put(Location location, byte[] content) {
         storeOf(location).put(location, content);
     }

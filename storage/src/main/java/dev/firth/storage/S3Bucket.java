@@ -18,6 +18,7 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CommonPrefix;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
@@ -87,7 +88,10 @@ final class S3Bucket implements Bucket {
                 entries.add(new Entry(
                         object.key(), object.size(), object.lastModified().toEpochMilli()));
             }
-            return new Page(entries, page.isTruncated() ? page.nextContinuationToken() : null);
+            return new Page(
+                    entries,
+                    page.commonPrefixes().stream().map(CommonPrefix::prefix).toList(),
+                    page.isTruncated() ? page.nextContinuationToken() : null);
         });
     }
 

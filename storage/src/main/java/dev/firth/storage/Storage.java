@@ -43,8 +43,10 @@ public final class Storage {
      * A store through which nothing outside the root is read, listed or written. Any call that would, and any listing
      * that meets a symbolic link to the outside, fails with {@code OUTSIDE_ROOT} whether or not the place exists. Local
      * paths are judged by where their links lead at the time of each call. Closing it closes the given store.
+     *
+     * @param annexes other folders that count as part of the root
      */
-    public static ObjectStore confine(ObjectStore store, Location root) {
-        return new ConfinedStore(store, new Boundary(root));
+    public static ObjectStore confine(ObjectStore store, Location root, Location... annexes) {
+        return new ConfinedStore(store, new Boundary(root, annexes));
     }
 }

@@ -209,6 +209,13 @@ final class FakeGcs implements AutoCloseable {
                             + tag("Size", objects.get(key).length)
                             + tag("LastModified", Instant.now())));
         }
+        objects.keySet().stream()
+                .filter(key -> query.containsKey("delimiter")
+                        && key.startsWith(prefix)
+                        && key.indexOf('/', prefix.length()) >= 0)
+                .map(key -> key.substring(0, key.indexOf('/', prefix.length()) + 1))
+                .distinct()
+                .forEach(folder -> page.append(tag("CommonPrefixes", tag("Prefix", URLEncoder.encode(folder, UTF_8)))));
         send(call, 200, tag("ListBucketResult", page));
     }
 

@@ -139,6 +139,9 @@ abstract class ObjectStoreContract {
         assertThat(store.listTree(root.resolve("t/a/b")))
                 .extracting(ObjectInfo::size)
                 .containsExactly(9L);
+        assertThat(store.listFolders(root)).containsExactly("t", "t2");
+        assertThat(store.listFolders(root.resolve("t"))).containsExactly("a", "k=a b%2F+", "k=é");
+        assertThat(store.listFolders(root.resolve("s"))).isEmpty();
         assertThat(tree(root.resolve("missing"))).isEmpty();
         assertThat(tree(root.resolve("s"))).isEmpty();
     }

@@ -38,6 +38,11 @@ public final class DeltaLog {
         this.folder = table.resolve("_delta_log");
     }
 
+    /** Where a table's commit of a version is, or will be. */
+    public static Location commitFile(Location table, long version) {
+        return table.resolve("_delta_log").resolve(LogListing.pad(version) + ".json");
+    }
+
     public Location table() {
         return table;
     }

@@ -185,7 +185,7 @@ public final class LogListing {
         return number;
     }
 
-    private static String pad(long version) {
+    static String pad(long version) {
         String digits = Long.toString(version);
         return "0".repeat(VERSION_DIGITS - digits.length()) + digits;
     }

@@ -7,6 +7,7 @@ import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -98,12 +99,25 @@ public final class TableRoot {
 
     /** Parses a metadata file, compressed or not. */
     public static TableMetadata parse(Location file, byte[] content) {
+        return parse(file, file.toString(), content);
+    }
+
+    /** With the file's location as another writer spelled it, which later metadata has to repeat. */
+    public static TableMetadata parse(Location file, String spelling, byte[] content) {
+        try {
+            return TableMetadataParser.fromJson(spelling, new String(json(content), UTF_8));
+        } catch (RuntimeException e) {
+            throw IcebergErrors.unreadable(file, e);
+        }
+    }
+
+    /** The text of a metadata file, compressed or not. */
+    public static byte[] json(byte[] content) {
         boolean compressed = content.length > 2 && content[0] == (byte) 0x1F && content[1] == (byte) 0x8B;
         try {
-            byte[] json = compressed ? new GZIPInputStream(new ByteArrayInputStream(content)).readAllBytes() : content;
-            return TableMetadataParser.fromJson(file.toString(), new String(json, UTF_8));
-        } catch (IOException | RuntimeException e) {
-            throw IcebergErrors.unreadable(file, e);
+            return compressed ? new GZIPInputStream(new ByteArrayInputStream(content)).readAllBytes() : content;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

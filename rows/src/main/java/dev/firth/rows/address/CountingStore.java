@@ -63,6 +63,11 @@ record CountingStore(ObjectStore inner, LongAdder bytes) implements ObjectStore 
     }
 
     @Override
+    public List<String> listFolders(Location folder) {
+        return inner.listFolders(folder);
+    }
+
+    @Override
     public void put(Location location, byte[] content) {
         throw new UnsupportedOperationException();
     }
