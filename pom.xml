@@ -25,6 +25,8 @@
     <module>bridge</module>
     <module>rows</module>
     <module>parity</module>
+    <module>catalog</module>
+    <module>server</module>
     <module>cli</module>
     <module>bench</module>
   </modules>
@@ -92,6 +94,11 @@
         <version>0.31.0</version>
       </dependency>
       <dependency>
+        <groupId>com.github.ben-manes.caffeine</groupId>
+        <artifactId>caffeine</artifactId>
+        <version>3.2.4</version>
+      </dependency>
+      <dependency>
         <groupId>com.github.luben</groupId>
         <artifactId>zstd-jni</artifactId>
         <version>1.5.7-28</version>
@@ -100,6 +107,11 @@
         <groupId>com.h2database</groupId>
         <artifactId>h2</artifactId>
         <version>2.5.252</version>
+      </dependency>
+      <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
       </dependency>
       <dependency>
         <groupId>commons-codec</groupId>
@@ -113,7 +125,17 @@
       </dependency>
       <dependency>
         <groupId>dev.firth</groupId>
+        <artifactId>firth-catalog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firth</groupId>
         <artifactId>firth-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firth</groupId>
+        <artifactId>firth-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -263,6 +285,11 @@
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>1.5.6.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.jetty</groupId>
+        <artifactId>jetty-server</artifactId>
+        <version>12.1.15</version>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>

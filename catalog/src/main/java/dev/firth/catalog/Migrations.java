@@ -1,0 +1,38 @@
+package dev.firth.catalog;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/** The store's schema, as the steps that lead to it. A released step is never changed. */
+final class Migrations {
+    static final List<List<String>> STEPS =
+            List.of(List.of("""
+            CREATE TABLE firth_entries (
+              id TEXT PRIMARY KEY, parent TEXT NOT NULL, scope TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
+              revision BIGINT NOT NULL, body TEXT NOT NULL, UNIQUE (parent, scope, name))""", "CREATE INDEX firth_entries_by_kind ON firth_entries (kind)"));
+
+    private Migrations() {}
+
+    /** Takes the steps that are missing. The caller holds the write lock, and commits all of them or none. */
+    static void apply(Connection connection, List<List<String>> steps) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("CREATE TABLE IF NOT EXISTS firth_versions (version INTEGER PRIMARY KEY)");
+            int version;
+            try (ResultSet newest = statement.executeQuery("SELECT max(version) FROM firth_versions")) {
+                version = newest.next() ? newest.getInt(1) : 0;
+            }
+            if (version > steps.size()) {
+                throw CatalogErrors.newerStore(version, steps.size());
+            }
+            for (List<String> step : steps.subList(version, steps.size())) {
+                for (String sql : step) {
+                    statement.execute(sql);
+                }
+                statement.execute("INSERT INTO firth_versions VALUES (" + ++version + ")");
+            }
+        }
+    }
+}

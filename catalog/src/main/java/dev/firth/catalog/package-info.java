@@ -1,0 +1,9 @@
+/**
+ * Names for tables, and keeping them fresh.
+ *
+ * <p>The store holds one tree of entries: databases, namespaces, tables and views. A native table's entry is the pointer
+ * to its metadata, and a commit is a compare-and-set of that pointer. A mirror's entry says only where its Delta table
+ * is. Its progress lives in its own metadata, so any number of servers may refresh it, and none needs a lease to be
+ * right.
+ */
+package dev.firth.catalog;

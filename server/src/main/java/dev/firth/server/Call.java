@@ -1,0 +1,92 @@
+package dev.firth.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
+import org.jspecify.annotations.Nullable;
+
+/** One request. */
+final class Call {
+    static final int LARGEST_BODY = 16 << 20;
+    private static final int LARGEST_FORM = 16 << 10;
+
+    private final Request request;
+    private final List<String> segments = new ArrayList<>();
+    private final Map<String, String> query;
+
+    Call(Request request) {
+        this.request = request;
+        // Split before decoding, since a name may hold a slash.
+        for (String segment : request.getHttpURI().getPath().split("/", -1)) {
+            if (!segment.isEmpty()) {
+                segments.add(decode(segment));
+            }
+        }
+        this.query = pairs(request.getHttpURI().getQuery());
+    }
+
+    String method() {
+        return request.getMethod();
+    }
+
+    List<String> segments() {
+        return segments;
+    }
+
+    @Nullable
+    String query(String name) {
+        return query.get(name);
+    }
+
+    @Nullable
+    String header(String name) {
+        return request.getHeaders().get(name);
+    }
+
+    byte[] body() {
+        return body(LARGEST_BODY);
+    }
+
+    Map<String, String> form() {
+        return pairs(new String(body(LARGEST_FORM), UTF_8));
+    }
+
+    private byte[] body(int limit) {
+        try (InputStream content = Content.Source.asInputStream(request)) {
+            byte[] body = request.getLength() > limit ? null : content.readNBytes(limit + 1);
+            if (body == null || body.length > limit) {
+                throw new Refusal(413, "BadRequestException", "The request is larger than " + limit + " bytes");
+            }
+            return body;
+        } catch (IOException e) {
+            throw Refusal.badRequest("The request ended before its body did");
+        }
+    }
+
+    private static Map<String, String> pairs(@Nullable String text) {
+        Map<String, String> pairs = new HashMap<>();
+        for (String pair : Objects.requireNonNullElse(text, "").split("&", -1)) {
+            String[] parts = pair.split("=", 2);
+            pairs.put(decode(parts[0]), parts.length > 1 ? decode(parts[1]) : "");
+        }
+        return pairs;
+    }
+
+    /** A plus is a space also in a path: Java clients before 1.12 send one so, and every client escapes a real plus. */
+    private static String decode(String text) {
+        try {
+            return URLDecoder.decode(text, UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.badRequest("The request has a broken percent escape");
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package dev.firth.server;
+
+import dev.firth.catalog.Catalog;
+import dev.firth.catalog.Database;
+import dev.firth.catalog.Namespaces;
+import dev.firth.catalog.Relations;
+import dev.firth.formats.Json;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.rest.CatalogHandlers;
+import org.apache.iceberg.rest.Endpoint;
+import org.apache.iceberg.rest.RESTResponse;
+import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
+import org.apache.iceberg.rest.requests.CreateViewRequest;
+import org.apache.iceberg.rest.requests.RegisterTableRequest;
+import org.apache.iceberg.rest.requests.RegisterViewRequest;
+import org.apache.iceberg.rest.requests.RenameTableRequest;
+import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.apache.iceberg.rest.responses.ListNamespacesResponse;
+import org.apache.iceberg.rest.responses.ListTablesResponse;
+import org.jspecify.annotations.Nullable;
+
+/** Iceberg's REST protocol. The prefix in its paths is a database. */
+final class IcebergRoutes {
+    private final Catalog catalog;
+    private final List<Route> routes = new ArrayList<>();
+
+    private record Route(Endpoint endpoint, List<String> pattern, Function<Target, Reply> handler) {
+        /** The names by their placeholders, or null if the path is another's. */
+        @Nullable
+        Map<String, String> match(List<String> path) {
+            Map<String, String> names = new HashMap<>();
+            for (int i = 0; i < path.size() && path.size() == pattern.size(); i++) {
+                if (pattern.get(i).startsWith("{")) {
+                    names.put(pattern.get(i), path.get(i));
+                } else if (!pattern.get(i).equals(path.get(i))) {
+                    return null;
+                }
+            }
+            return path.size() == pattern.size() ? names : null;
+        }
+    }
+
+    IcebergRoutes(Catalog catalog) {
+        this.catalog = catalog;
+        add(Endpoint.V1_LOAD_TABLE, TableRoutes::load);
+        add(Endpoint.V1_TABLE_EXISTS, TableRoutes::exists);
+        add(Endpoint.V1_CREATE_TABLE, TableRoutes::create);
+        add(Endpoint.V1_UPDATE_TABLE, TableRoutes::commit);
+        add(Endpoint.V1_COMMIT_TRANSACTION, TableRoutes::commitAll);
+        add(Endpoint.V1_DELETE_TABLE, TableRoutes::drop);
+        add(Endpoint.V1_REPORT_METRICS, target -> Reply.NO_CONTENT);
+        answer(Endpoint.V1_LIST_TABLES, target -> list(target, relations(target).listTables(target.namespace())));
+        answer(
+                Endpoint.V1_REGISTER_TABLE,
+                target -> CatalogHandlers.registerTable(
+                        relations(target), target.namespace(), target.read(RegisterTableRequest.class)));
+        act(
+                Endpoint.V1_RENAME_TABLE,
+                target -> CatalogHandlers.renameTable(relations(target), target.read(RenameTableRequest.class)));
+        addNamespaces();
+        addViews();
+    }
+
+    /** {@code path} starts at {@code v1}. */
+    Reply handle(Call call, List<String> path) {
+        if (path.equals(List.of("v1", "config")) && call.method().equals("GET")) {
+            return config(call);
+        }
+        boolean known = false;
+        for (Route route : routes) {
+            Map<String, String> names = route.match(path);
+            known |= names != null;
+            if (names != null && route.endpoint.httpMethod().equals(call.method())) {
+                return route.handler.apply(new Target(call, database(names.get("{prefix}")), names));
+            }
+        }
+        throw known
+                ? new Refusal(405, "BadRequestException", "This path does not take " + call.method())
+                : new Refusal(
+                        404,
+                        "NotFoundException",
+                        "There is no such route. GET /iceberg/v1/config lists those there are");
+    }
+
+    private void addNamespaces() {
+        answer(Endpoint.V1_LIST_NAMESPACES, target -> {
+            Page<Namespace> page = Page.of(
+                    target.call(),
+                    namespaces(target)
+                            .listNamespaces(Target.namespaceOf(target.call().query("parent"))),
+                    namespace -> namespace.level(namespace.length() - 1));
+            return ListNamespacesResponse.builder()
+                    .addAll(page.items())
+                    .nextPageToken(page.next())
+                    .build();
+        });
+        answer(
+                Endpoint.V1_LOAD_NAMESPACE,
+                target -> CatalogHandlers.loadNamespace(namespaces(target), target.namespace()));
+        answer(
+                Endpoint.V1_CREATE_NAMESPACE,
+                target ->
+                        CatalogHandlers.createNamespace(namespaces(target), target.read(CreateNamespaceRequest.class)));
+        answer(
+                Endpoint.V1_UPDATE_NAMESPACE,
+                target -> CatalogHandlers.updateNamespaceProperties(
+                        namespaces(target), target.namespace(), target.read(UpdateNamespacePropertiesRequest.class)));
+        act(
+                Endpoint.V1_NAMESPACE_EXISTS,
+                target -> CatalogHandlers.namespaceExists(namespaces(target), target.namespace()));
+        act(
+                Endpoint.V1_DELETE_NAMESPACE,
+                target -> CatalogHandlers.dropNamespace(namespaces(target), target.namespace()));
+    }
+
+    private void addViews() {
+        answer(Endpoint.V1_LIST_VIEWS, target -> list(target, relations(target).listViews(target.namespace())));
+        answer(Endpoint.V1_LOAD_VIEW, target -> CatalogHandlers.loadView(relations(target), target.relation()));
+        answer(
+                Endpoint.V1_CREATE_VIEW,
+                target -> CatalogHandlers.createView(
+                        relations(target), target.namespace(), target.read(CreateViewRequest.class)));
+        answer(
+                Endpoint.V1_UPDATE_VIEW,
+                target -> CatalogHandlers.updateView(
+                        relations(target), target.relation(), target.read(UpdateTableRequest.class)));
+        answer(
+                Endpoint.V1_REGISTER_VIEW,
+                target -> CatalogHandlers.registerView(
+                        relations(target), target.namespace(), target.read(RegisterViewRequest.class)));
+        act(Endpoint.V1_VIEW_EXISTS, target -> CatalogHandlers.viewExists(relations(target), target.relation()));
+        act(Endpoint.V1_DELETE_VIEW, target -> CatalogHandlers.dropView(relations(target), target.relation()));
+        act(
+                Endpoint.V1_RENAME_VIEW,
+                target -> CatalogHandlers.renameView(relations(target), target.read(RenameTableRequest.class)));
+    }
+
+    private Reply config(Call call) {
+        String warehouse = call.query("warehouse");
+        Database database = database(warehouse == null || warehouse.isEmpty() ? Catalog.DATABASE : warehouse);
+        return Reply.ok(Json.object(
+                "defaults", Map.of(),
+                "overrides", Map.of("prefix", database.name()),
+                "endpoints", routes.stream().map(Route::endpoint).toList()));
+    }
+
+    private Database database(@Nullable String name) {
+        Database database = name == null ? null : catalog.database(name);
+        if (database == null) {
+            throw new Refusal(
+                    404,
+                    "NoSuchWarehouseException",
+                    "Warehouse does not exist: " + name + ". Leave it out, or give " + Catalog.DATABASE);
+        }
+        return database;
+    }
+
+    private void add(Endpoint endpoint, Function<Target, Reply> handler) {
+        routes.add(new Route(
+                endpoint, List.of(endpoint.path().replaceFirst("^/", "").split("/", -1)), handler));
+    }
+
+    private void answer(Endpoint endpoint, Function<Target, RESTResponse> handler) {
+        add(endpoint, target -> Wire.reply(handler.apply(target)));
+    }
+
+    private void act(Endpoint endpoint, Consumer<Target> handler) {
+        add(endpoint, target -> {
+            handler.accept(target);
+            return Reply.NO_CONTENT;
+        });
+    }
+
+    private static RESTResponse list(Target target, List<TableIdentifier> all) {
+        Page<TableIdentifier> page = Page.of(target.call(), all, TableIdentifier::name);
+        return ListTablesResponse.builder()
+                .addAll(page.items())
+                .nextPageToken(page.next())
+                .build();
+    }
+
+    private static Relations relations(Target target) {
+        return target.database().relations();
+    }
+
+    private static Namespaces namespaces(Target target) {
+        return target.database().namespaces();
+    }
+}

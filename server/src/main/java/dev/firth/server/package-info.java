@@ -1,0 +1,7 @@
+/**
+ * The HTTP side of {@code firth serve}: Iceberg's REST protocol at {@code /iceberg}, Firth's own API at {@code /api},
+ * and {@code /health}.
+ *
+ * <p>One list of routes decides what is answered and what the configuration tells clients that they may call.
+ */
+package dev.firth.server;
