@@ -22,6 +22,10 @@
       <artifactId>firth-parity</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-server</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -16,7 +16,7 @@ final class CommonFlags {
             names = "--home",
             order = 92,
             paramLabel = "DIR",
-            description = "The folder of connections.yaml. Also FIRTH_HOME. Default: ~/.firth.")
+            description = "The folder of connections.yaml and a server's files. Also FIRTH_HOME. Default: ~/.firth.")
     @Nullable
     Path home;
 

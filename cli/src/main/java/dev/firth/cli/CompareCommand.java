@@ -11,7 +11,6 @@ import dev.firth.rows.address.Tables;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.ObjectStore;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -111,11 +110,7 @@ final class CompareCommand implements Subcommand {
     }
 
     private Connection connection(String name, Session session) {
-        Path home = common.home(session);
-        Path folder = home == null
-                ? Path.of(session.environment().getOrDefault("HOME", System.getProperty("user.home")), ".firth")
-                : home;
-        return Connections.load(folder.resolve("connections.yaml"), session.environment())
+        return Connections.load(Home.of(common, session).connections(), session.environment())
                 .get(name);
     }
 

@@ -3,7 +3,6 @@ package dev.firth.cli;
 import dev.firth.formats.Json;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +21,7 @@ import picocli.CommandLine.ParseResult;
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nStart with 'firth demo'. 'firth COMMAND --help' lists a command's flags.")
 final class Firth {
-    private static final List<String> COMMANDS = List.of("demo", "sync", "inspect", "compare");
+    private static final List<String> COMMANDS = List.of("demo", "sync", "inspect", "compare", "serve");
 
     @Mixin
     final CommonFlags common = new CommonFlags();
@@ -55,11 +54,7 @@ final class Firth {
 
     private static void report(FirthException failure, Session session) {
         if (session.json()) {
-            session.console()
-                    .json(Json.object(
-                            "error",
-                            Json.object(
-                                    "code", failure.code(), "message", failure.getMessage(), "hint", failure.hint())));
+            session.console().json(Json.object("error", Console.describe(failure)));
         } else {
             session.console().error(failure);
         }
@@ -101,6 +96,7 @@ final class Firth {
             case "demo" -> new DemoCommand();
             case "sync" -> new SyncCommand();
             case "compare" -> new CompareCommand();
+            case "serve" -> new ServeCommand();
             default -> new InspectCommand();
         };
     }
@@ -112,23 +108,7 @@ final class Firth {
                     withoutValues(usage),
                     "See '" + usage.getCommandLine().getCommandSpec().qualifiedName() + " --help'");
         }
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof FirthException known) {
-                return known;
-            } else if (cause instanceof OutOfMemoryError) {
-                return new FirthException(
-                        ErrorCode.OUT_OF_MEMORY, "Firth ran out of memory", "Give it more, as in FIRTH_OPTS=-Xmx2g");
-            }
-        }
-        return failure instanceof UncheckedIOException
-                ? new FirthException(
-                        ErrorCode.STORAGE_FAILED,
-                        "A local file could not be used: " + failure.getMessage(),
-                        "Check the permissions and the free space, also of the temporary folder")
-                : new FirthException(
-                        ErrorCode.INTERNAL,
-                        "Firth hit a bug: " + failure,
-                        "Run again with --debug and report the stack trace. A published mirror is still whole");
+        return FirthException.of(failure);
     }
 
     /** A mistyped flag leaves its value unmatched, and that value may be a key. */

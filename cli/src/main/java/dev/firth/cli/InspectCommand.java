@@ -25,7 +25,7 @@ final class InspectCommand implements Subcommand {
     public int run(Session session) {
         // A folder that is both is Delta unless it is written with this prefix.
         boolean iceberg = flags.table.startsWith("iceberg:");
-        try (ObjectStore store = flags.storage.openStore(session)) {
+        try (ObjectStore store = flags.settings.storage.openStore(session)) {
             Inspection table = iceberg
                     ? Inspection.ofIceberg(store, Location.parse(flags.table.substring("iceberg:".length())))
                     : flags.mirror(store, session).inspect(flags.options());

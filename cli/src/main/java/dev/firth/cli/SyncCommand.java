@@ -1,13 +1,16 @@
 package dev.firth.cli;
 
+import dev.firth.bridge.Lake;
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.bridge.SyncReport;
 import dev.firth.formats.Json;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,6 +60,15 @@ final class SyncCommand implements Subcommand {
     @Nullable
     String grace;
 
+    @Option(names = "--lake", order = 25, description = "Take TABLE as a root, and sync every Delta table under it.")
+    boolean lake;
+
+    @Option(
+            names = "--dry-run",
+            order = 26,
+            description = "With --lake, list what would mirror, and why the rest would not.")
+    boolean dryRun;
+
     @Mixin
     final CommonFlags common = new CommonFlags();
 
@@ -72,8 +84,24 @@ final class SyncCommand implements Subcommand {
         } else if (interval != null && (!watch || pause.compareTo(SHORTEST_INTERVAL) < 0)) {
             throw new FirthException(
                     ErrorCode.USAGE, "--interval needs --watch and at least 10ms", "Try --watch --interval 1s");
+        } else if (lake && (watch || flags.at != null)) {
+            throw new FirthException(
+                    ErrorCode.USAGE,
+                    "--lake takes neither --watch nor --at",
+                    "To keep a lake fresh, use firth serve --lake");
+        } else if (dryRun && !lake) {
+            throw new FirthException(ErrorCode.USAGE, "--dry-run needs --lake", "For one table, use firth inspect");
         }
-        try (ObjectStore store = flags.storage.openStore(session)) {
+        try (ObjectStore store = flags.settings.storage.openStore(session)) {
+            if (lake) {
+                Lake tables = Lake.at(store, Location.parse(flags.table));
+                return new LakeSync(
+                                flags.to == null ? tables : tables.to(Location.parse(flags.to)),
+                                options,
+                                dryRun,
+                                session)
+                        .run();
+            }
             Mirror mirror = flags.mirror(store, session);
             print(mirror.sync(options), session);
             if (watch) {
@@ -87,21 +115,25 @@ final class SyncCommand implements Subcommand {
     static void print(SyncReport report, Session session) {
         Console console = session.console();
         if (session.json()) {
-            console.json(Json.object(
-                    "metadata_location", report.metadataLocation(),
-                    "delta_version", report.deltaVersion(),
-                    "format_version", report.formatVersion(),
-                    "published", report.published(),
-                    "commits", report.commits(),
-                    "data_files", report.dataFiles(),
-                    "delete_files", report.deleteFiles(),
-                    "mended_files", report.mendedFiles(),
-                    "warnings", report.warnings()));
+            console.json(json(report));
             return;
         }
         report.warnings().forEach(console::warning);
         console.line(describe(report));
         console.line(report.metadataLocation().toString());
+    }
+
+    static Map<String, ?> json(SyncReport report) {
+        return Json.object(
+                "metadata_location", report.metadataLocation(),
+                "delta_version", report.deltaVersion(),
+                "format_version", report.formatVersion(),
+                "published", report.published(),
+                "commits", report.commits(),
+                "data_files", report.dataFiles(),
+                "delete_files", report.deleteFiles(),
+                "mended_files", report.mendedFiles(),
+                "warnings", report.warnings());
     }
 
     static String describe(SyncReport report) {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,19 @@ record Invocation(int exitCode, String out, String err) {
                 new Console(new PrintWriter(out), new PrintWriter(err), false),
                 environment);
         return new Invocation(exitCode, out.toString(), err.toString());
+    }
+
+    /** The same command as a process of its own. */
+    static ProcessBuilder process(Object... arguments) {
+        return new ProcessBuilder(words(
+                Path.of(System.getProperty("java.home"), "bin", "java"),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                words(arguments)));
     }
 
     static List<String> words(Object... arguments) {

@@ -127,14 +127,7 @@ class ProcessTest {
     }
 
     private Process start(Object... arguments) throws IOException {
-        Process process = new ProcessBuilder(Invocation.words(
-                        Path.of(System.getProperty("java.home"), "bin", "java"),
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Main.class.getName(),
-                        Invocation.words(arguments)))
+        Process process = Invocation.process(arguments)
                 .redirectError(folder.resolve("stderr-" + started.size()).toFile())
                 .start();
         started.add(process);

@@ -1,0 +1,108 @@
+package dev.firth.cli;
+
+import dev.firth.bridge.Inspection;
+import dev.firth.bridge.Lake;
+import dev.firth.bridge.SyncOptions;
+import dev.firth.bridge.SyncReport;
+import dev.firth.formats.Json;
+import dev.firth.storage.FirthException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Syncs every table of a lake, or tells which would sync. One that fails stops no other. */
+final class LakeSync {
+    private final Lake lake;
+    private final SyncOptions options;
+    private final boolean dryRun;
+    private final Session session;
+    private final List<Map<String, ?>> results = new ArrayList<>();
+    private int failed;
+    private int exitCode;
+
+    LakeSync(Lake lake, SyncOptions options, boolean dryRun, Session session) {
+        this.lake = lake;
+        this.options = options;
+        this.dryRun = dryRun;
+        this.session = session;
+    }
+
+    /** Returns the worst exit code of any table. A dry run that finds refusals has done its job. */
+    int run() {
+        Lake.Contents contents = lake.search();
+        for (String path : contents.tables()) {
+            try {
+                if (dryRun) {
+                    inspect(path);
+                } else {
+                    sync(path);
+                }
+            } catch (RuntimeException | OutOfMemoryError e) {
+                fail(path, FirthException.of(e));
+            }
+        }
+        int mirrored = contents.tables().size() - failed;
+        contents.unsearched().forEach(this::fail);
+        if (session.json()) {
+            session.console()
+                    .json(Json.object(
+                            "lake",
+                            lake.root(),
+                            "dry_run",
+                            dryRun,
+                            "mirrored",
+                            mirrored,
+                            "failed",
+                            failed,
+                            "tables",
+                            results));
+        } else {
+            session.console()
+                    .line((dryRun ? "Would mirror " : "Mirrored ") + Console.grouped(mirrored) + " of "
+                            + Console.count(contents.tables().size(), "Delta table") + " in " + lake.root());
+        }
+        return dryRun && exitCode == 2 ? 0 : exitCode;
+    }
+
+    private void sync(String path) {
+        SyncReport report = lake.mirror(path).sync(options);
+        succeed(path, SyncCommand.describe(report), report.warnings(), SyncCommand.json(report));
+    }
+
+    private void inspect(String path) {
+        Inspection inspection = lake.mirror(path).inspect(options);
+        if (!inspection.blockers().isEmpty()) {
+            Inspection.Blocker first = inspection.blockers().get(0);
+            throw new FirthException(first.code(), first.message(), first.hint());
+        }
+        succeed(
+                path,
+                "Would mirror Delta version " + inspection.version(),
+                inspection.warnings(),
+                Json.object("delta_version", inspection.version(), "warnings", inspection.warnings()));
+    }
+
+    private void succeed(String path, String line, List<String> warnings, Map<String, ?> fields) {
+        Map<String, @Nullable Object> result = Json.object("path", path, "error", null);
+        result.putAll(fields);
+        results.add(result);
+        if (!session.json()) {
+            warnings.forEach(warning -> session.console().warning(label(path) + warning));
+            session.console().line(label(path) + line);
+        }
+    }
+
+    private void fail(String path, FirthException failure) {
+        failed++;
+        exitCode = Math.max(exitCode, failure.code().exitCode());
+        results.add(Json.object("path", path, "error", Console.describe(failure)));
+        if (!session.json()) {
+            session.console().line(label(path) + failure.code() + ". " + failure.getMessage() + ". " + failure.hint());
+        }
+    }
+
+    private static String label(String path) {
+        return (path.isEmpty() ? "." : path) + ": ";
+    }
+}
