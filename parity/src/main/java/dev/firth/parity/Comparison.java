@@ -111,12 +111,13 @@ public final class Comparison {
                 file == null ? null : file::write,
                 options.recheck == null ? null : recheck::remember);
         examination.locate(findings);
-        draft.examined(examination, findings);
+        CompareReport.Relaxed relaxed = plan.relaxedAfterReading(sides);
+        draft.examined(examination, findings, relaxed);
         Status status;
         if (findings.differences() > 0) {
             status = findings.surplus() == 0 ? Status.FAIL_FIELD : Status.FAIL_COUNT;
         } else {
-            status = plan.relaxed().rounded().isEmpty() ? Status.PASS_CLEAN : Status.REDUCED_FIDELITY;
+            status = relaxed.rounded().isEmpty() ? Status.PASS_CLEAN : Status.REDUCED_FIDELITY;
         }
         if (findings.differences() > 0 && options.recheck != null) {
             draft.recheck = recheck(recheck, options.recheck, watermark);

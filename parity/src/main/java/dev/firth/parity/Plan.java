@@ -2,10 +2,14 @@ package dev.firth.parity;
 
 import dev.firth.parity.CompareReport.Relaxed;
 import dev.firth.parity.CompareReport.SchemaDifference;
+import dev.firth.rows.ColumnType;
 import dev.firth.rows.Condition;
+import dev.firth.rows.Source;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * How two sources are compared.
@@ -44,6 +48,17 @@ record Plan(
         return names.contains(column) && !tolerances.containsKey(names.indexOf(column));
     }
 
+    /** What was known beforehand, and the variants of a side whose reader turned out to round some. */
+    Relaxed relaxedAfterReading(Sides sides) {
+        Set<String> rounded = new LinkedHashSet<>(relaxed.rounded());
+        for (int column : shown) {
+            if (isRounded(sides.left(), left, column) || isRounded(sides.right(), right, column)) {
+                rounded.add(names.get(column));
+            }
+        }
+        return new Relaxed(List.copyOf(rounded), relaxed.tolerances(), relaxed.byLength(), relaxed.skipped());
+    }
+
     /** A side as the diff encodes it: where a reader's rounding is allowed for, with the digits that the proof cut. */
     Projection unrounded(Projection side) {
         List<Cell> cells = new ArrayList<>(side.cells());
@@ -53,6 +68,10 @@ record Plan(
             }
         });
         return new Projection(side.columns(), cells, side.key(), side.filter());
+    }
+
+    private static boolean isRounded(Source source, Projection side, int column) {
+        return source.roundedVariants() && side.columns().get(column).type().kind() == ColumnType.Kind.VARIANT;
     }
 
     private static Projection narrowed(Projection whole, Condition more) {

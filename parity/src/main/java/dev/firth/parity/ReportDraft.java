@@ -45,7 +45,8 @@ final class ReportDraft {
         warnings.addAll(plan.warnings());
     }
 
-    void examined(Examination done, Findings findings) {
+    void examined(Examination done, Findings findings, Relaxed found) {
+        relaxed = found;
         examination = done;
         counts = findings.counts(
                 done.proofs().left().rows(), done.proofs().right().rows());

@@ -67,6 +67,17 @@ class SnowflakeComparisonTest {
     }
 
     @Test
+    void aFloatInAVariantLeavesAPassUnproven() {
+        database.execute(
+                "CREATE VIEW floats AS SELECT id, price, seen, CASE WHEN id = 1 THEN PARSE_JSON('[1.000000000000000e+00]') END AS note FROM orders");
+
+        CompareReport report = compare("floats", new CompareOptions());
+
+        assertThat(report.status()).isEqualTo(Status.REDUCED_FIDELITY);
+        assertThat(report.relaxed().rounded()).containsExactly("note");
+    }
+
+    @Test
     void equalTablesPassThoughAWriterIsBusy() {
         server.before("count(*)", () -> database.execute("DELETE FROM orders"));
         CompareReport report = compare("orders", new CompareOptions());

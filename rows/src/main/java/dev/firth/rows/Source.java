@@ -35,6 +35,11 @@ public interface Source extends AutoCloseable {
         return List.of();
     }
 
+    /** Whether the reader met a variant with a number that it may have rounded. Known once the rows have been read. */
+    default boolean roundedVariants() {
+        return false;
+    }
+
     /** A text from which {@link #isUnchangedSince} can tell, in a later run. Null where the source keeps no history. */
     default @Nullable String mark() {
         return null;

@@ -46,6 +46,11 @@ interface Dialect {
     @Nullable
     Object read(ResultSet row, int index, SqlType type) throws SQLException;
 
+    /** Whether {@link #read} has met a variant with a number that the engine may have rounded. */
+    default boolean roundedVariants() {
+        return false;
+    }
+
     /** A value of kind {@code STRING} in the engine's plain text type, with the characters that {@link #read} gives. */
     default String text(String value, SqlType type) {
         return value;

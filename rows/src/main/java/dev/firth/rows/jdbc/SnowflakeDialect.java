@@ -142,6 +142,11 @@ final class SnowflakeDialect implements Dialect {
                 : SnowflakeTypes.parse(text, type.kind());
     }
 
+    @Override
+    public boolean roundedVariants() {
+        return warnings.contains(SHORT_FLOATS);
+    }
+
     /** Texts of different collations cannot even be joined. */
     @Override
     public String text(String value, SqlType type) {

@@ -200,6 +200,11 @@ public final class SqlSource implements Source.Filtering {
         return relation.history().warnings();
     }
 
+    @Override
+    public boolean roundedVariants() {
+        return dialect.roundedVariants();
+    }
+
     /** A change of columns need not be a new version, so they are part of the mark. */
     @Override
     public @Nullable String mark() {
