@@ -72,7 +72,7 @@ class PlantedChangeTest extends CompareTestBase {
             Row nudged = row.with(column, nudge(row.get(column)));
             assertChanged(against.apply(replace(rows, nudged), byId()), column, row);
             row = pick(rows, random, candidate -> candidate.get(column) != null);
-            if (random.nextBoolean()) {
+            if (random.nextBoolean() || rows.stream().allMatch(candidate -> candidate.get(column) != null)) {
                 assertChanged(against.apply(replace(rows, row.with(column, null)), byId()), column, row);
             } else {
                 Row one = row;
