@@ -47,7 +47,7 @@ public final class Catalog implements AutoCloseable {
             poller.close();
             throw e;
         }
-        lakes.forEach(lake -> poller.repeat(lake::discover, () -> true));
+        lakes.forEach(lake -> poller.resume(lake::discover));
     }
 
     /** Null if there is none of this name. */

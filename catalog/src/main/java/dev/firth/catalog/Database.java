@@ -1,9 +1,8 @@
 package dev.firth.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.firth.formats.Fingerprint;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -11,7 +10,6 @@ import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.util.List;
-import java.util.UUID;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +86,7 @@ public final class Database {
 
     /** The file's size and time count too, since a mirror that is deleted and made again has the same names. */
     private LoadedTable loaded(String location, ObjectInfo file, ObjectStore files) {
-        String version = UUID.nameUUIDFromBytes(file.toString().getBytes(UTF_8)).toString();
+        String version = Fingerprint.of(file);
         return new LoadedTable(
                 location, version, () -> metadata.get(version, absent -> TableRoot.json(files.read(file.location()))));
     }

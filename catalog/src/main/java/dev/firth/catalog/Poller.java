@@ -30,6 +30,11 @@ final class Poller implements AutoCloseable {
         schedule(job, wanted, Duration.ZERO, 0);
     }
 
+    /** As {@link #repeat}, for a job that has just run and is wanted for good. */
+    void resume(Runnable job) {
+        schedule(job, () -> true, interval, 0);
+    }
+
     /** Running jobs get a moment to end. One that does not is cut off by the process's exit, which a sync survives. */
     @Override
     public void close() {

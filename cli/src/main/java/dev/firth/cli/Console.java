@@ -36,10 +36,6 @@ final class Console {
         return digits.toString();
     }
 
-    static Map<String, ?> describe(FirthException failure) {
-        return Json.object("code", failure.code(), "message", failure.getMessage(), "hint", failure.hint());
-    }
-
     void line(String text) {
         print(out, text);
     }

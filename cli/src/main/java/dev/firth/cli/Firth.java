@@ -54,7 +54,7 @@ final class Firth {
 
     private static void report(FirthException failure, Session session) {
         if (session.json()) {
-            session.console().json(Json.object("error", Console.describe(failure)));
+            session.console().json(Json.object("error", failure.fields()));
         } else {
             session.console().error(failure);
         }

@@ -96,7 +96,7 @@ final class LakeSync {
     private void fail(String path, FirthException failure) {
         failed++;
         exitCode = Math.max(exitCode, failure.code().exitCode());
-        results.add(Json.object("path", path, "error", Console.describe(failure)));
+        results.add(Json.object("path", path, "error", failure.fields()));
         if (!session.json()) {
             session.console().line(label(path) + failure.code() + ". " + failure.getMessage() + ". " + failure.hint());
         }

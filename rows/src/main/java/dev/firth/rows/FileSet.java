@@ -1,13 +1,11 @@
 package dev.firth.rows;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.firth.formats.Fingerprint;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.util.List;
-import java.util.UUID;
 
 /** Plain files as they were listed. They have no versions, so the most that can be done is to notice a change. */
 public final class FileSet {
@@ -20,9 +18,7 @@ public final class FileSet {
         for (ObjectInfo file : files) {
             listing.append(describe(file)).append('\n');
         }
-        this.fingerprint = UUID.nameUUIDFromBytes(listing.toString().getBytes(UTF_8))
-                .toString()
-                .replace("-", "");
+        this.fingerprint = Fingerprint.of(listing).replace("-", "");
     }
 
     /** A text that changes when the file is replaced. */

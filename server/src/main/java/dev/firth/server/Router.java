@@ -78,16 +78,7 @@ final class Router extends Handler.Abstract {
                 "metadata_location", status.metadata(),
                 "checked_at", status.checked(),
                 "failures", status.failures(),
-                "error",
-                        failure == null
-                                ? null
-                                : Json.object(
-                                        "code",
-                                        failure.code(),
-                                        "message",
-                                        failure.getMessage(),
-                                        "hint",
-                                        failure.hint()),
+                "error", failure == null ? null : failure.fields(),
                 "warnings", status.warnings());
     }
 

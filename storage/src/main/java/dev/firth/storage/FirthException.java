@@ -1,6 +1,8 @@
 package dev.firth.storage;
 
 import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A failure that a user can act on: its message names the cause and its hint the way out. Neither holds a secret. */
@@ -41,6 +43,15 @@ public final class FirthException extends RuntimeException {
                         ErrorCode.INTERNAL,
                         "Firth hit a bug: " + failure,
                         "Run again with --debug and report the stack trace. A published mirror is still whole");
+    }
+
+    /** The {@code error} object of every JSON reply of Firth's own. */
+    public Map<String, Object> fields() {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("code", code);
+        fields.put("message", message);
+        fields.put("hint", hint);
+        return fields;
     }
 
     public ErrorCode code() {

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tables implements AutoCloseable {
     private final ObjectStore store;
     private final Function<String, Connection> connections;
+    private final Map<String, Connection> known = new ConcurrentHashMap<>();
     private final Map<String, ObjectStore> roots = new ConcurrentHashMap<>();
     private final LongAdder bytes = new LongAdder();
     private final Set<String> warnings = new ConcurrentSkipListSet<>();
@@ -37,7 +38,7 @@ public final class Tables implements AutoCloseable {
      * Closing this leaves {@code store} open.
      *
      * @param store for addresses that name no connection
-     * @param connections by name; it throws for one that it does not know
+     * @param connections by name, asked once for each; it throws for one that it does not know
      */
     public Tables(ObjectStore store, Function<String, Connection> connections) {
         this.store = store;
@@ -128,7 +129,7 @@ public final class Tables implements AutoCloseable {
     }
 
     private @Nullable Connection connectionOf(Address address) {
-        return address.connection() == null ? null : connections.apply(address.connection());
+        return address.connection() == null ? null : known.computeIfAbsent(address.connection(), connections);
     }
 
     private static boolean isDatabase(@Nullable Connection connection) {

@@ -1,7 +1,6 @@
 package dev.firth.rows.filter;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.firth.formats.Fingerprint;
 import dev.firth.rows.Batch;
 import dev.firth.rows.Column;
 import dev.firth.rows.Condition;
@@ -12,7 +11,6 @@ import dev.firth.rows.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +72,7 @@ public final class Filters {
         List<Column> all = new ArrayList<>(wanted);
         RowTest test = RowTest.compile(filter, all);
         SievedPart.Sieve sieve = (batch, row) -> Objects.equals(test.test(batch, row), true);
-        String name = UUID.nameUUIDFromBytes(filter.toString().getBytes(UTF_8)).toString();
+        String name = Fingerprint.of(filter);
         List<Part> parts = new ArrayList<>();
         for (Part part : source.parts(all)) {
             parts.add(new SievedPart(part, wanted.size(), () -> sieve, () -> {

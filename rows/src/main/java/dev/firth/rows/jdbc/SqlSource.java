@@ -1,8 +1,8 @@
 package dev.firth.rows.jdbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.firth.formats.Fingerprint;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType.Kind;
 import dev.firth.rows.Condition;
@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A table or a query of a database. Beyond a source's methods, it lets other modules run SQL of their own at the pin. */
@@ -220,7 +219,7 @@ public final class SqlSource implements Source.Filtering {
     }
 
     private String markPrefix() {
-        return UUID.nameUUIDFromBytes(columns().toString().getBytes(UTF_8)) + " ";
+        return Fingerprint.of(columns()) + " ";
     }
 
     @Override

@@ -33,15 +33,14 @@ final class FieldBinder {
         }
     }
 
-    /** A field's position in a struct of the file, or -1 if the field has {@link #fallback} in every row. */
+    /** A field's position in a struct of the file, or -1 if the file does not hold it. */
     int locate(TableField field, FileField struct) {
         return field.type().kind() == ColumnType.Kind.NULL ? -1 : rules.finder().find(field, struct);
     }
 
-    @Nullable
-    Object fallback(TableField field, boolean topLevel) {
+    private @Nullable Object fallback(TableField field) {
         Vector.Constant constant = file.constant(field);
-        return constant == null ? file.absent(field, topLevel) : constant.value();
+        return constant == null ? file.absent(field, false) : constant.value();
     }
 
     static boolean holdsOnlyNulls(FileField stored) {
@@ -106,7 +105,7 @@ final class FieldBinder {
             TableField child = field.children().get(i);
             positions[i] = locate(child, stored);
             if (positions[i] < 0) {
-                fallbacks[i] = fallback(child, false);
+                fallbacks[i] = fallback(child);
             } else {
                 converters[i] = converter(child, stored.children().get(positions[i]), path + "." + child.name());
             }

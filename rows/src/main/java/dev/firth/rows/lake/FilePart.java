@@ -106,9 +106,13 @@ record FilePart(ObjectStore store, DataFile file, List<TableField> fields, Suppl
         }
 
         private ColumnScan open(TableField field, int capacity) {
-            int position = whole.file.constant(field) == null ? binder.locate(field, root) : -1;
+            Vector.Constant constant = whole.file.constant(field);
+            if (constant != null) {
+                return new ColumnScan.Fixed(constant);
+            }
+            int position = binder.locate(field, root);
             if (position < 0) {
-                return new ColumnScan.Fixed(new Vector.Constant(binder.fallback(field, true)));
+                return new ColumnScan.Fixed(new Vector.Constant(whole.file.absent(field, true)));
             }
             FileField stored = root.children().get(position);
             if (FieldBinder.holdsOnlyNulls(stored)) {

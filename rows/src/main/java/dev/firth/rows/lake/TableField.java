@@ -1,7 +1,6 @@
 package dev.firth.rows.lake;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.firth.formats.Fingerprint;
 import dev.firth.formats.Json;
 import dev.firth.formats.parquet.FileField;
 import dev.firth.rows.Column;
@@ -13,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +63,7 @@ record TableField(
     static String fingerprint(List<TableField> fields) {
         StringBuilder text = new StringBuilder();
         describe(fields, text);
-        return UUID.nameUUIDFromBytes(text.toString().getBytes(UTF_8)).toString();
+        return Fingerprint.of(text);
     }
 
     /** Its position among the fields of a struct in a file, or -1. */
