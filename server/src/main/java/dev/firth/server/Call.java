@@ -3,7 +3,6 @@ package dev.firth.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -61,8 +60,11 @@ final class Call {
     }
 
     private byte[] body(int limit) {
-        try (InputStream content = Content.Source.asInputStream(request)) {
-            byte[] body = request.getLength() > limit ? null : content.readNBytes(limit + 1);
+        try {
+            // Closing the stream early would fail the rest of the body, which is still to be drained.
+            byte[] body = request.getLength() > limit
+                    ? null
+                    : Content.Source.asInputStream(request).readNBytes(limit + 1);
             if (body == null || body.length > limit) {
                 throw new Refusal(413, "BadRequestException", "The request is larger than " + limit + " bytes");
             }

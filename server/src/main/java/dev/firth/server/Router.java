@@ -35,7 +35,9 @@ final class Router extends Handler.Abstract {
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
             reply = Faults.reply(e, bugs);
         }
-        return send(reply, response, callback);
+        Reply answer = reply;
+        Drain.rest(request, whole -> send(whole ? answer : answer.with("Connection", "close"), response, callback));
+        return true;
     }
 
     static boolean send(Reply reply, Response response, Callback callback) {

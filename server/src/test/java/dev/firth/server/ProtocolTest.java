@@ -188,6 +188,20 @@ class ProtocolTest {
     }
 
     @Test
+    void aRefusalReachesAClientThatIsStillSending() {
+        String body = " ".repeat(2 << 20);
+        for (int i = 0; i < 10; i++) {
+            assertThat(List.of(
+                            server.call("POST", "/iceberg/v1/oauth/tokens", body),
+                            server.call("POST", "namespaces", body, "Authorization", ""),
+                            server.call("POST", "/nowhere", body),
+                            server.call("PUT", "namespaces", body)))
+                    .extracting(HttpResponse::statusCode)
+                    .containsExactly(413, 401, 404, 405);
+        }
+    }
+
+    @Test
     void badRequestsAreRefusedWithTheirCause() {
         client.createTable(TableIdentifier.of(SHOP, "t"), SCHEMA);
         String table = "{\"name\":\"%s\",\"location\":%s,\"schema\":{\"type\":\"struct\",\"fields\":[]}}";
