@@ -25,6 +25,7 @@
     <module>bridge</module>
     <module>rows</module>
     <module>parity</module>
+    <module>query</module>
     <module>catalog</module>
     <module>server</module>
     <module>cli</module>
@@ -136,6 +137,11 @@
       <dependency>
         <groupId>dev.firth</groupId>
         <artifactId>firth-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firth</groupId>
+        <artifactId>firth-query</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,6 +1,6 @@
 <?xml version="1.0"?>
 <!DOCTYPE import-control PUBLIC "-//Checkstyle//DTD ImportControl Configuration 1.4//EN" "https://checkstyle.org/dtds/import_control_1_4.dtd">
-<!-- Imports go one way: cli, server, catalog, then bridge or parity and rows, then formats, storage. Only formats imports Delta Kernel. -->
+<!-- Imports go one way: cli, server, catalog, then bridge, or parity or query and rows, then formats, storage. Only formats imports Delta Kernel. -->
 <import-control pkg="dev.firth" strategyOnMismatch="allowed">
   <disallow pkg="dev.firth"/>
   <disallow pkg="io.delta"/>
@@ -21,14 +21,17 @@
   <subpackage name="parity">
     <allow pkg="dev\.firth\.(storage|formats|rows|parity)" regex="true"/>
   </subpackage>
+  <subpackage name="query">
+    <allow pkg="dev\.firth\.(storage|formats|rows|query)" regex="true"/>
+  </subpackage>
   <subpackage name="catalog">
-    <allow pkg="dev\.firth\.(storage|formats|bridge|catalog)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|bridge|rows|query|catalog)" regex="true"/>
   </subpackage>
   <subpackage name="server">
-    <allow pkg="dev\.firth\.(storage|formats|catalog|server)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|query|catalog|server)" regex="true"/>
   </subpackage>
   <subpackage name="cli">
-    <allow pkg="dev\.firth\.(storage|formats|bridge|rows|parity|catalog|server|cli)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|bridge|rows|parity|query|catalog|server|cli)" regex="true"/>
   </subpackage>
   <!-- The test kit judges the product, so it shares no code with it. -->
   <subpackage name="testkit">

@@ -12,6 +12,8 @@ public final class FirthException extends RuntimeException {
     private final ErrorCode code;
     private final String message;
     private final String hint;
+    private int line;
+    private int column;
 
     public FirthException(ErrorCode code, String message, String hint) {
         this(code, message, hint, null);
@@ -45,12 +47,23 @@ public final class FirthException extends RuntimeException {
                         "Run again with --debug and report the stack trace. A published mirror is still whole");
     }
 
+    /** Notes the place in a script that the message names. */
+    public FirthException at(int scriptLine, int scriptColumn) {
+        line = scriptLine;
+        column = scriptColumn;
+        return this;
+    }
+
     /** The {@code error} object of every JSON reply of Firth's own. */
     public Map<String, Object> fields() {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("code", code);
         fields.put("message", message);
         fields.put("hint", hint);
+        if (line > 0) {
+            fields.put("line", line);
+            fields.put("column", column);
+        }
         return fields;
     }
 

@@ -44,6 +44,16 @@ public interface ObjectStore extends AutoCloseable {
     /** Refuses a place that this store would refuse to read, without a request. For paths that are passed on unread. */
     default void requireReachable(Location location) {}
 
+    /**
+     * Credentials that reach these folders and nothing else, for a client that reads or writes the files itself. Calls
+     * may share a lease, which always has a good part of its life left.
+     *
+     * @return null where the store has none to give, as for local files
+     */
+    default @Nullable Lease lease(List<Location> folders, boolean write) {
+        return null;
+    }
+
     /** Writes or replaces an object. A reader sees all of the old bytes or all of the new. */
     void put(Location location, byte[] content);
 

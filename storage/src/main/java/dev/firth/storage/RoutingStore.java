@@ -1,14 +1,10 @@
 package dev.firth.storage;
 
-import java.io.InputStream;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** Hands each call to the store of its location. A bucket's client, and its SDK, are loaded on first use. */
-final class RoutingStore implements ObjectStore {
+final class RoutingStore extends DispatchingStore {
     private final ObjectStore local = new LocalStore();
     private final Map<Location, ObjectStore> remote = new ConcurrentHashMap<>();
     private final Settings settings;
@@ -17,60 +13,9 @@ final class RoutingStore implements ObjectStore {
         this.settings = settings;
     }
 
+    /** Connects to nothing. */
     @Override
-    public @Nullable ObjectInfo stat(Location location) {
-        return storeOf(location).stat(location);
-    }
-
-    @Override
-    public InputStream open(Location location, long offset, long length) {
-        return storeOf(location).open(location, offset, length);
-    }
-
-    @Override
-    public byte[] read(Location location, long offset, long length) {
-        return storeOf(location).read(location, offset, length);
-    }
-
-    @Override
-    public int read(Location location, long offset, byte[] into, int at, int length) {
-        return storeOf(location).read(location, offset, into, at, length);
-    }
-
-    @Override
-    public List<ObjectInfo> listTree(Location folder) {
-        return storeOf(folder).listTree(folder);
-    }
-
-    @Override
-    public List<ObjectInfo> list(Location folder, String startAfter) {
-        return storeOf(folder).list(folder, startAfter);
-    }
-
-    @Override
-    public List<String> listFolders(Location folder) {
-        return storeOf(folder).listFolders(folder);
-    }
-
-    @Override
-    public void put(Location location, byte[] content) {
-        storeOf(location).put(location, content);
-    }
-
-    @Override
-    public void upload(Location location, Path content) {
-        storeOf(location).upload(location, content);
-    }
-
-    @Override
-    public PutOutcome putIfAbsent(Location location, byte[] content) {
-        return storeOf(location).putIfAbsent(location, content);
-    }
-
-    @Override
-    public void delete(Location location) {
-        storeOf(location).delete(location);
-    }
+    public void requireReachable(Location location) {}
 
     @Override
     public void close() {
@@ -80,7 +25,8 @@ final class RoutingStore implements ObjectStore {
         remote.clear();
     }
 
-    private ObjectStore storeOf(Location location) {
+    @Override
+    ObjectStore storeOf(Location location) {
         if (location.isLocal()) {
             return local;
         }

@@ -40,6 +40,24 @@ public final class Storage {
     }
 
     /**
+     * As {@link #openRoot}, for settings that name neither credentials nor an endpoint: those of {@code base} for the
+     * root's bucket are used beneath them. Closing it leaves {@code base} open.
+     *
+     * @param base from {@link #open} or {@link #local}
+     */
+    public static ObjectStore borrow(ObjectStore base, Location root, Map<String, Secret> settings, String origin) {
+        return confine(root.isLocal() ? local() : base, root);
+    }
+
+    /**
+     * A store that hands each call to the mount whose root holds the location, the innermost of several, and refuses
+     * any other location with {@code OUTSIDE_ROOT}. Closing it leaves the mounts open. Leases are asked of the mounts.
+     */
+    public static ObjectStore mount(Map<Location, ObjectStore> mounts) {
+        return new MountedStore(mounts);
+    }
+
+    /**
      * A store through which nothing outside the root is read, listed or written. Any call that would, and any listing
      * that meets a symbolic link to the outside, fails with {@code OUTSIDE_ROOT} whether or not the place exists. Local
      * paths are judged by where their links lead at the time of each call. Closing it closes the given store.

@@ -59,8 +59,8 @@ final class StorageErrors {
         return new FirthException(
                 ErrorCode.OUTSIDE_ROOT,
                 location + (location.isWithin(root) ? " leads" : " is") + " outside the root " + root,
-                "Keep the table's files, and what its symbolic links point at, below the connection's root,"
-                        + " or use a connection with a wider root");
+                "Keep the table's files, and what its symbolic links point at, below the root,"
+                        + " or use a lake, a volume or a connection with a wider one");
     }
 
     static FirthException remoteDenied(

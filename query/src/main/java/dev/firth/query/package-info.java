@@ -1,0 +1,2 @@
+/** Queries over lake tables. */
+package dev.firth.query;
