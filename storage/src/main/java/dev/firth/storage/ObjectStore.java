@@ -48,10 +48,11 @@ public interface ObjectStore extends AutoCloseable {
      * Credentials that reach these folders and nothing else, for a client that reads or writes the files itself. Calls
      * may share a lease, which always has a good part of its life left.
      *
-     * @return null where the store has none to give, as for local files
+     * @return one lease for each set of keys that the folders need, the one with the most folders first. Folders for
+     *     which the store has none to give, such as local ones, are in no lease
      */
-    default @Nullable Lease lease(List<Location> folders, boolean write) {
-        return null;
+    default List<Lease> lease(List<Location> folders, boolean write) {
+        return List.of();
     }
 
     /** Writes or replaces an object. A reader sees all of the old bytes or all of the new. */
