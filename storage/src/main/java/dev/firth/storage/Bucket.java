@@ -57,6 +57,16 @@ interface Bucket extends AutoCloseable {
 
     void delete(String key);
 
+    /** As {@link ObjectStore#lease}, with its retries and errors, for folders of any bucket with an equal issuer. */
+    default List<Lease> lease(List<Location> folders, boolean write) {
+        return List.of();
+    }
+
+    /** Equal for two buckets if a lease from either serves both. */
+    default Object issuer() {
+        return this;
+    }
+
     @Override
     void close();
 }

@@ -10,13 +10,19 @@ import org.jspecify.annotations.Nullable;
  * Checks each location before the store sees it. A listing that meets a link to the outside fails, since leaving the
  * link out would pass part of a table off as the whole.
  */
-final class ConfinedStore implements ObjectStore {
+final class ConfinedStore implements Forwarding {
     private final ObjectStore store;
     private final Boundary boundary;
 
     ConfinedStore(ObjectStore store, Boundary boundary) {
         this.store = store;
         this.boundary = boundary;
+    }
+
+    @Override
+    public ObjectStore storeOf(Location location) {
+        boundary.check(location);
+        return store;
     }
 
     @Override

@@ -6,8 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each call to the store that its location picks. */
-abstract class DispatchingStore implements ObjectStore {
-    abstract ObjectStore storeOf(Location location);
+abstract class DispatchingStore implements Forwarding {
 
     @Override
     public @Nullable ObjectInfo stat(Location location) {

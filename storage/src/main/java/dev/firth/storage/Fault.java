@@ -91,10 +91,8 @@ final class Fault extends RuntimeException {
         if (Thread.currentThread().isInterrupted()) {
             return StorageErrors.interrupted(action, location);
         }
-        // Cut only after redacting, or half a secret could stay.
-        String reason = settings.redactor().redact(detail).lines().findFirst().orElse("");
-        reason = reason.substring(0, Math.min(reason.length(), MAX_DETAIL));
-        Throwable cause = settings.redactor().redact(Objects.requireNonNullElse(getCause(), this));
+        String reason = reason(settings);
+        Throwable cause = cause(settings);
         return switch (kind) {
             case NO_OBJECT -> StorageErrors.notFound(location, cause);
             case NO_BUCKET -> StorageErrors.noBucket(settings.root(), cause);
@@ -104,6 +102,25 @@ final class Fault extends RuntimeException {
             case UNCLEAR, BUSY, NO_UPLOAD, TAKEN, PAST_END, REJECTED ->
                 StorageErrors.remoteFailed(action, location, reason, cause);
         };
+    }
+
+    /** As {@link #explain}, for a request to the token service. */
+    FirthException explainLease(Location folder, BucketSettings settings) {
+        if (Thread.currentThread().isInterrupted() || kind == Kind.NO_IDENTITY) {
+            return explain("get credentials for", folder, settings);
+        }
+        ErrorCode code = passing() ? ErrorCode.STORAGE_FAILED : ErrorCode.INVALID_CREDENTIALS;
+        return StorageErrors.noLease(code, folder, reason(settings), cause(settings));
+    }
+
+    private String reason(BucketSettings settings) {
+        // Cut only after redacting, or half a secret could stay.
+        String reason = settings.redactor().redact(detail).lines().findFirst().orElse("");
+        return reason.substring(0, Math.min(reason.length(), MAX_DETAIL));
+    }
+
+    private Throwable cause(BucketSettings settings) {
+        return settings.redactor().redact(Objects.requireNonNullElse(getCause(), this));
     }
 
     private static Kind kindOf(int status) {

@@ -20,12 +20,14 @@ final class GcsClients {
             return new S3Bucket(
                     settings,
                     "us-east-1",
+                    null,
                     region -> S3Clients.client(S3Clients.http(settings), keys, endpoint, true, region));
         }
         UnaryOperator<SdkHttpRequest> signer = signer(settings);
         return new S3Bucket(
                 settings,
                 "auto",
+                null,
                 region -> S3Clients.client(
                         new GcsHttpClient(S3Clients.http(settings), signer),
                         AnonymousCredentialsProvider.create(),

@@ -17,7 +17,7 @@ final class MountedStore extends DispatchingStore {
     }
 
     @Override
-    ObjectStore storeOf(Location location) {
+    public ObjectStore storeOf(Location location) {
         for (Map.Entry<Location, ObjectStore> mount : mounts) {
             if (location.isWithin(mount.getKey())) {
                 return mount.getValue();

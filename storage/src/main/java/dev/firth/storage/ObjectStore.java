@@ -46,7 +46,8 @@ public interface ObjectStore extends AutoCloseable {
 
     /**
      * Credentials that reach these folders and nothing else, for a client that reads or writes the files itself. Calls
-     * may share a lease, which always has a good part of its life left.
+     * may share a lease, which always has at least half its life left. The folders that matter most go first, since
+     * many may be split among leases, in their order.
      *
      * @return one lease for each set of keys that the folders need, the one with the most folders first. Folders for
      *     which the store has none to give, such as local ones, are in no lease

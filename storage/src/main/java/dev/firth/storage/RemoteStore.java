@@ -187,6 +187,15 @@ final class RemoteStore implements ObjectStore {
     }
 
     @Override
+    public List<Lease> lease(List<Location> folders, boolean write) {
+        return bucket.lease(folders, write);
+    }
+
+    Object issuer() {
+        return bucket.issuer();
+    }
+
+    @Override
     public void close() {
         bucket.close();
     }

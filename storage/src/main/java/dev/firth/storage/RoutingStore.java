@@ -1,5 +1,6 @@
 package dev.firth.storage;
 
+import java.time.Clock;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -11,6 +12,10 @@ final class RoutingStore extends DispatchingStore {
 
     RoutingStore(Settings settings) {
         this.settings = settings;
+    }
+
+    Settings settings() {
+        return settings;
     }
 
     /** Connects to nothing. */
@@ -26,7 +31,7 @@ final class RoutingStore extends DispatchingStore {
     }
 
     @Override
-    ObjectStore storeOf(Location location) {
+    public ObjectStore storeOf(Location location) {
         if (location.isLocal()) {
             return local;
         }
@@ -37,7 +42,7 @@ final class RoutingStore extends DispatchingStore {
         BucketSettings chosen = settings.forBucket(root);
         try {
             Bucket bucket = switch (root.scheme()) {
-                case S3 -> S3Clients.connect(chosen);
+                case S3 -> S3Clients.connect(chosen, Clock.systemUTC());
                 case GCS -> GcsClients.connect(chosen);
                 case AZURE -> AzureClients.connect(chosen);
                 case FILE -> throw new IllegalArgumentException(root + " is local");

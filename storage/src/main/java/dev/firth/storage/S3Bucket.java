@@ -34,11 +34,13 @@ final class S3Bucket implements Bucket {
     private final String name;
     private final Function<String, S3Client> connector;
     private final Map<String, S3Client> clients = new ConcurrentHashMap<>();
+    private final @Nullable Lender lender;
     private volatile String region;
     private volatile boolean knownToExist;
 
     /** The connector makes a client for a region. */
-    S3Bucket(BucketSettings settings, String region, Function<String, S3Client> connector) {
+    S3Bucket(BucketSettings settings, String region, @Nullable Lender lender, Function<String, S3Client> connector) {
+        this.lender = lender;
         this.settings = settings;
         this.name = settings.root().authority();
         this.region = region;
@@ -155,7 +157,20 @@ final class S3Bucket implements Bucket {
     }
 
     @Override
+    public List<Lease> lease(List<Location> folders, boolean write) {
+        return lender == null ? List.of() : lender.lease(folders, write, region);
+    }
+
+    @Override
+    public Object issuer() {
+        return lender == null ? this : lender.issuer(region);
+    }
+
+    @Override
     public void close() {
+        if (lender != null) {
+            lender.close();
+        }
         clients.values().forEach(S3Client::close);
     }
 

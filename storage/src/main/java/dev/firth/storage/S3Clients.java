@@ -1,6 +1,7 @@
 package dev.firth.storage;
 
 import java.net.URI;
+import java.time.Clock;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
@@ -26,15 +27,33 @@ import software.amazon.awssdk.services.s3.endpoints.S3EndpointProvider;
 final class S3Clients {
     private S3Clients() {}
 
-    static Bucket connect(BucketSettings settings) {
+    static Bucket connect(BucketSettings settings, Clock clock) {
         String endpoint = settings.find(Setting.S3_ENDPOINT);
-        boolean pathStyle =
-                Boolean.parseBoolean(settings.find(Setting.S3_PATH_STYLE, String.valueOf(endpoint != null)));
-        AwsCredentialsProvider credentials = credentials(settings);
+        AwsCredentialsProvider declared = credentials(settings);
+        boolean hasRole = settings.find(Setting.S3_ROLE_ARN) != null;
+        if (hasRole && settings.credentials() instanceof Credentials.Anonymous) {
+            throw SettingsErrors.badCredential(
+                    Setting.S3_CREDENTIALS,
+                    settings.credentialsOrigin(),
+                    "is anonymous, so the role of s3.role-arn cannot be assumed",
+                    "Give keys or s3.credentials=chain, or leave the role out");
+        }
+        Sts sts = new Sts(settings, declared);
+        AwsCredentialsProvider credentials = hasRole ? sts.role(clock) : declared;
         return new S3Bucket(
                 settings,
-                settings.find(Setting.S3_REGION, "us-east-1"),
-                region -> client(http(settings), credentials, endpoint, pathStyle, region));
+                region(settings),
+                new Lender(settings, sts, clock),
+                region -> client(http(settings), credentials, endpoint, pathStyle(settings), region));
+    }
+
+    static String region(BucketSettings settings) {
+        return settings.find(Setting.S3_REGION, "us-east-1");
+    }
+
+    static boolean pathStyle(BucketSettings settings) {
+        boolean hasEndpoint = settings.find(Setting.S3_ENDPOINT) != null;
+        return Boolean.parseBoolean(settings.find(Setting.S3_PATH_STYLE, String.valueOf(hasEndpoint)));
     }
 
     static SdkHttpClient http(BucketSettings settings) {

@@ -17,6 +17,11 @@ enum Setting {
     S3_ENDPOINT(Type.ENDPOINT, "s3.endpoint", "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"),
     S3_REGION(Type.NAME, "s3.region", "client.region", "AWS_REGION", "AWS_DEFAULT_REGION"),
     S3_PATH_STYLE(Type.choice("true", "false"), "s3.path-style-access"),
+    S3_ROLE_ARN(
+            Type.matching("arn:[a-z-]+:[!-~]+", "an ARN such as arn:aws:iam::123456789012:role/lake"), "s3.role-arn"),
+    S3_EXTERNAL_ID(Type.CREDENTIAL, "s3.external-id"),
+    S3_STS_ENDPOINT(Type.ENDPOINT, "s3.sts-endpoint"),
+    S3_VEND(Type.choice("true", "false"), "s3.vend"),
 
     ADLS_ACCOUNT_NAME(Type.NAME, "adls.account-name", "adls.auth.shared-key.account.name", "AZURE_STORAGE_ACCOUNT"),
     ADLS_ACCOUNT_KEY(Type.CREDENTIAL, "adls.account-key", "adls.auth.shared-key.account.key", "AZURE_STORAGE_KEY"),
@@ -72,6 +77,11 @@ enum Setting {
     /** The environment variables that stand for this setting, the strongest first. */
     List<String> variables() {
         return otherNames.stream().filter(name -> name.indexOf('.') < 0).toList();
+    }
+
+    /** Whether it decides where requests go. */
+    boolean isEndpoint() {
+        return type.equals(Type.ENDPOINT) || this == ADLS_CONNECTION_STRING;
     }
 
     boolean appliesTo(Scheme scheme) {

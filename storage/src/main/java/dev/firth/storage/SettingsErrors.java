@@ -86,6 +86,20 @@ final class SettingsErrors {
                 "In that section: " + ways(scheme));
     }
 
+    static FirthException borrowedEndpoint(Setting setting, String origin) {
+        return new FirthException(
+                ErrorCode.INVALID_CREDENTIALS,
+                "There is " + setting + " in " + origin + ", and Firth's own credentials are not sent to it",
+                "Give credentials beside it, or leave it out");
+    }
+
+    static FirthException borrowedCredentials(String origin) {
+        return new FirthException(
+                ErrorCode.INVALID_CREDENTIALS,
+                "There are credentials in " + origin + ", which is meant to use Firth's own",
+                "Leave them out");
+    }
+
     static FirthException noOwnCredentials(String origin, Scheme scheme) {
         return new FirthException(
                 ErrorCode.INVALID_CREDENTIALS,

@@ -4,6 +4,7 @@ import dev.firth.storage.Location.Scheme;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The settings from one place: the command line, a part of the file, or the environment. Read-only once built. */
@@ -60,6 +61,13 @@ final class SettingsLayer {
             throw SettingsErrors.repeatedKey(setting, where);
         }
         values.put(setting, setting.check(value, where));
+    }
+
+    SettingsLayer without(Set<Setting> settings) {
+        SettingsLayer rest = new SettingsLayer(origin);
+        rest.values.putAll(values);
+        rest.values.keySet().removeAll(settings);
+        return rest;
     }
 
     boolean has(Setting setting) {

@@ -44,9 +44,15 @@ public final class Storage {
      * root's bucket are used beneath them. Closing it leaves {@code base} open.
      *
      * @param base from {@link #open} or {@link #local}
+     * @throws FirthException {@code USAGE} or {@code INVALID_CREDENTIALS}
      */
     public static ObjectStore borrow(ObjectStore base, Location root, Map<String, Secret> settings, String origin) {
-        return confine(root.isLocal() ? local() : base, root);
+        if (settings.isEmpty() && !root.isLocal() && !(base instanceof LocalStore)) {
+            // Shares the base's clients and leases. A mount is never closed.
+            return confine(mount(Map.of(root, base)), root);
+        }
+        Settings lent = base instanceof RoutingStore open ? open.settings() : Settings.parse(List.of(), null, Map.of());
+        return confine(new RoutingStore(lent.beneath(root, settings, origin)), root);
     }
 
     /**

@@ -81,6 +81,22 @@ final class StorageErrors {
                 cause);
     }
 
+    static FirthException noLease(ErrorCode code, Location folder, String reason, Throwable cause) {
+        return new FirthException(
+                code,
+                "The token service gave no credentials for " + folder + ": " + reason,
+                "Check s3.role-arn, s3.external-id and s3.sts-endpoint, and that the role trusts Firth's identity."
+                        + " With s3.vend=false, clients use credentials of their own",
+                cause);
+    }
+
+    static FirthException noPolicy(Location folder, String obstacle) {
+        return new FirthException(
+                ErrorCode.UNSUPPORTED_STORE,
+                "No credentials can be limited to " + folder + ": " + obstacle,
+                "Rename the folder, or let the client use credentials of its own");
+    }
+
     static FirthException notImplemented(String action, Location location, String reason, Throwable cause) {
         return new FirthException(
                 ErrorCode.UNSUPPORTED_STORE,

@@ -8,6 +8,7 @@ import software.amazon.awssdk.http.ExecutableHttpRequest;
 import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.sts.StsClient;
 
 class S3ClientsTest {
     /** Sends nothing, and tells where the request would have gone. */
@@ -29,6 +30,10 @@ class S3ClientsTest {
                 S3Clients.client(new Unplugged(), AnonymousCredentialsProvider.create(), null, false, "eu-west-1")) {
             assertThatThrownBy(() -> client.headBucket(request -> request.bucket("lake")))
                     .hasMessage("lake.s3.eu-west-1.amazonaws.com");
+            try (StsClient sts =
+                    Sts.client(new Unplugged(), AnonymousCredentialsProvider.create(), null, "eu-west-1")) {
+                assertThatThrownBy(sts::getCallerIdentity).hasMessage("sts.eu-west-1.amazonaws.com");
+            }
         } finally {
             System.clearProperty("aws.endpointUrl");
         }

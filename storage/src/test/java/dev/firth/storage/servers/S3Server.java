@@ -22,14 +22,7 @@ public final class S3Server {
 
     private final int port = ServerProcess.start("s3proxy", S3Server::command);
     private final AtomicInteger buckets = new AtomicInteger();
-    private final S3Client client = S3Client.builder()
-            .httpClient(UrlConnectionHttpClient.create())
-            .endpointOverride(URI.create(endpoint()))
-            .forcePathStyle(true)
-            .region(Region.US_EAST_1)
-            .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(ACCESS_KEY, SECRET_KEY)))
-            .overrideConfiguration(c -> c.retryStrategy(retry -> retry.maxAttempts(10)))
-            .build();
+    private final S3Client client = stockClient(endpoint(), ACCESS_KEY, SECRET_KEY);
 
     private S3Server() {}
 
@@ -69,6 +62,17 @@ public final class S3Server {
     /** A stock client, to look at the server without Firth's code. */
     public S3Client client() {
         return client;
+    }
+
+    static S3Client stockClient(String endpoint, String id, String secret) {
+        return S3Client.builder()
+                .httpClient(UrlConnectionHttpClient.create())
+                .endpointOverride(URI.create(endpoint))
+                .forcePathStyle(true)
+                .region(Region.US_EAST_1)
+                .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(id, secret)))
+                .overrideConfiguration(c -> c.retryStrategy(retry -> retry.maxAttempts(10)))
+                .build();
     }
 
     private static ProcessBuilder command(int port, Path folder) throws IOException {

@@ -1,0 +1,33 @@
+package dev.firth.storage;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** A store in front of others. A lease looks through it, so that one set of keys can span buckets and mounts. */
+interface Forwarding extends ObjectStore {
+    /** The store that serves a location, or the refusal that any call for it would get. */
+    ObjectStore storeOf(Location location);
+
+    @Override
+    default List<Lease> lease(List<Location> folders, boolean write) {
+        record Share(ObjectStore store, List<Location> folders) {}
+        Map<Object, Share> shares = new LinkedHashMap<>();
+        for (Location folder : folders) {
+            ObjectStore store = this;
+            while (store instanceof Forwarding front) {
+                store = front.storeOf(folder);
+            }
+            Object issuer = store instanceof RemoteStore remote ? remote.issuer() : store;
+            shares.putIfAbsent(issuer, new Share(store, new ArrayList<>()));
+            Objects.requireNonNull(shares.get(issuer)).folders.add(folder);
+        }
+        return shares.values().stream()
+                .flatMap(share -> share.store.lease(share.folders, write).stream())
+                .sorted(Comparator.comparingInt(lease -> -lease.prefixes().size()))
+                .toList();
+    }
+}
