@@ -17,4 +17,5 @@ record Attempt(
         FileIndex index,
         Workers workers,
         Notes notes,
+        OutsideFolders outside,
         boolean dryRun) {}

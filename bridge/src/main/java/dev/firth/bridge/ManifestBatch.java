@@ -115,6 +115,7 @@ final class ManifestBatch {
                     file, key, partition, fate, before, new Listed(location, stats.rows(), file.size(), hasNoNaN));
         }
         long rows = stats.rows();
+        draft.attempt.outside().note(draft.attempt, file.location());
         data.writer()
                 .addData(
                         tracking(file),
@@ -149,6 +150,9 @@ final class ManifestBatch {
     private void complete(Pending pending, Fetched fetched) {
         Listed listed = fetched.listed;
         LiveFile.Entry before = pending.before;
+        if (!draft.attempt.files().isCopy(listed.location())) {
+            draft.attempt.outside().note(draft.attempt, pending.file.location());
+        }
         if (pending.fate != Fate.MORE_DELETED) {
             boolean restated = before != null && pending.fate == Fate.RESTATED;
             stats.translate(pending.file, listed.rows(), listed.hasNoNaN());

@@ -128,6 +128,7 @@ final class Planner {
         FieldNames names = same == null || options.rebuild ? new FieldNames() : same.names();
         Layout layout = Evolution.fresh(state, formatVersion, names).layout();
         attempt.index().startOver();
+        attempt.outside().startOver();
         MirrorState next = new Steps(attempt, listing)
                 .start(
                         delta,

@@ -1,5 +1,6 @@
 package dev.firth.bridge;
 
+import dev.firth.formats.Json;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.IcebergErrors;
 import dev.firth.formats.iceberg.ManifestList;
@@ -38,6 +39,7 @@ record Published(
         List<FileIndex.Run> indexRuns,
         int nextTag,
         boolean inDoubt,
+        List<Location> outsideFolders,
         long sweptMillis) {
     static final String TRANSLATOR_VERSION = "firth.translator-version";
 
@@ -119,6 +121,7 @@ record Published(
                     runs,
                     Integer.parseInt(required(properties, NEXT_TAG)),
                     Boolean.parseBoolean(properties.get(IN_DOUBT)),
+                    OutsideFolders.parse(properties.get(MirrorKeys.OUTSIDE_FOLDERS)),
                     Long.parseLong(required(properties, SWEPT)));
         } catch (IOException | IllegalArgumentException | DateTimeException e) {
             throw IcebergErrors.damaged(file, e);
@@ -147,6 +150,10 @@ record Published(
         properties.put(NEXT_TAG, Integer.toString(attempt.index().nextTag()));
         properties.put(IN_DOUBT, Boolean.toString(state.inDoubt()));
         properties.put(SWEPT, Long.toString(sweptMillis));
+        List<String> outside = attempt.outside().names();
+        if (!outside.isEmpty()) {
+            properties.put(MirrorKeys.OUTSIDE_FOLDERS, Json.write(outside));
+        }
         properties.put(
                 TableProperties.DEFAULT_NAME_MAPPING, state.layout().names().toJson());
         // With this, Iceberg refuses to expire snapshots, remove orphans or purge, any of which would delete Delta's

@@ -47,7 +47,8 @@ record Survey(
         MirrorFiles files = new MirrorFiles(new DiscardingStore(), root, 0);
         Notes notes = new Notes();
         FileIndex index = new FileIndex(files, workers, List.of(), 0);
-        Attempt attempt = new Attempt(source, log, settings, files, index, workers, notes, true);
+        Attempt attempt =
+                new Attempt(source, log, settings, files, index, workers, notes, new OutsideFolders(List.of()), true);
         MirrorState state = new Steps(attempt, listing).start(delta, layout, null, 0, false);
         return new Survey(state.current(), notes.faults(), notes.faultyFiles(), notes.warnings(), state.inDoubt());
     }

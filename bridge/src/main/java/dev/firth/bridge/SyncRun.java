@@ -54,6 +54,7 @@ final class SyncRun {
                         before == null ? 0 : before.nextTag()),
                 workers,
                 new Notes(),
+                new OutsideFolders(before == null ? List.of() : before.outsideFolders()),
                 false);
     }
 

@@ -8,6 +8,9 @@ public final class MirrorKeys {
     public static final String DELTA_LOCATION = "firth.delta-location";
     public static final String PARTITION_ZONE = "firth.partition-zone";
 
+    /** In the table's properties, if it lists files outside the Delta table and the mirror: a JSON array of folders. */
+    public static final String OUTSIDE_FOLDERS = "firth.outside-folders";
+
     /** UniForm's, in the table's properties. The Iceberg table's location is then the Delta table's. */
     public static final String UNIFORM_VERSION = "delta-version";
 
