@@ -112,13 +112,22 @@ final class BridgeErrors {
     }
 
     static FirthException refused(TableState state, Finding finding) {
-        boolean mendable = finding.check().remedy() == Check.Remedy.MEND;
+        String message = of(state) + " cannot be shared as it is. " + finding.describe();
+        if (finding.check().remedy() == Check.Remedy.MEND) {
+            return new FirthException(
+                    ErrorCode.NEEDS_MEND,
+                    message,
+                    "Run with --mend to rewrite just such files into the mirror, or rewrite them in the Delta table");
+        } else if (!finding.check().binds(Reader.NONE)) {
+            return new FirthException(
+                    ErrorCode.UNSUPPORTED_SCHEMA,
+                    message,
+                    "No rewrite helps. Use --reader none with another reader, or if null and empty mean the same to you");
+        }
         return new FirthException(
-                mendable ? ErrorCode.NEEDS_MEND : ErrorCode.CORRUPT_FILE,
-                of(state) + " cannot be shared as it is. " + finding.describe(),
-                mendable
-                        ? "Run with --mend to rewrite just such files into the mirror, or rewrite them in the Delta table"
-                        : "Delta's own readers fail on this file too. Rewrite it, or remove it from the table");
+                ErrorCode.CORRUPT_FILE,
+                message,
+                "Delta's own readers fail on this file too. Rewrite it, or remove it from the table");
     }
 
     static FirthException contended(Location root) {

@@ -28,7 +28,8 @@ enum Check {
             Remedy.MEND,
             "differs in the file from its partition value, and PyIceberg trusts the file"),
     NESTED_NAMES(
-            Reader.PYICEBERG, Remedy.MEND, "has another name in the file, and at this depth PyIceberg then reads null");
+            Reader.PYICEBERG, Remedy.MEND, "has another name in the file, and at this depth PyIceberg then reads null"),
+    NULL_COLLECTION(Reader.PYICEBERG, Remedy.REFUSE, "holds a null, which PyIceberg reads as an empty list or map");
 
     /** What can be done about a file that fails the check. */
     enum Remedy {

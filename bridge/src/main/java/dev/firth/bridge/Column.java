@@ -26,6 +26,10 @@ record Column(int id, String path, DeltaField delta, Type type, List<Column> chi
         return type.isListType() || type.isMapType();
     }
 
+    boolean isCollectionOfStructs() {
+        return isCollection() && items().type().isStructType();
+    }
+
     /** A list's element, or a map's value. */
     Column items() {
         return children.get(children.size() - 1);

@@ -193,6 +193,10 @@ final class FooterCheck {
             }
             field(part, stored);
         }
+        // This takes a read of the column, so other readers get only the schema's warning.
+        if (reader == Reader.PYICEBERG && column.isCollectionOfStructs() && PyIcebergFaults.holdsNull(file, field)) {
+            found(Check.NULL_COLLECTION, column.path(), "");
+        }
         // Java keeps a list or map only if it finds the ID of the items, or of something inside them.
         int last = column.children().size() - 1;
         if (hasIds

@@ -50,6 +50,33 @@ final class PyIcebergFaults {
                 });
     }
 
+    /** Whether a list or map is null anywhere that its parent is not. */
+    static boolean holdsNull(ParquetFile file, FileField collection) {
+        FileField projection = file.root().select(collection.path().subList(0, 1));
+        boolean[] found = {false};
+        file.forEachRecord(projection, record -> {
+            found[0] = holdsNull(record, projection, collection);
+            return !found[0];
+        });
+        return found[0];
+    }
+
+    private static boolean holdsNull(@Nullable Object value, FileField field, FileField collection) {
+        if (value == null || field.equals(collection)) {
+            return value == null && field.equals(collection);
+        } else if (value instanceof List<?> items) {
+            FileField each = field.isList() ? field.children().get(0) : field;
+            return items.stream().anyMatch(item -> holdsNull(item, each, collection));
+        } else if (value instanceof Object[] parts && field.shape() != FileField.Shape.VARIANT) {
+            for (int i = 0; i < parts.length; i++) {
+                if (holdsNull(parts[i], field.children().get(i), collection)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     /**
      * The IDs of the struct fields that it matches by their names in the file. It rebuilds a list or map whose items are
      * structs, but casts any other whole, and the cast knows no IDs.

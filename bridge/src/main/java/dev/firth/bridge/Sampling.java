@@ -94,6 +94,7 @@ final class Sampling {
             boolean itemsLackIds =
                     mapped && column.isCollection() && column.items().delta().id() == null;
             if (DeltaTypes.hasAwkwardPast(column)
+                    || (forPyIceberg && column.isCollectionOfStructs())
                     || (itemsLackIds && !column.items().type().isNestedType())
                     || (column.type().isVariantType()
                             && layout.state().protocol().supports(TableFeature.VARIANT_SHREDDING))) {

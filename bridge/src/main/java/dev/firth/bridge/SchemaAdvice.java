@@ -22,11 +22,7 @@ final class SchemaAdvice {
                 "cannot open a table with a variant column",
                 all,
                 column -> column.type().isVariantType());
-        add(
-                warnings,
-                "reads a null list or map of structs as an empty one",
-                all,
-                column -> column.isCollection() && column.items().type().isStructType());
+        add(warnings, "reads a null list or map of structs as an empty one", all, Column::isCollectionOfStructs);
         add(
                 warnings,
                 "can lose rows when it filters on a partition column of type double",

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -194,6 +195,23 @@ class MendTest extends MirrorTestBase {
         table.renameColumn("grid.element.element.x", "y");
 
         assertThat(history(sync(table))).containsExactly("0 append", "1 overwrite");
+    }
+
+    @Test
+    void aNullThatPyIcebergWouldEmptyIsRefusedForItAlone() {
+        DeltaTable table = table(
+                "tags array<int>, byKey map<string,struct<items array<struct<x int>>>>",
+                Row.of("tags", null, "byKey", Map.of("a", Row.of("items", List.of()))),
+                Row.of("tags", null, "byKey", Collections.singletonMap("b", null)));
+        assertMirrors(sync(table, PYICEBERG), table.latest());
+
+        table.append(Row.of("tags", null, "byKey", Map.of("c", Row.of("items", null))));
+        assertThat(failure(ErrorCode.UNSUPPORTED_SCHEMA, () -> sync(table, MEND)))
+                .contains("null-collection", "Column byKey.value.items", "--reader none");
+        table.overwrite(List.of(Row.of("tags", null, "byKey", null)));
+        assertThat(failure(ErrorCode.UNSUPPORTED_SCHEMA, () -> sync(table, MEND.rebuild(true))))
+                .contains("Column byKey holds a null");
+        assertMirrors(sync(table, DEFAULTS.reader(Reader.NONE)), table.latest());
     }
 
     @Test
