@@ -7,6 +7,10 @@ import java.util.Locale;
 
 /** The program behind {@code bench/run}. Exits with 1 if a run failed and 2 on bad usage; a missed bar is only reported. */
 public final class Bench {
+    private interface Benchmark {
+        Results<?, ?> measure() throws IOException, InterruptedException;
+    }
+
     private Bench() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
@@ -15,22 +19,28 @@ public final class Bench {
             return;
         }
         Path repository = Path.of(System.getProperty("firth.root", "")).toAbsolutePath();
-        Options options;
+        Benchmark benchmark;
         try {
-            options = Options.parse(List.of(args), repository.resolve("bench/target/work"));
+            benchmark = choose(List.of(args), repository);
         } catch (IllegalArgumentException e) {
             System.err.print(e.getMessage() + "\n" + Options.USAGE);
             System.exit(2);
             return;
         }
-        if (options.compare()) {
-            CompareReport report = new CompareBench(repository, options).measure();
-            System.out.print(report.markdown());
-            System.exit(report.hasFailures() ? 1 : 0);
-        }
-        Report report = measure(options, new Contestants(repository, options.work()));
+        Results<?, ?> report = benchmark.measure();
         System.out.print(report.markdown());
         System.exit(report.hasFailures() ? 1 : 0);
+    }
+
+    private static Benchmark choose(List<String> args, Path repository) {
+        Path work = repository.resolve("bench/target/work");
+        if (args.indexOf("serve") == 0) {
+            return new ServeBench(repository, ServeOptions.parse(args.subList(1, args.size()), work))::measure;
+        }
+        Options options = Options.parse(args, work);
+        return options.compare()
+                ? new CompareBench(repository, options)::measure
+                : () -> measure(options, new Contestants(repository, options.work()));
     }
 
     private static Report measure(Options options, Contestants contestants) throws IOException, InterruptedException {
@@ -45,7 +55,7 @@ public final class Bench {
             TimedTable table = TimedTable.in(options.work(), timed.files);
             for (int round = 0; round < options.runs(); round++) {
                 for (Tool tool : options.tools()) {
-                    if (tool.takesPartIn(timed) && !report.failed(timed, tool)) {
+                    if (tool.takesPartIn(timed)) {
                         runOnce(contestants, tool, timed, table, report);
                     }
                 }
@@ -57,13 +67,11 @@ public final class Bench {
 
     private static void runOnce(Contestants contestants, Tool tool, Case timed, TimedTable table, Report report)
             throws InterruptedException {
-        try {
+        Report.Entry entry = new Report.Entry(timed, tool);
+        report.attempt(entry, () -> {
             Run run = contestants.time(tool, timed, table);
-            System.err.printf(Locale.ROOT, "%s; %s: %.2f s%n", timed.title, tool.title, run.seconds());
-            report.add(timed, tool, run);
-        } catch (IOException e) {
-            System.err.println(timed.title + "; " + tool.title + " failed: " + e);
-            report.fail(timed, tool, e.toString());
-        }
+            System.err.printf(Locale.ROOT, "%s: %.2f s%n", entry, run.seconds());
+            report.add(entry, run);
+        });
     }
 }

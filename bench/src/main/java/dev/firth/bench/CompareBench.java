@@ -40,8 +40,9 @@ final class CompareBench {
             for (int round = 0; round < options.runs(); round++) {
                 warm(tables);
                 for (CompareCase timed : CompareCase.values()) {
-                    if (!report.failed(size, timed) && (timed != CompareCase.DUCKDB || round < options.peerRuns())) {
-                        runOnce(size, timed, tables, report);
+                    if (timed != CompareCase.DUCKDB || round < options.peerRuns()) {
+                        report.attempt(
+                                new CompareReport.Entry(size, timed), () -> runOnce(size, timed, tables, report));
                     }
                 }
             }
@@ -50,21 +51,16 @@ final class CompareBench {
     }
 
     private void runOnce(Size size, CompareCase timed, TpchTables tables, CompareReport report)
-            throws InterruptedException {
+            throws IOException, InterruptedException {
         Path folder = scratch.resolve(size.title + "-" + timed.name().toLowerCase(Locale.ROOT));
-        try {
-            if (timed == CompareCase.RECHECK && report.failed(size, CompareCase.FIRST_CHECK)) {
-                throw new IOException("the first check failed");
-            }
-            Run run = time(timed, tables, folder);
-            JsonNode answer = JSON.readTree(run.output());
-            check(timed, tables, answer);
-            System.err.printf(Locale.ROOT, "%s; %s: %.2f s%n", size.title, timed.title, run.seconds());
-            report.add(size, timed, run, answer);
-        } catch (IOException e) {
-            System.err.println(size.title + "; " + timed.title + " failed: " + e);
-            report.fail(size, timed, e.toString());
+        if (timed == CompareCase.RECHECK && report.failed(new CompareReport.Entry(size, CompareCase.FIRST_CHECK))) {
+            throw new IOException("the first check failed");
         }
+        Run run = time(timed, tables, folder);
+        JsonNode answer = JSON.readTree(run.output());
+        check(timed, tables, answer);
+        System.err.printf(Locale.ROOT, "%s; %s: %.2f s%n", size.title, timed.title, run.seconds());
+        report.add(size, timed, run, answer);
     }
 
     private Run time(CompareCase timed, TpchTables tables, Path folder) throws IOException, InterruptedException {

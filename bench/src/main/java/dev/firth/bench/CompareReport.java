@@ -8,30 +8,30 @@ import static dev.firth.bench.CompareCase.RECHECK;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.firth.bench.Options.Size;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** The timed comparisons so far, and the Markdown that sums them up. */
-final class CompareReport {
+final class CompareReport extends Results<CompareReport.Entry, CompareReport.Sample> {
     private static final double MEGABYTE = 1 << 20;
 
-    private record Entry(Size size, CompareCase timed) {}
+    record Entry(Size size, CompareCase timed) {
+        @Override
+        public String toString() {
+            return size.title + "; " + timed.title;
+        }
+    }
 
     /** A figure that the process did not give is NaN. */
-    private record Sample(double wall, double query, double cpu, double resident, double bytes, double rows) {}
-
-    private final Map<Entry, List<Sample>> samples = new LinkedHashMap<>();
-    private final Map<Entry, String> failures = new LinkedHashMap<>();
+    record Sample(double wall, double query, double cpu, double resident, double bytes, double rows) {}
 
     void add(Size size, CompareCase timed, Run run, JsonNode answer) {
-        samples.computeIfAbsent(new Entry(size, timed), unused -> new ArrayList<>())
-                .add(new Sample(
+        add(
+                new Entry(size, timed),
+                new Sample(
                         run.seconds(),
                         answer.path("query_seconds").asDouble(Double.NaN),
                         run.cpuSeconds() == 0 ? Double.NaN : run.cpuSeconds(),
@@ -40,34 +40,15 @@ final class CompareReport {
                         answer.path("rows_read").asDouble(Double.NaN)));
     }
 
-    /** Discards the case's other runs too. */
-    void fail(Size size, CompareCase timed, String reason) {
-        samples.remove(new Entry(size, timed));
-        failures.put(new Entry(size, timed), reason);
-    }
-
-    boolean failed(Size size, CompareCase timed) {
-        return failures.containsKey(new Entry(size, timed));
-    }
-
-    boolean hasFailures() {
-        return !failures.isEmpty();
-    }
-
-    String markdown() {
+    @Override
+    String tables() {
         StringBuilder text = new StringBuilder(
                 "| Rows | Case | Runs | Wall (s) | Range (s) | Queries alone (s) |"
                         + " CPU (s) | Peak resident (MB) | Read (MB) | Rows read |\n|---|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
-        samples.forEach((entry, done) -> text.append(line(entry, done.size())));
+        measured().forEach(entry -> text.append(line(entry, samples(entry).size())));
         text.append("\n| Bar | Figure | Target | Result |\n|---|--:|---|---|\n");
-        Stream.concat(samples.keySet().stream(), failures.keySet().stream())
-                .map(Entry::size)
-                .distinct()
-                .forEach(size -> text.append(bars(size)));
-        failures.forEach((entry, reason) ->
-                text.append("\nFailed: " + entry.size().title + "; " + entry.timed().title + ": " + reason + "\n"));
-        return text + "\nMedians, except that resident memory is the highest of any run. Machine: " + Figures.machine()
-                + "\n";
+        attempted().stream().map(Entry::size).distinct().forEach(size -> text.append(bars(size)));
+        return text + "\nMedians, except that resident memory is the highest of any run.\n";
     }
 
     private String line(Entry entry, int runs) {
@@ -124,7 +105,7 @@ final class CompareReport {
     }
 
     private double[] sorted(Size size, CompareCase timed, ToDoubleFunction<Sample> figure) {
-        return samples.getOrDefault(new Entry(size, timed), List.of()).stream()
+        return samples(new Entry(size, timed)).stream()
                 .mapToDouble(figure)
                 .sorted()
                 .toArray();

@@ -46,20 +46,32 @@ final class Contestants {
     /** Builds the tool and runs it once on the small table, so that no timed run builds or reads cold jars. */
     void prepare(Tool tool) throws IOException, InterruptedException {
         if (tool == Tool.UNIFORM) {
-            Run.of(
-                    List.of(
-                            "mvn",
-                            "-B",
-                            "-q",
-                            "-f",
-                            uniForm.resolve("pom.xml").toString(),
-                            "compile",
-                            "dependency:build-classpath",
-                            "-Dmdep.outputFile=target/classpath"),
-                    Map.of(),
-                    scratch(tool, "build"));
+            build(uniForm, scratch(tool, "build"));
         }
         time(tool, Case.SMALL, TimedTable.in(work, Case.SMALL.files));
+    }
+
+    /** Builds a peer's project, which lies outside the main build, and returns its class path. */
+    static String build(Path project, Path scratch) throws IOException, InterruptedException {
+        Run.of(
+                List.of(
+                        "mvn",
+                        "-B",
+                        "-q",
+                        "-f",
+                        project.resolve("pom.xml").toString(),
+                        "compile",
+                        "dependency:build-classpath",
+                        "-Dmdep.outputFile=target/classpath"),
+                Map.of(),
+                scratch);
+        return classPath(project);
+    }
+
+    private static String classPath(Path project) throws IOException {
+        return project.resolve("target/classes")
+                + File.pathSeparator
+                + Files.readString(project.resolve("target/classpath")).strip();
     }
 
     Run time(Tool tool, Case timed, TimedTable table) throws IOException, InterruptedException {
@@ -103,12 +115,9 @@ final class Contestants {
         List<String> command =
                 new ArrayList<>(List.of(Run.JAVA, "-Duser.timezone=UTC", "-Dio.netty.tryReflectionSetAccessible=true"));
         SPARK_OPENS.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
-        String classPath = uniForm.resolve("target/classes")
-                + File.pathSeparator
-                + Files.readString(uniForm.resolve("target/classpath")).strip();
         command.addAll(List.of(
                 "-cp",
-                classPath,
+                classPath(uniForm),
                 "dev.firth.bench.uniform.UniFormJob",
                 job,
                 table.root().toString()));

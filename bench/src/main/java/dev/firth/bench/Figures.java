@@ -17,6 +17,12 @@ final class Figures {
         return sorted.length == 0 ? Double.NaN : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
+    /** The smallest value that this share of the values do not exceed. */
+    static double percentile(double[] values, int percent) {
+        double[] sorted = Arrays.stream(values).sorted().toArray();
+        return sorted.length == 0 ? Double.NaN : sorted[(int) (((long) sorted.length * percent - 1) / 100)];
+    }
+
     /** A table row that judges a figure against its limit. */
     static String bar(String title, double figure, String unit, boolean atLeast, double limit) {
         String target = String.format(Locale.ROOT, "%s %.1f%s", atLeast ? "at least" : "at most", limit, unit);

@@ -1,6 +1,7 @@
 package dev.firth.bench;
 
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -8,7 +9,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Clears what a run left behind. */
+/** Links files, and clears what a run left behind. */
 final class Folders {
     private Folders() {}
 
@@ -20,6 +21,16 @@ final class Folders {
                     Files.delete(file);
                 }
             }
+        }
+    }
+
+    /** Fails at the file system's limit of links to one file, and where it has no links. */
+    static boolean tryLink(Path link, Path target) throws IOException {
+        try {
+            Files.createLink(link, target);
+            return true;
+        } catch (FileSystemException | UnsupportedOperationException e) {
+            return false;
         }
     }
 

@@ -2,9 +2,12 @@ package dev.firth.bench;
 
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The command line.
@@ -15,12 +18,21 @@ record Options(boolean compare, Set<Case> cases, Set<Tool> tools, Set<Size> size
     static final String USAGE = """
             Usage: bench/run [sync] [--cases A,B] [--tools A,B] [--runs N] [--work DIR]
                    bench/run compare [--rows A,B] [--runs N] [--peer N] [--work DIR]
+                   bench/run serve [--cases A,B] [--tables N] [...] [--work DIR]
               --cases  small, large, commit, large-256m, million-256m (default: all)
               --tools  firth, uniform, kernel (default: all)
               --rows   6m, 60m: TPC-H lineitem at scale 1 and 10 (default: both)
               --runs   timed runs of each case and tool (default: 5 for sync, 3 for compare)
               --peer   in how many of those runs DuckDB takes part (default: all)
               --work   where tables are generated and kept for reuse (default: bench/target/work)
+            For serve:
+              --cases         visible, published, load, idle (default: all)
+              --tables        tables in the first three cases (default: 1000)
+              --commits       timed commits, at most 5 for each table (default: 500)
+              --connections   connections that load tables (default: 8)
+              --seconds       the length of one server's turn at loads (default: 10)
+              --idle-tables   tables in the idle case (default: 10000)
+              --idle-seconds  its interval (default: 30)
             The report goes to standard output, and progress to standard error.
             """;
 
@@ -40,46 +52,56 @@ record Options(boolean compare, Set<Case> cases, Set<Tool> tools, Set<Size> size
 
     static Options parse(List<String> args, Path defaultWork) {
         boolean compare = args.indexOf("compare") == 0;
-        Set<Case> cases = EnumSet.allOf(Case.class);
-        Set<Tool> tools = EnumSet.allOf(Tool.class);
-        Set<Size> sizes = EnumSet.allOf(Size.class);
-        int runs = compare ? 3 : 5;
-        int peerRuns = Integer.MAX_VALUE;
-        Path work = defaultWork;
-        for (int i = compare || args.indexOf("sync") == 0 ? 1 : 0; i < args.size(); i += 2) {
+        Map<String, String> given = values(
+                args.subList(compare || args.indexOf("sync") == 0 ? 1 : 0, args.size()),
+                compare
+                        ? List.of("--rows", "--runs", "--peer", "--work")
+                        : List.of("--cases", "--tools", "--runs", "--work"));
+        return new Options(
+                compare,
+                choose(Case.class, Case::name, given.get("--cases")),
+                choose(Tool.class, Tool::name, given.get("--tools")),
+                choose(Size.class, size -> size.title, given.get("--rows")),
+                count(given, "--runs", compare ? 3 : 5),
+                count(given, "--peer", Integer.MAX_VALUE),
+                work(given, defaultWork));
+    }
+
+    /** Pairs each option with its value. */
+    static Map<String, String> values(List<String> args, List<String> known) {
+        Map<String, String> given = new HashMap<>();
+        for (int i = 0; i < args.size(); i += 2) {
             String option = args.get(i);
-            if (!(compare
-                            ? List.of("--rows", "--runs", "--peer", "--work")
-                            : List.of("--cases", "--tools", "--runs", "--work"))
-                    .contains(option)) {
+            if (!known.contains(option)) {
                 throw new IllegalArgumentException("Unknown option " + option);
             } else if (i + 1 == args.size()) {
                 throw new IllegalArgumentException(option + " needs a value");
             }
-            String value = args.get(i + 1);
-            switch (option) {
-                case "--cases" -> cases = choose(Case.class, Case::name, value);
-                case "--tools" -> tools = choose(Tool.class, Tool::name, value);
-                case "--rows" -> sizes = choose(Size.class, size -> size.title, value);
-                case "--runs" -> runs = Integer.parseInt(value);
-                case "--peer" -> peerRuns = Integer.parseInt(value);
-                default -> work = Path.of(value);
-            }
+            given.put(option, args.get(i + 1));
         }
-        if (runs < 1 || peerRuns < 1) {
-            throw new IllegalArgumentException("--runs and --peer must be at least 1");
-        }
-        return new Options(
-                compare,
-                cases,
-                tools,
-                sizes,
-                runs,
-                peerRuns,
-                work.toAbsolutePath().normalize());
+        return given;
     }
 
-    private static <E extends Enum<E>> Set<E> choose(Class<E> type, Function<E, String> nameOf, String names) {
+    static int count(Map<String, String> given, String option, int otherwise) {
+        String value = given.get(option);
+        int count = value == null ? otherwise : Integer.parseInt(value);
+        if (count < 1) {
+            throw new IllegalArgumentException(option + " must be at least 1");
+        }
+        return count;
+    }
+
+    static Path work(Map<String, String> given, Path otherwise) {
+        return Path.of(given.getOrDefault("--work", otherwise.toString()))
+                .toAbsolutePath()
+                .normalize();
+    }
+
+    /** Without names, all are chosen. */
+    static <E extends Enum<E>> Set<E> choose(Class<E> type, Function<E, String> nameOf, @Nullable String names) {
+        if (names == null) {
+            return EnumSet.allOf(type);
+        }
         Set<E> chosen = EnumSet.noneOf(type);
         for (String name : names.split(",", -1)) {
             chosen.add(EnumSet.allOf(type).stream()

@@ -1,14 +1,16 @@
 package dev.firth.bench;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /** The runs so far, and the Markdown that sums them up. */
-final class Report {
-    private record Entry(Case timed, Tool tool) {}
+final class Report extends Results<Report.Entry, Run> {
+    record Entry(Case timed, Tool tool) {
+        @Override
+        public String toString() {
+            return timed.title + "; " + tool.title;
+        }
+    }
 
     /** A ratio of two medians, and the limit that it must stay above or below. */
     private record Bar(String title, Entry over, Entry under, boolean atLeast, double limit) {}
@@ -45,32 +47,12 @@ final class Report {
                     false,
                     10));
 
-    private final Map<Entry, List<Run>> runs = new LinkedHashMap<>();
-    private final Map<Entry, String> failures = new LinkedHashMap<>();
-
-    void add(Case timed, Tool tool, Run run) {
-        runs.computeIfAbsent(new Entry(timed, tool), unused -> new ArrayList<>())
-                .add(run);
-    }
-
-    /** Discards the pair's other runs too: a tool that sometimes fails has no time. */
-    void fail(Case timed, Tool tool, String reason) {
-        runs.remove(new Entry(timed, tool));
-        failures.put(new Entry(timed, tool), reason);
-    }
-
-    boolean failed(Case timed, Tool tool) {
-        return failures.containsKey(new Entry(timed, tool));
-    }
-
-    boolean hasFailures() {
-        return !failures.isEmpty();
-    }
-
-    String markdown() {
+    @Override
+    String tables() {
         StringBuilder text = new StringBuilder(
                 "| Case | Tool | Runs | Median (s) | Min (s) | Max (s) | Peak resident (MB) |\n|---|---|--:|--:|--:|--:|--:|\n");
-        runs.forEach((entry, done) -> {
+        measured().forEach(entry -> {
+            List<Run> done = samples(entry);
             double[] seconds = sortedSeconds(done);
             long peak = done.stream().mapToLong(Run::peakKilobytes).max().orElse(0);
             text.append(String.format(
@@ -86,14 +68,11 @@ final class Report {
         });
         text.append("\n| Bar | Ratio of medians | Target | Result |\n|---|--:|---|---|\n");
         BARS.forEach(bar -> text.append(line(bar)));
-        failures.forEach((entry, reason) ->
-                text.append("\nFailed: " + entry.tool().title + "; " + entry.timed().title + ": " + reason + "\n"));
-        return text.append("\nMachine: ").append(Figures.machine()).append("\n").toString();
+        return text.toString();
     }
 
     private String line(Bar bar) {
-        double ratio =
-                median(runs.getOrDefault(bar.over(), List.of())) / median(runs.getOrDefault(bar.under(), List.of()));
+        double ratio = median(samples(bar.over())) / median(samples(bar.under()));
         return Figures.bar(bar.title(), ratio, "x", bar.atLeast(), bar.limit());
     }
 

@@ -28,21 +28,16 @@ record Run(double seconds, double cpuSeconds, long peakKilobytes, String output)
     /** One command at a time, since the processor time of all children is counted together. */
     static Run of(List<String> command, Map<String, String> environment, Path folder, int exitCode)
             throws IOException, InterruptedException {
-        Path output = Files.createDirectories(folder).resolve("stdout.txt");
-        Path errors = folder.resolve("stderr.txt");
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectOutput(output.toFile())
-                .redirectError(errors.toFile());
-        builder.environment().putAll(environment);
-        builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
+        Path output = folder.resolve("stdout.txt");
+        ProcessBuilder builder = builder(command, environment, folder).redirectOutput(output.toFile());
         double cpuBefore = childrenCpuSeconds();
         long start = System.nanoTime();
         Process process = builder.start();
         long peak = 0;
         try {
             while (!process.waitFor(SAMPLE_MILLIS, TimeUnit.MILLISECONDS)) {
-                peak = Math.max(peak, residentPeak(process));
+                // Linux keeps a high-water mark, so sampling can miss only the growth since the last sample.
+                peak = Math.max(peak, kilobytes(process, "VmHWM"));
             }
         } catch (InterruptedException e) {
             process.destroy();
@@ -56,6 +51,17 @@ record Run(double seconds, double cpuSeconds, long peakKilobytes, String output)
         return new Run(seconds, childrenCpuSeconds() - cpuBefore, peak, Files.readString(output));
     }
 
+    /** A command that runs in a folder, which also takes its errors. */
+    static ProcessBuilder builder(List<String> command, Map<String, String> environment, Path folder)
+            throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(Files.createDirectories(folder).toFile())
+                .redirectError(folder.resolve("stderr.txt").toFile());
+        builder.environment().putAll(environment);
+        builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
+        return builder;
+    }
+
     /** Linux adds a child's time to its parent's {@code cutime} and {@code cstime}, in hundredths of a second. */
     private static double childrenCpuSeconds() {
         try {
@@ -67,11 +73,11 @@ record Run(double seconds, double cpuSeconds, long peakKilobytes, String output)
         }
     }
 
-    /** Linux keeps a high-water mark, so sampling can miss only the growth since the last sample. */
-    private static long residentPeak(Process process) {
+    /** A memory figure from Linux's status of a process, or 0. */
+    static long kilobytes(Process process, String field) {
         try {
             return Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "status")).stream()
-                    .filter(line -> line.startsWith("VmHWM:"))
+                    .filter(line -> line.startsWith(field + ":"))
                     .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
                     .findFirst()
                     .orElse(0);

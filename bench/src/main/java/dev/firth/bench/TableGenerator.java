@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.math.BigDecimal;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -149,23 +148,13 @@ final class TableGenerator {
         Path target = linkTargets.get(number % DAYS);
         if (target == null) {
             Files.createDirectories(file.getParent());
-        } else if (tryLink(file, target)) {
+        } else if (Folders.tryLink(file, target)) {
             return;
         }
         linkTargets.put(number % DAYS, Files.copy(sample, file));
     }
 
-    /** Fails at the file system's limit of links to one file, after which a new copy takes the links. */
-    private static boolean tryLink(Path link, Path target) throws IOException {
-        try {
-            Files.createLink(link, target);
-            return true;
-        } catch (FileSystemException | UnsupportedOperationException e) {
-            return false;
-        }
-    }
-
-    private static Row sampleRow(int row) {
+    static Row sampleRow(int row) {
         return Row.of(
                 "id",
                 row,

@@ -19,7 +19,7 @@ class CompareReportTest {
         report.add(Size.SMALL, CompareCase.DUCKDB, new Run(7, 9, 0, ""), json("{'query_seconds': 5}"));
         report.add(Size.SMALL, CompareCase.FIRST_CHECK, new Run(2, 3, 1, ""), json("{'bytes_read': 5000}"));
         report.add(Size.SMALL, CompareCase.RECHECK, new Run(1, 1, 1, ""), json("{'bytes_read': 100}"));
-        report.fail(Size.SMALL, CompareCase.LOCATE, "changed is 59, not 60");
+        report.fail(new CompareReport.Entry(Size.SMALL, CompareCase.LOCATE), "changed is 59, not 60");
 
         assertThat(report.markdown())
                 .contains(

@@ -9,13 +9,13 @@ class ReportTest {
     void judgesBarsByMediansAndNeverByAFailedTool() {
         Report report = new Report();
         for (double seconds : new double[] {0.5, 9, 0.4}) {
-            report.add(Case.SMALL, Tool.FIRTH, new Run(seconds, 0, 2048, ""));
+            report.add(new Report.Entry(Case.SMALL, Tool.FIRTH), new Run(seconds, 0, 2048, ""));
         }
-        report.add(Case.SMALL, Tool.UNIFORM, new Run(11, 0, 0, ""));
-        report.add(Case.COMMIT, Tool.FIRTH, new Run(1, 0, 0, ""));
-        report.add(Case.LARGE, Tool.UNIFORM, new Run(20, 0, 0, ""));
-        report.add(Case.LARGE, Tool.FIRTH, new Run(1, 0, 0, ""));
-        report.fail(Case.LARGE, Tool.FIRTH, "listed 1 file");
+        report.add(new Report.Entry(Case.SMALL, Tool.UNIFORM), new Run(11, 0, 0, ""));
+        report.add(new Report.Entry(Case.COMMIT, Tool.FIRTH), new Run(1, 0, 0, ""));
+        report.add(new Report.Entry(Case.LARGE, Tool.UNIFORM), new Run(20, 0, 0, ""));
+        report.add(new Report.Entry(Case.LARGE, Tool.FIRTH), new Run(1, 0, 0, ""));
+        report.fail(new Report.Entry(Case.LARGE, Tool.FIRTH), "listed 1 file");
 
         assertThat(report.markdown())
                 .contains(

@@ -1,0 +1,9 @@
+package dev.firth.bench;
+
+/** What is measured of the server. */
+enum ServeCase {
+    VISIBLE,
+    PUBLISHED,
+    LOAD,
+    IDLE
+}
