@@ -30,15 +30,21 @@ record Invocation(int exitCode, String out, String err) {
 
     /** The same command as a process of its own. */
     static ProcessBuilder process(Object... arguments) {
-        return new ProcessBuilder(words(
+        ProcessBuilder builder = new ProcessBuilder(words(
                 Path.of(System.getProperty("java.home"), "bin", "java"),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                // As in the launcher: the JVM's own warnings would land among the replies on standard output.
+                "-Xlog:disable",
+                "-XX:-UsePerfData",
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 System.getProperty("java.class.path"),
                 Main.class.getName(),
                 words(arguments)));
+        // A JVM announces these on standard error.
+        builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        return builder;
     }
 
     static List<String> words(Object... arguments) {

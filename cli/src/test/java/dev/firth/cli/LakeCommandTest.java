@@ -58,7 +58,7 @@ class LakeCommandTest {
 
     @Test
     void aLakeThatIsNotThereIsRefused() {
-        for (String command : List.of("sync", "serve")) {
+        for (List<String> command : List.of(List.of("sync"), List.of("serve", "--port", "0"))) {
             assertThat(Invocation.of(command, "--lake", folder.resolve("typo"), "--home", folder, "--json")
                             .error())
                     .containsEntry("code", "INVALID_LOCATION");

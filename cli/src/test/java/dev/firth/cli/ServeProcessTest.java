@@ -47,7 +47,9 @@ class ServeProcessTest {
 
     @AfterEach
     void kill() throws InterruptedException {
-        server.destroyForcibly().waitFor();
+        if (server != null) {
+            server.destroyForcibly().waitFor();
+        }
     }
 
     @Test
@@ -78,6 +80,7 @@ class ServeProcessTest {
                     .map(ServeProcessTest::untilTheServerIsGone)
                     .toList();
             while (acknowledged.size() < enough) {
+                assertThat(clients).as("clients of a server that is up").allMatch(Thread::isAlive);
                 Thread.sleep(1);
             }
             kill();

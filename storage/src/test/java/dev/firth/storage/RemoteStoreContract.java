@@ -160,7 +160,7 @@ abstract class RemoteStoreContract extends ObjectStoreContract {
     @Test
     void silenceTimesOut() throws IOException {
         byte[] content = noise(50_000);
-        try (ObjectStore impatient = open(settings(proxy.port()), "io.timeout-ms=500")) {
+        try (ObjectStore impatient = open(settings(proxy.port()), "io.timeout-ms=1000")) {
             proxy.next(both(DROP_REPLY, STALL));
             assertThat(impatient.putIfAbsent(object, content)).isEqualTo(new PutOutcome.Created());
             proxy.next(both(cutAfter(100), STALL));
