@@ -45,6 +45,8 @@
     <excluded.engines>engines</excluded.engines>
     <excluded.trino>trino</excluded.trino>
     <excludedGroups>${excluded.engines},${excluded.trino}</excludedGroups>
+    <!-- Whether property tests try all their seeds. -->
+    <thorough>false</thorough>
   </properties>
 
   <dependencyManagement>
@@ -392,6 +394,9 @@
           <configuration>
             <!-- An awkward locale and zone, so that code which leans on the defaults fails here first. -->
             <argLine>-Duser.language=tr -Duser.country=TR -Duser.timezone=Pacific/Chatham -Diceberg.scan.plan-in-worker-pool=false -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m</argLine>
+            <systemPropertyVariables>
+              <thorough>${thorough}</thorough>
+            </systemPropertyVariables>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <!-- A JVM opens non-ASCII paths only in a UTF-8 locale. -->
@@ -493,6 +498,7 @@
       <id>engines</id>
       <properties>
         <excluded.engines>none</excluded.engines>
+        <thorough>true</thorough>
       </properties>
     </profile>
     <profile>

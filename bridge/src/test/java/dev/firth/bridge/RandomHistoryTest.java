@@ -13,6 +13,7 @@ import dev.firth.testkit.RandomFilters;
 import dev.firth.testkit.RandomHistory;
 import dev.firth.testkit.RandomHistory.Trait;
 import dev.firth.testkit.Row;
+import dev.firth.testkit.Seeds;
 import dev.firth.testkit.Version;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,7 +37,7 @@ class RandomHistoryTest extends MirrorTestBase {
 
     static LongStream seeds() {
         long first = Long.getLong("firstSeed", 0);
-        return LongStream.range(first, first + Long.getLong("seeds", 24));
+        return LongStream.range(first, first + Seeds.count(6, 24));
     }
 
     @ParameterizedTest

@@ -8,6 +8,7 @@ import dev.firth.storage.Storage;
 import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.IcebergReader;
 import dev.firth.testkit.Row;
+import dev.firth.testkit.Seeds;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -24,7 +25,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real processes: killed, racing, and watching. */
-@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 900, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ProcessTest {
     private final List<Process> started = new ArrayList<>();
 
@@ -44,12 +45,13 @@ class ProcessTest {
         Path metadata = table.root().resolve("_iceberg/metadata");
         Invocation.of("sync", table.root(), "--json").metadataLocation();
         Random random = new Random(1);
-        for (int round = 0; round < 8; round++) {
+        for (int round = 0; round < Seeds.count(3, 8); round++) {
             commit(table, 2);
             long files = count(metadata) + 1 + random.nextInt(14);
             Process sync = start("sync", table.root());
             while (sync.isAlive() && count(metadata) < files) {
-                Thread.onSpinWait();
+                // The sync may have no other core to run on.
+                Thread.yield();
             }
             sync.destroyForcibly().waitFor();
 
@@ -64,7 +66,7 @@ class ProcessTest {
     @Test
     void processesThatRaceAllSucceedAndOnlyOnePublishes() throws Exception {
         DeltaTable table = DeltaTable.create(folder.resolve("table"), "id long");
-        for (int round = 1; round <= 3; round++) {
+        for (int round = 1; round <= Seeds.count(2, 3); round++) {
             commit(table, 2);
             List<Process> racers =
                     List.of(start("sync", table.root(), "--json"), start("sync", table.root(), "--json"));

@@ -9,6 +9,7 @@ import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.RandomHistory;
 import dev.firth.testkit.RandomRows;
 import dev.firth.testkit.Row;
+import dev.firth.testkit.Seeds;
 import dev.firth.testkit.Variant;
 import dev.firth.testkit.WriteOptions;
 import java.math.BigDecimal;
@@ -39,11 +40,11 @@ class PlantedChangeTest extends CompareTestBase {
     private static final int ROWS = 40;
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 3));
+        return LongStream.range(0, Seeds.count(1, 3));
     }
 
     static LongStream histories() {
-        return LongStream.range(100, 100 + 3 * Long.getLong("seeds", 3));
+        return LongStream.range(100, 100 + 3L * Seeds.count(1, 3));
     }
 
     /** The right side is a table in which one commit makes each change, read as Delta or through its mirror. */

@@ -50,7 +50,7 @@ class IcebergReaderTest {
     private int nextFieldId;
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 12));
+        return LongStream.range(0, Seeds.count(4, 12));
     }
 
     @Test

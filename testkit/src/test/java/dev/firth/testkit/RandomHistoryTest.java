@@ -16,7 +16,7 @@ class RandomHistoryTest {
     Path folder;
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 20));
+        return LongStream.range(0, Seeds.count(6, 20));
     }
 
     @ParameterizedTest
