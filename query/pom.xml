@@ -17,5 +17,19 @@
       <groupId>dev.firth</groupId>
       <artifactId>firth-rows</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-bridge</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -2,12 +2,26 @@ package dev.firth.query;
 
 import dev.firth.query.syntax.Token;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Runs queries. Safe for many threads. */
+/** Runs queries, each in a child process that is kept for the next. Safe for many threads. */
 public final class Queries implements AutoCloseable {
+    static final int AT_ONCE = 4;
+    private static final Duration KEPT_WARM = Duration.ofMinutes(5);
+
     private final Limits limits;
+    private final Semaphore turns = new Semaphore(AT_ONCE, true);
+    private final Set<Worker> workers = new HashSet<>();
+    private final Deque<Idle> idle = new ArrayDeque<>();
+    private boolean closed;
 
     /**
      * What one query may use.
@@ -17,6 +31,8 @@ public final class Queries implements AutoCloseable {
     public record Limits(long memory, Duration time) {
         public static final Limits DEFAULTS = new Limits(1L << 30, Duration.ofMinutes(5));
     }
+
+    private record Idle(Worker worker, long since) {}
 
     /** Starts nothing until the first query. */
     public Queries(Limits limits) {
@@ -28,10 +44,76 @@ public final class Queries implements AutoCloseable {
         return Stream.of("SELECT", "WITH", "VALUES", "(").anyMatch(statement.get(0)::is);
     }
 
+    /** The scope is called on this thread, and its tables' files are read on others. An interrupt cancels the query. */
     public Rows run(List<Token> statement, Scope scope) {
-        throw new UnsupportedOperationException(limits.toString());
+        Rows called = Call.alone(new Syntax(statement), scope);
+        if (called != null) {
+            return called;
+        }
+        long deadline = System.nanoTime() + limits.time().toNanos();
+        try {
+            if (!turns.tryAcquire(limits.time().toNanos(), TimeUnit.NANOSECONDS)) {
+                throw QueryErrors.busy(AT_ONCE);
+            }
+            try {
+                Worker worker = take();
+                try {
+                    return worker.run(statement, scope, deadline);
+                } finally {
+                    release(worker);
+                }
+            } finally {
+                turns.release();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw QueryErrors.cancelled();
+        }
     }
 
+    /** Cancels the queries that are running. */
     @Override
-    public void close() {}
+    public synchronized void close() {
+        closed = true;
+        workers.forEach(Worker::close);
+        workers.clear();
+        idle.clear();
+    }
+
+    private synchronized Worker take() {
+        if (closed) {
+            throw QueryErrors.cancelled();
+        }
+        for (Idle warm = idle.pollLast(); warm != null; warm = idle.pollLast()) {
+            if (warm.worker.isReady()) {
+                return warm.worker;
+            }
+            retire(warm.worker);
+        }
+        Worker started = Worker.start(limits);
+        workers.add(started);
+        return started;
+    }
+
+    private synchronized void release(Worker worker) {
+        if (closed || !worker.isReady()) {
+            retire(worker);
+            return;
+        }
+        Idle entry = new Idle(worker, System.nanoTime());
+        idle.add(entry);
+        CompletableFuture.delayedExecutor(KEPT_WARM.toSeconds(), TimeUnit.SECONDS)
+                .execute(() -> expire(entry));
+    }
+
+    private synchronized void expire(Idle entry) {
+        if (idle.remove(entry)) {
+            retire(entry.worker);
+        }
+    }
+
+    private void retire(Worker worker) {
+        workers.remove(worker);
+        worker.close();
+    }
 }

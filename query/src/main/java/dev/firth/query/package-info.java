@@ -1,2 +1,12 @@
-/** Queries over lake tables. */
+/**
+ * Queries over lake tables.
+ *
+ * <p>{@code Queries} hands a statement's tokens to a child process ({@code Worker} here, {@code Engine} there), which
+ * has DuckDB and no credentials. For each table and each read of a file, the child asks its parent, which asks the
+ * query's {@code Scope}.
+ *
+ * <p>In the child, {@code Translator} writes DuckDB's SQL from the tokens twice. The first text is only parsed: {@code
+ * Outline} refuses all but a SELECT, and finds the tables. In the second, each table is a view that {@code Feed} fills
+ * from Firth's own readers.
+ */
 package dev.firth.query;

@@ -3,6 +3,7 @@ package dev.firth.rows.lake;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.rows.Column;
+import dev.firth.rows.Condition;
 import dev.firth.rows.DeltaPoint;
 import dev.firth.rows.Part;
 import dev.firth.rows.Pin;
@@ -32,6 +33,8 @@ import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.TableScan;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
@@ -47,6 +50,8 @@ public final class IcebergSource implements Source {
     private final Table table;
     private final TableMetadata metadata;
     private final @Nullable Snapshot snapshot;
+    private final boolean pinned;
+    private final Schema schema;
     private final List<TableField> fields;
     private final IcebergScan scan;
     private final IcebergFaults faults;
@@ -63,7 +68,8 @@ public final class IcebergSource implements Source {
         SnapshotRef ref = at == null ? null : table.refs().get(at);
         this.snapshot =
                 at == null ? table.currentSnapshot() : ref == null ? find(at) : table.snapshot(ref.snapshotId());
-        Schema schema = snapshot == null || at == null || (ref != null && ref.isBranch())
+        this.pinned = at != null;
+        this.schema = snapshot == null || at == null || (ref != null && ref.isBranch())
                 ? table.schema()
                 : SnapshotUtil.schemaFor(table, snapshot.snapshotId());
         String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
@@ -96,6 +102,45 @@ public final class IcebergSource implements Source {
     @Override
     public List<Part> parts(List<Column> wanted) {
         return scan.parts(tasks(), TableField.select(fields, wanted));
+    }
+
+    /** As {@link #parts}, without the files whose partitions or statistics show that no row passes. Rows are not tested. */
+    public List<Part> partsThatMayMatch(List<Column> wanted, Condition filter) {
+        Snapshot read = snapshot;
+        Expression test = IcebergFilters.loosely(filter, schema);
+        // Iceberg binds a pinned scan's filter by name, partly to that snapshot's schema and partly to today's.
+        if (read == null
+                || test.op() == Expression.Operation.TRUE
+                || (pinned
+                        && !(schema.sameSchema(table.schema())
+                                && schema.sameSchema(SnapshotUtil.schemaFor(table, read.snapshotId()))))) {
+            return parts(wanted);
+        }
+        TableScan all = pinned ? table.newScan().useSnapshot(read.snapshotId()) : table.newScan();
+        return scan.parts(faults.guard(() -> plan(read, all.filter(test))), TableField.select(fields, wanted));
+    }
+
+    /** The rows in the data files, deleted or not, as the snapshot's summary tells. -1 if it does not. */
+    public long storedRows() {
+        String total = snapshot == null || snapshot.summary() == null
+                ? null
+                : snapshot.summary().get("total-records");
+        return total != null && total.matches("\\d{1,18}") ? Long.parseLong(total) : -1;
+    }
+
+    public @Nullable Long parentSnapshot() {
+        return snapshot == null ? null : snapshot.parentId();
+    }
+
+    /** The ID of the snapshot that was current at a time. Null if the table's history starts later. */
+    public @Nullable Long snapshotAt(long millis) {
+        return SnapshotUtil.nullableSnapshotIdAsOfTime(table, millis);
+    }
+
+    /** Whether a snapshot holds this version of a mirrored Delta table. */
+    public boolean mirrors(long version) {
+        return metadata.snapshots().stream()
+                .anyMatch(held -> Long.toString(version).equals(deltaVersion(held)));
     }
 
     @Override
@@ -176,17 +221,18 @@ public final class IcebergSource implements Source {
 
     private synchronized List<FileScanTask> tasks() {
         if (tasks == null) {
-            Snapshot pinned = snapshot;
-            tasks = pinned == null ? List.of() : faults.guard(() -> plan(pinned));
+            Snapshot read = snapshot;
+            tasks = read == null
+                    ? List.of()
+                    : faults.guard(() -> plan(read, table.newScan().useSnapshot(read.snapshotId())));
         }
         return tasks;
     }
 
-    private List<FileScanTask> plan(Snapshot pinned) {
-        files.requireWholeList(pinned);
+    private List<FileScanTask> plan(Snapshot read, TableScan scanning) {
+        files.requireWholeList(read);
         List<FileScanTask> planned = new ArrayList<>();
-        try (CloseableIterable<FileScanTask> all =
-                table.newScan().useSnapshot(pinned.snapshotId()).planFiles()) {
+        try (CloseableIterable<FileScanTask> all = scanning.planFiles()) {
             all.forEach(planned::add);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

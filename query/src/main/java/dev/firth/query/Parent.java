@@ -1,0 +1,79 @@
+package dev.firth.query;
+
+import dev.firth.formats.Json;
+import dev.firth.storage.FirthException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.iceberg.Table;
+
+/** The parent process as its child sees it: the running query's scope. */
+final class Parent implements Scope {
+    private final Channel channel;
+    private final BlockingQueue<Message> queries = new LinkedBlockingQueue<>();
+    private final Map<Long, CompletableFuture<Message>> awaited = new ConcurrentHashMap<>();
+    private final AtomicLong ids = new AtomicLong();
+
+    Parent(Channel channel) {
+        this.channel = channel;
+    }
+
+    /** Returns once the parent is gone. */
+    void listen() {
+        for (Message message = channel.receive(); message != null; message = channel.receive()) {
+            CompletableFuture<Message> asker = awaited.remove(message.id());
+            if (message.kind() == Message.Kind.QUERY) {
+                queries.add(message);
+            } else if (asker != null) {
+                asker.complete(message);
+            }
+        }
+    }
+
+    Message nextQuery() throws InterruptedException {
+        return queries.take();
+    }
+
+    void finish(Map<?, ?> outcome) {
+        channel.send(new Message(Message.Kind.DONE, 0, outcome));
+    }
+
+    @Override
+    public Table table(List<Name> name) {
+        List<?> parts = name.stream()
+                .map(part -> List.<Object>of(part.text(), part.quoted()))
+                .toList();
+        Message answer = ask(Message.Kind.TABLE, "name", parts);
+        return new Table(
+                new ForwardedStore(this, answer.number("table")),
+                Message.location(answer.list("metadata")),
+                answer.fields().get("delta") instanceof List<?> delta ? Message.location(delta) : null);
+    }
+
+    @Override
+    public Rows call(String name, List<String> arguments) {
+        return ask(Message.Kind.CALL, "name", name, "arguments", arguments).rows();
+    }
+
+    Message ask(Message.Kind kind, Object... keysAndValues) {
+        long id = ids.incrementAndGet();
+        CompletableFuture<Message> answer = new CompletableFuture<>();
+        awaited.put(id, answer);
+        try {
+            channel.send(new Message(kind, id, Json.object(keysAndValues)));
+            return answer.get().orThrow();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw QueryErrors.cancelled();
+        } catch (ExecutionException e) {
+            throw FirthException.of(e);
+        } finally {
+            awaited.remove(id);
+        }
+    }
+}
