@@ -18,6 +18,9 @@ final class Dialect {
     /** In a template, {@code #0} is the first argument. A string is matched too, so that none is found inside one. */
     static final Pattern SLOT = Pattern.compile("'[^']*+'|#(\\d++)");
 
+    /** A cast to text, which takes the quotes off a variant's string. */
+    static final String AS_TEXT = "as_text";
+
     /** Run in each database. An operator is a function to DuckDB, so a macro can stand in front of it. */
     static final String SETUP = """
             SET TimeZone = 'UTC';
@@ -27,6 +30,9 @@ final class Dialect {
                 CASE WHEN b = 0 AND a IS NOT NULL THEN error('Division by zero') ELSE system.main."/"(a, b) END;
             CREATE MACRO "%"(a, b) AS
                 CASE WHEN b = 0 AND a IS NOT NULL THEN error('Division by zero') ELSE system.main."%"(a, b) END;
+            CREATE MACRO as_text(a) AS
+                CASE WHEN typeof(a) = 'JSON' AND regexp_matches(CAST(a AS VARCHAR), '^ *["n]')
+                THEN json_extract_string(CAST(a AS VARCHAR), '$') ELSE CAST(a AS VARCHAR) END;
             CREATE MACRO "user"() AS error('There is no column USER. For the caller, use CURRENT_USER()');
             CREATE MACRO "session_user"() AS error('For the caller, use CURRENT_USER()');
             CREATE MACRO "current_catalog"() AS error('For the database, use CURRENT_DATABASE()');
@@ -71,7 +77,12 @@ final class Dialect {
             PARSE_JSON/1 = CAST(#0 AS JSON)
             TRY_PARSE_JSON/1 = TRY_CAST(#0 AS JSON)
             TO_VARIANT/1 = to_json(#0)
-            TO_VARCHAR/1 TO_CHAR/1 = CAST(#0 AS VARCHAR)
+            TO_VARCHAR/1 TO_CHAR/1 = as_text(#0)
+            TO_BINARY/1 = unhex(#0)
+            LPAD/2 = lpad(#0, #1, ' ')
+            RPAD/2 = rpad(#0, #1, ' ')
+            DAYNAME/1 = strftime(#0, '%a')
+            MONTHNAME/1 = strftime(#0, '%b')
             TO_NUMBER/1 TO_DECIMAL/1 TO_NUMERIC/1 = CAST(#0 AS DECIMAL(38, 0))
             TO_NUMBER/3 TO_DECIMAL/3 TO_NUMERIC/3 = CAST(#0 AS DECIMAL(#1, #2))
             TRY_TO_NUMBER/1 TRY_TO_DECIMAL/1 = TRY_CAST(#0 AS DECIMAL(38, 0))

@@ -35,6 +35,8 @@ final class Engine {
         Path folder = Path.of(System.getProperty("java.io.tmpdir"));
         Parent parent = new Parent(new Channel(System.in, new FileOutputStream(FileDescriptor.out)));
         System.setOut(System.err);
+        // Ctrl-C reaches the child too.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(folder)));
         Thread queries = new Thread(null, () -> serve(parent, memory, folder), "queries", STACK);
         queries.setUncaughtExceptionHandler((thread, failure) -> {
             System.err.println(failure);

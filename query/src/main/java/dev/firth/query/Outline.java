@@ -68,9 +68,10 @@ final class Outline {
         return headings.get(end);
     }
 
-    /** The parts of a column's name. */
+    /** The parts of a column's name. None where the parser made it from more than a name. */
     List<Name> name(Node column) {
-        return syntax.name(position(column));
+        List<Name> name = syntax.name(position(column));
+        return List.of(name.get(name.size() - 1).text()).equals(column.fields().get("column_names")) ? name : List.of();
     }
 
     private void visit(Node node, List<Name> inherited) {

@@ -76,11 +76,14 @@ final class Skipping {
         boolean ours = name.size() == 1
                 ? reference.alone()
                 : name.size() == 2 && Outline.fold(name.get(0).text()).equals(qualifier);
+        if (!ours) {
+            return null;
+        }
         String wanted = Outline.fold(name.get(name.size() - 1).text());
         List<Column> found = columns.stream()
                 .filter(column -> Outline.fold(column.name()).equals(wanted))
                 .toList();
-        return ours && found.size() == 1 ? found.get(0) : null;
+        return found.size() == 1 ? found.get(0) : null;
     }
 
     /** Only a constant that DuckDB compares with the column exactly, and without casting the column. */
@@ -101,16 +104,14 @@ final class Skipping {
         } else if (!TIME.matcher(text).matches() || node.get("cast_type").has("type_info")) {
             return null;
         } else {
-            return time(type, isCast ? cast : "", text, isCast);
+            return time(type, isCast ? cast : "TIMESTAMP", text);
         }
     }
 
-    private static @Nullable Object time(ColumnType type, String cast, String text, boolean isCast) {
+    private static @Nullable Object time(ColumnType type, String cast, String text) {
         boolean isDay = text.length() == 10;
-        boolean exact = !isCast
-                || cast.equals("TIMESTAMP")
-                || cast.equals("TIMESTAMP WITH TIME ZONE")
-                || (cast.equals("DATE") && isDay);
+        boolean exact =
+                cast.equals("TIMESTAMP") || cast.equals("TIMESTAMP WITH TIME ZONE") || (cast.equals("DATE") && isDay);
         try {
             LocalDateTime time = LocalDateTime.parse(isDay ? text + "T00:00" : text.replace(' ', 'T'));
             if (!exact || time.getYear() < 1) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,15 @@ final class Translator {
     private static final Set<String> COMPARISONS = Syntax.words("= <> != < <= > >= || LIKE ILIKE");
     private static final Set<String> CASTS = Syntax.words("CAST TRY_CAST");
     private static final Set<String> WHOLE_WINDOW = Syntax.words("FIRST_VALUE LAST_VALUE NTH_VALUE");
+    private static final Set<String> TEXT_TYPES = Syntax.words("VARCHAR STRING TEXT CHAR");
+
+    /** Words that end or continue a value which started before them. */
+    private static final Set<String> TAILS = Syntax.words("END OVER FILTER GROUP NULLS INTERVAL");
+
+    private static final Set<String> NO_ALIASES =
+            Syntax.words("END NULL TRUE FALSE UNKNOWN ISNULL NOTNULL PRECISION VARYING ZONE");
+    private static final Set<String> OPERATORS =
+            Syntax.words("OVER ESCAPE COLLATE ZONE TO GLOB IS RLIKE REGEXP INTERVAL");
     private static final Set<String> FRAMES = Syntax.words("ROWS RANGE GROUPS");
     private static final Pattern SPACED_OFFSET =
             Pattern.compile("(\\d{4}-\\d\\d-\\d\\d[ T][\\d:.]+) ([+-]\\d\\d):?(\\d\\d)");
@@ -71,6 +81,7 @@ final class Translator {
         Sql sql = new Sql(syntax);
         // The first piece of the value that a subscript or a path would apply to.
         int operand = -1;
+        int start = -1;
         for (int at = span.start(); at < span.end(); ) {
             if (operand >= 0 && syntax.is(at, ":") && !syntax.is(syntax.opener(at), "{") && !isLambda(at)) {
                 at = path(at, sql.cut(operand), sql);
@@ -79,7 +90,12 @@ final class Translator {
             } else if (operand >= 0 && syntax.is(at, ".") && syntax.isName(at + 1)) {
                 sql.add(".", at).add(Sql.name(syntax.get(at + 1).text()), at + 1);
                 at += 2;
+            } else if (operand >= 0 && syntax.is(at, "::") && isTextType(at + 1) && standsAlone(start)) {
+                Sql value = sql.cut(operand);
+                sql.add(Dialect.AS_TEXT + "(", at).add(value).add(")", at);
+                operand = -1;
             } else {
+                start = at;
                 boolean value = syntax.isName(at)
                         ? (!syntax.isAny(at, KEYWORDS) || syntax.is(at + 1, ".")) && !isType(at)
                         : syntax.after(at) > at + 1;
@@ -97,7 +113,15 @@ final class Translator {
     /** Writes one token, name, call or pair of brackets, and returns the position after it. */
     private int term(int at, Sql sql) {
         Token token = syntax.get(at);
-        if (syntax.isName(at)) {
+        if (isBareAlias(at)) {
+            sql.add("AS " + token, at);
+            return at + 1;
+        } else if (token.is("VALUES") && syntax.is(at + 1, "(")) {
+            return values(at, sql);
+        } else if ((token.is("RLIKE") || token.is("REGEXP")) && syntax.is(at + 1, Token.Kind.STRING)) {
+            sql.add("SIMILAR TO", at);
+            return at + 1;
+        } else if (syntax.isName(at)) {
             return named(at, sql);
         } else if (syntax.after(at) > at + 1) {
             return brackets(at, sql);
@@ -106,6 +130,21 @@ final class Translator {
         }
         sql.add(token.kind() == Token.Kind.STRING ? Sql.string(string(at)) : token.text(), at);
         return at + 1;
+    }
+
+    /** Snowflake's columns are {@code column1} and so on, and the list needs no brackets after FROM. */
+    private int values(int at, Sql sql) {
+        int end = syntax.after(at + 1);
+        while (syntax.is(end, ",") && syntax.is(end + 1, "(")) {
+            end = syntax.after(end + 1);
+        }
+        boolean bare = syntax.is(at - 1, "FROM") || syntax.is(at - 1, "JOIN");
+        String names = IntStream.rangeClosed(1, syntax.arguments(at + 1).size())
+                .mapToObj(column -> "column" + column)
+                .collect(Collectors.joining(", "));
+        sql.add((bare ? "(" : "") + "SELECT * FROM (VALUES", at).add(write(new Syntax.Span(at + 1, end)));
+        sql.add(") tuples(" + names + (bare ? "))" : ")"), end - 1);
+        return end;
     }
 
     private int brackets(int open, Sql sql) {
@@ -149,7 +188,14 @@ final class Translator {
             sql.add(write(new Syntax.Span(end + 1, syntax.after(end) - 1)));
             return syntax.after(end);
         }
-        if (token.is("MAP") && syntax.is(end, "{")) {
+        int close = syntax.after(end) - 1;
+        int type = syntax.is(close - 1, ")") ? syntax.opener(close - 1) - 1 : close - 1;
+        if (syntax.isAny(at, CASTS) && syntax.is(end, "(") && syntax.is(type - 1, "AS") && isTextType(type)) {
+            sql.add(Dialect.AS_TEXT + "(", at)
+                    .add(write(new Syntax.Span(end + 1, type - 1)))
+                    .add(")", close);
+            return close + 1;
+        } else if (token.is("MAP") && syntax.is(end, "{")) {
             return brackets(end, sql.add("MAP", at));
         }
         boolean called = syntax.is(end, "(") && !syntax.isAny(at, KEYWORDS) && !token.is("MINUS");
@@ -222,6 +268,32 @@ final class Translator {
                 .add(operand);
         sql.add("), " + Sql.string(path.toString()) + ")", colon);
         return at;
+    }
+
+    /** Without AS, DuckDB takes none of its many keywords for an alias, such as {@code name} or {@code year}. */
+    private boolean isBareAlias(int at) {
+        Syntax.Span item = syntax.item(at);
+        if (item == null || item.length() < 2 || at != item.end() - 1 || !syntax.is(at, Token.Kind.WORD)) {
+            return false;
+        }
+        boolean closed = syntax.is(at - 1, ")") || syntax.is(at - 1, "]");
+        boolean afterValue = closed
+                || !(syntax.is(at - 1, Token.Kind.SYMBOL)
+                        || syntax.isAny(at - 1, KEYWORDS)
+                        || syntax.isAny(at - 1, OPERATORS));
+        boolean unit = syntax.is(closed ? syntax.opener(at - 1) - 1 : at - 2, "INTERVAL");
+        return afterValue && !unit && !syntax.isAny(at, NO_ALIASES);
+    }
+
+    /** Whether what starts here is a whole value, unlike the END of a CASE or the unit of an interval. */
+    private boolean standsAlone(int start) {
+        return !syntax.isAny(start, TAILS)
+                && (syntax.isAny(start - 1, KEYWORDS)
+                        || (syntax.is(start - 1, Token.Kind.SYMBOL) && !syntax.is(start - 1, ")")));
+    }
+
+    private boolean isTextType(int at) {
+        return syntax.isAny(at, TEXT_TYPES) && !syntax.is(at + 1, "[");
     }
 
     private boolean isLambda(int colon) {

@@ -39,6 +39,11 @@ class DialectTest {
             select i % 2, count(*) / 2 from range(5) t(i) group by i % 2 order by i % 2 ==> 0,1.5;1,1.0
             select current_date() = current_date, current_timestamp() = current_timestamp, list_transform([1], lambda x: x + 1) ==> true,true,[2]
             values (1, 'a'), (2, 'b') ==> 1,a;2,b
+            select column2 from values (1, 'a'), (2, 'b') where column1 = 2 ==> b
+            select x name, x + 1 value, count(*) year, interval 1 day, x is not null from values (1) as t(x) group by x ==> 1,2,1,1 day,true
+            select v::string, cast(v as varchar(9)), to_char(v), o['a'][0]::text, o::string, parse_json('null')::string from (select parse_json('"a"') v, parse_json('{"a":["x"]}') o) ==> a,a,a,x,{"a":["x"]},null
+            select case when true then 1 end::string, count(*) over ()::string, '"a"'::string, sum(1)::string, null::string ==> 1,1,"a",1,null
+            select 'ab' rlike 'a.', 'abc' not regexp 'b', dayname('2024-01-01'::date), to_binary('0a'), lpad('a', 2) || '.' ==> true,true,Mon,0A, a.
             select lower(current_user), system$f('a', -1) || '!' ==> current_user[],SYSTEM$F[a, -1]!
             select sum(length), min(h.text) from table(information_schema.f(a => 'it''s', b => 'z')) h ==> 5,it's
             select count(*) from table(db.information_schema.f()) ==> 0

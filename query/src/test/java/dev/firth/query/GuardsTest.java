@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -140,6 +141,15 @@ class GuardsTest {
         (interrupt ? (Runnable) caller::interrupt : (Runnable) queries::close).run();
         assertThat(outcome.get(1, TimeUnit.MINUTES).code()).isEqualTo(ErrorCode.INTERRUPTED);
         assertThat(ProcessHandle.current().children().count()).isEqualTo(before);
+    }
+
+    @Test
+    void queriesSideBySideKeepTheirOwnAnswers() {
+        List<CompletableFuture<String>> answers = IntStream.range(0, 3)
+                .mapToObj(i -> CompletableFuture.supplyAsync(
+                        () -> new Lake().text("select upper(system$f(" + i + "))"), task -> new Thread(task).start()))
+                .toList();
+        IntStream.range(0, 3).forEach(i -> assertThat(answers.get(i).join()).isEqualTo("SYSTEM$F[" + i + "]"));
     }
 
     @Test

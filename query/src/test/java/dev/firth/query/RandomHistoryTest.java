@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,8 +46,27 @@ class RandomHistoryTest {
         history.run(8, version -> {});
         lake.mirror("t", history.table());
         assertRows("select * from t", history.table().latest(), history);
+        assertSkippingLosesNothing(new Random(seed));
         for (Version version : history.table().readableVersions()) {
             assertRows("select * from t at(version => " + version.number() + ")", version, history);
+        }
+    }
+
+    /** The second form of each filter means the same, and skips nothing. */
+    private void assertSkippingLosesNothing(Random random) {
+        Rows all = lake.run("select * from t");
+        for (int i = 0; i < all.columns().size() && !all.values().isEmpty(); i++) {
+            Object value = all.values().get(random.nextInt(all.values().size())).get(i);
+            if (value != null && all.columns().get(i).type().matches("bigint|string|date|timestamp.*")) {
+                String constant =
+                        value instanceof String text ? "$$" + text.replace("+00:00", "") + "$$" : value.toString();
+                String filter = Sql.name(all.columns().get(i).name())
+                        + List.of(" = ", " < ", " >= ").get(random.nextInt(3))
+                        + constant;
+                assertThat(lake.text("select count(*) from t where " + filter))
+                        .as(filter)
+                        .isEqualTo(lake.text("select count(*) from t where (" + filter + ") is true"));
+            }
         }
     }
 
