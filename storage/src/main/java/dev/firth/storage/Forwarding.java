@@ -13,13 +13,18 @@ interface Forwarding extends ObjectStore {
     ObjectStore storeOf(Location location);
 
     @Override
+    default ObjectStore lender(Location folder, boolean write) {
+        return storeOf(folder);
+    }
+
+    @Override
     default List<Lease> lease(List<Location> folders, boolean write) {
         record Share(ObjectStore store, List<Location> folders) {}
         Map<Object, Share> shares = new LinkedHashMap<>();
         for (Location folder : folders) {
             ObjectStore store = this;
-            while (store instanceof Forwarding front) {
-                store = front.storeOf(folder);
+            for (ObjectStore next = lender(folder, write); !next.equals(store); next = next.lender(folder, write)) {
+                store = next;
             }
             Object issuer = store instanceof RemoteStore remote ? remote.issuer() : store;
             shares.putIfAbsent(issuer, new Share(store, new ArrayList<>()));

@@ -56,6 +56,11 @@ public interface ObjectStore extends AutoCloseable {
         return List.of();
     }
 
+    /** The store that this one would ask for a lease, or itself. Through it, folders behind several can share one. */
+    default ObjectStore lender(Location folder, boolean write) {
+        return this;
+    }
+
     /** Writes or replaces an object. A reader sees all of the old bytes or all of the new. */
     void put(Location location, byte[] content);
 
