@@ -26,6 +26,7 @@
     <module>rows</module>
     <module>parity</module>
     <module>query</module>
+    <module>links</module>
     <module>catalog</module>
     <module>server</module>
     <module>cli</module>
@@ -135,6 +136,17 @@
         <groupId>dev.firth</groupId>
         <artifactId>firth-formats</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firth</groupId>
+        <artifactId>firth-links</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firth</groupId>
+        <artifactId>firth-links</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>dev.firth</groupId>
@@ -256,6 +268,12 @@
       </dependency>
       <dependency>
         <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-core</artifactId>
+        <version>${iceberg.version}</version>
+        <classifier>tests</classifier>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-data</artifactId>
         <version>${iceberg.version}</version>
       </dependency>
@@ -297,6 +315,11 @@
       <dependency>
         <groupId>org.eclipse.jetty</groupId>
         <artifactId>jetty-server</artifactId>
+        <version>12.1.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.jetty.ee10</groupId>
+        <artifactId>jetty-ee10-servlet</artifactId>
         <version>12.1.15</version>
       </dependency>
       <dependency>

@@ -24,14 +24,17 @@
   <subpackage name="query">
     <allow pkg="dev\.firth\.(storage|formats|rows|query)" regex="true"/>
   </subpackage>
+  <subpackage name="links">
+    <allow pkg="dev\.firth\.(storage|formats|links)" regex="true"/>
+  </subpackage>
   <subpackage name="catalog">
-    <allow pkg="dev\.firth\.(storage|formats|bridge|rows|query|catalog)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|bridge|rows|query|links|catalog)" regex="true"/>
   </subpackage>
   <subpackage name="server">
-    <allow pkg="dev\.firth\.(storage|formats|query|catalog|server)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|query|links|catalog|server)" regex="true"/>
   </subpackage>
   <subpackage name="cli">
-    <allow pkg="dev\.firth\.(storage|formats|bridge|rows|parity|query|catalog|server|cli)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|bridge|rows|parity|query|links|catalog|server|cli)" regex="true"/>
   </subpackage>
   <!-- The test kit judges the product, so it shares no code with it. -->
   <subpackage name="testkit">
