@@ -159,6 +159,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-reader</artifactId>
+        <version>4.6.0</version>
+      </dependency>
+      <dependency>
         <groupId>dev.firth</groupId>
         <artifactId>firth-parity</artifactId>
         <version>${project.version}</version>

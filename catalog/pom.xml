@@ -37,8 +37,7 @@
     </dependency>
     <dependency>
       <groupId>dev.firth</groupId>
-      <artifactId>firth-rows</artifactId>
-      <scope>test</scope>
+      <artifactId>firth-query</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.firth</groupId>

@@ -24,11 +24,6 @@
     <dependency>
       <groupId>dev.firth</groupId>
       <artifactId>firth-rows</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.firth</groupId>
-      <artifactId>firth-rows</artifactId>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

@@ -2,66 +2,153 @@ package dev.firth.catalog;
 
 import dev.firth.bridge.Lake;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.query.Name;
+import dev.firth.query.Queries;
+import dev.firth.rows.Connection;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
+import dev.firth.storage.Secret;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What one server serves: the store's database, and the lakes whose tables it keeps there. */
+/** All that one store defines. Safe for many threads. */
 public final class Catalog implements AutoCloseable {
     /** The database that every store has. */
     public static final String DATABASE = "firth";
 
-    private final Poller poller;
-    private final List<ServedLake> lakes = new ArrayList<>();
-    private final Database database;
+    private final Store store;
+    private final Settings settings;
+    private final Vault vault;
+    private final Origins origins;
+    private final Followers followers;
+    private final Audit audit;
+    private final Queries queries;
+    private final Entry home;
+    private final Poller poller = new Poller();
 
     /**
-     * What to serve.
+     * What a process brings to the store.
      *
-     * @param warehouse where a native table goes if it names no location
-     * @param sync how the lakes' tables are mirrored
-     * @param interval how often a lake is searched, and each table's log looked at
+     * @param warehouse where native tables go if no volume is named, and the mirrors of read-only local volumes
+     * @param key encrypts the secrets in the store, and is asked for only when there is one
+     * @param environment for references to variables
      */
-    public record Settings(Location warehouse, List<Lake> lakes, SyncOptions sync, Duration interval) {}
+    public record Settings(
+            Location warehouse, Supplier<Secret> key, Map<String, String> environment, Queries.Limits limits) {
+        @Override
+        public String toString() {
+            return "Settings of " + warehouse;
+        }
+    }
 
-    /** Searches each lake once before it returns. Closing this leaves the store and the files open. */
+    /** Closing this leaves the store and {@code files}, the process's own storage, open. */
     public Catalog(Store store, ObjectStore files, Settings settings) {
-        Tree tree = new Tree(store.write(entries -> {
+        this.store = store;
+        this.settings = settings;
+        this.home = store.write(entries -> {
             Entry entry = entries.find(Entry.ROOT, Entry.Kind.DATABASE, DATABASE);
             if (entry == null) {
                 entry = Entry.create(Entry.ROOT, Entry.Kind.DATABASE, DATABASE, Map.of());
                 entries.insert(entry);
+                Accounts.found(entries);
             }
             return entry;
-        }));
-        this.poller = new Poller(settings.interval);
-        settings.lakes.forEach(lake -> lakes.add(new ServedLake(lake, settings.sync, store, tree, poller)));
-        this.database = new Database(new Publisher(store, files), tree, settings.warehouse, List.copyOf(lakes));
-        try {
-            lakes.forEach(ServedLake::discover);
-        } catch (RuntimeException e) {
-            poller.close();
-            throw e;
-        }
-        lakes.forEach(lake -> poller.resume(lake::discover));
+        });
+        this.vault = new Vault(settings.key, settings.environment);
+        this.origins = new Origins(files, new Volumes(files, vault), new MetadataCache());
+        this.followers = new Followers(store, origins);
+        this.audit = new Audit(store);
+        this.queries = new Queries(settings.limits);
     }
 
-    /** Null if there is none of this name. */
-    public @Nullable Database database(String name) {
-        return name.equals(DATABASE) ? database : null;
+    /**
+     * Starts to poll, and to name the lakes' tables in {@link #DATABASE}. It searches each lake once before it returns.
+     *
+     * @param sync how the lakes' tables are mirrored
+     * @param interval how often a lake is searched, and each of its tables looked at
+     */
+    public void serve(List<Lake> lakes, SyncOptions sync, Duration interval) {
+        Tree tree = new Tree(home, Principal.ADMIN);
+        followers.serve(
+                lakes.stream().map(lake -> new ServedLake(lake, store, tree)).toList(), sync, interval, poller);
+        poller.tick(Duration.ofSeconds(1), audit::flush);
     }
 
-    /** Of every lake's tables, and of the folders that could not be searched. */
+    /** Null if the principal sees none of this name. A name that matches none exactly is taken as an unquoted one. */
+    public @Nullable Database database(String name, Principal principal) {
+        Entry entry = store.find(entries -> {
+            Entry found = name.equals(DATABASE) ? home : entries.find(Entry.ROOT, Entry.Kind.DATABASE, name);
+            found = found != null ? found : entries.find(Entry.ROOT, Entry.Kind.DATABASE, new Name(name, false));
+            // Clients that name no warehouse start in the first database, which may look empty to them.
+            return found == null || isHome(found) || Rights.sees(entries, principal, Trail.of(found)) ? found : null;
+        });
+        return entry == null ? null : new Database(this, new Tree(entry, principal));
+    }
+
+    /** Statements run in a session, which starts in {@link #DATABASE}. {@code source} is for the audit log. */
+    public SqlSession session(Principal principal, String source) {
+        return new SqlSession(this, principal, source);
+    }
+
+    /** A connection that a statement made, with its secrets, or null if there is none of this name. */
+    public @Nullable Connection connection(String name) {
+        Entry entry = store.find(entries -> {
+            Entry exact = entries.find(Entry.ROOT, Entry.Kind.CONNECTION, name);
+            return exact != null ? exact : entries.find(Entry.ROOT, Entry.Kind.CONNECTION, new Name(name, false));
+        });
+        return entry == null ? null : new ConnectionRules(vault).open(entry);
+    }
+
+    public Accounts accounts() {
+        return new Accounts(store);
+    }
+
+    public Audit audit() {
+        return audit;
+    }
+
+    /** Of every mirror and link that this server serves, and of the folders that could not be searched. */
     public List<RefreshStatus> refreshes() {
-        return lakes.stream().flatMap(lake -> lake.statuses().stream()).toList();
+        return followers.statuses();
     }
 
     @Override
     public void close() {
         poller.close();
+        queries.close();
+        followers.close();
+        audit.flush();
+        origins.volumes().close();
+    }
+
+    boolean isHome(Entry database) {
+        return database.id().equals(home.id());
+    }
+
+    Store store() {
+        return store;
+    }
+
+    Location warehouse() {
+        return settings.warehouse;
+    }
+
+    Vault vault() {
+        return vault;
+    }
+
+    Origins origins() {
+        return origins;
+    }
+
+    Followers followers() {
+        return followers;
+    }
+
+    Queries queries() {
+        return queries;
     }
 }

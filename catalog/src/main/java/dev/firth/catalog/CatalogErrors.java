@@ -1,8 +1,11 @@
 package dev.firth.catalog;
 
+import dev.firth.query.Name;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Redactor;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
@@ -80,21 +83,36 @@ final class CatalogErrors {
 
     static AlreadyExistsException exists(Entry.Kind wanted, Entry found, TableIdentifier name) {
         boolean alike = (wanted == Entry.Kind.VIEW) == (found.kind() == Entry.Kind.VIEW);
-        return new AlreadyExistsException("%s %salready exists: %s", noun(found), alike ? "" : "with same name ", name);
+        return new AlreadyExistsException(
+                "%s %salready exists: %s", found.kind().type.noun(), alike ? "" : "with same name ", name);
     }
 
-    static ForbiddenException mirrorIsReadOnly(TableIdentifier name, Entry mirror) {
+    static ForbiddenException followedIsReadOnly(TableIdentifier name, Entry table) {
         return new ForbiddenException(
-                "%s mirrors the Delta table %s, which is its only source of truth. Change that table instead",
-                name, MirrorEntries.table(mirror));
+                "%s %s %s, which is its only source of truth. Change that table instead",
+                name,
+                table.kind() == Entry.Kind.MIRROR ? "mirrors the Delta table" : "links the Iceberg table",
+                table.required(Definition.LOCATION));
+    }
+
+    static FirthException notGranted(Principal principal, List<Privilege> missing, Trail trail) {
+        String privileges = missing.stream().map(Privilege::toString).collect(Collectors.joining(", "));
+        String object = trail.last().kind().type + " " + trail;
+        return new FirthException(
+                ErrorCode.NOT_GRANTED,
+                "The user " + Name.of(principal.name()) + " lacks " + privileges + " on " + object,
+                "Ask for: GRANT " + privileges + " ON " + object + " TO USER " + Name.of(principal.name()));
+    }
+
+    static FirthException disabled(Entry integration) {
+        return new FirthException(
+                ErrorCode.USAGE,
+                "The catalog integration " + Name.of(integration.name()) + " is disabled",
+                "Run ALTER CATALOG INTEGRATION " + Name.of(integration.name()) + " SET ENABLED = TRUE");
     }
 
     static ForbiddenException mirrorAsNative(String metadata) {
         return new ForbiddenException(
                 "%s is the metadata of a mirror, which takes no commits. Serve its Delta table instead", metadata);
-    }
-
-    static String noun(Entry relation) {
-        return relation.kind() == Entry.Kind.VIEW ? "View" : "Table";
     }
 }

@@ -6,36 +6,26 @@ import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.RetryableValidationException;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.UpdateRequirement;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.jspecify.annotations.Nullable;
 
 /** Commits to native tables: to one, or to several as one transaction. */
-public final class Commits {
+final class Commits {
     /** A lost race is tried again here, since the winner may have left the requirements true. */
     private static final int ATTEMPTS = 10;
 
     private final Publisher publisher;
-    private final Tree tree;
 
-    Commits(Publisher publisher, Tree tree) {
+    Commits(Publisher publisher) {
         this.publisher = publisher;
-        this.tree = tree;
     }
-
-    /** What must be true of a table, and what to do to it then. */
-    public record Change(TableIdentifier table, List<UpdateRequirement> requirements, List<MetadataUpdate> updates) {}
 
     private record Step(@Nullable TableMetadata before, TableMetadata after, Publisher.Draft draft) {}
 
-    /**
-     * Applies all changes or none, and returns each table's metadata after them.
-     *
-     * @throws CommitFailedException if a requirement does not hold, and then nothing has changed
-     */
-    public List<TableMetadata> apply(List<Change> changes) {
-        if (changes.stream().map(Change::table).distinct().count() < changes.size()) {
+    /** See {@link Database#commit}. */
+    List<TableMetadata> apply(List<Database.Change> changes) {
+        if (changes.stream().map(Database.Change::table).distinct().count() < changes.size()) {
             throw new IllegalArgumentException("Invalid transaction: it has two changes of one table");
         }
         for (int attempt = 1; ; attempt++) {
@@ -51,30 +41,30 @@ public final class Commits {
                 }
                 continue;
             }
-            steps.forEach(step -> publisher.dropOldMetadata(step.before, step.after));
+            steps.forEach(step -> publisher.dropOldMetadata(step.draft.pointer(), step.before, step.after));
             return steps.stream().map(Step::after).toList();
         }
     }
 
-    private Step prepare(Change change) {
-        Pointer pointer = Pointer.read(publisher.store(), tree, change.table, Entry.Kind.TABLE);
+    private Step prepare(Database.Change change) {
+        Pointer pointer = publisher.pointer(change.table(), Entry.Kind.TABLE);
         String location = pointer.metadata();
         boolean creates =
-                change.requirements.stream().anyMatch(UpdateRequirement.AssertTableDoesNotExist.class::isInstance);
+                change.requirements().stream().anyMatch(UpdateRequirement.AssertTableDoesNotExist.class::isInstance);
         if (location == null && !creates) {
-            throw CatalogErrors.missing(Entry.Kind.TABLE, change.table);
+            throw CatalogErrors.missing(Entry.Kind.TABLE, change.table());
         } else if (creates
-                && !change.requirements.stream()
+                && !change.requirements().stream()
                         .allMatch(UpdateRequirement.AssertTableDoesNotExist.class::isInstance)) {
             throw new IllegalArgumentException("Invalid create requirements: a new table can meet no other");
         }
-        TableMetadata before = location == null ? null : publisher.table(location);
-        change.requirements.forEach(requirement -> requirement.validate(before));
-        TableMetadata after = updated(before, change.updates);
+        TableMetadata before = location == null ? null : publisher.table(pointer, location);
+        change.requirements().forEach(requirement -> requirement.validate(before));
+        TableMetadata after = updated(before, change.updates());
         if (before != null && after.changes().isEmpty()) {
             return new Step(before, before, new Publisher.Draft(pointer, before.metadataFileLocation(), null));
         }
-        Publisher.Draft draft = Publisher.draft(pointer, after);
+        Publisher.Draft draft = publisher.draft(pointer, before, after);
         return new Step(before, Publisher.published(draft), draft);
     }
 

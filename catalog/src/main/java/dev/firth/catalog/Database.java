@@ -1,41 +1,52 @@
 package dev.firth.catalog;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.firth.formats.Fingerprint;
-import dev.firth.formats.iceberg.TableRoot;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
+import dev.firth.catalog.sql.ObjectType;
+import dev.firth.formats.iceberg.MirrorKeys;
+import dev.firth.query.Scope;
+import dev.firth.storage.Lease;
 import dev.firth.storage.Location;
-import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.util.List;
+import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.UpdateRequirement;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.rest.CatalogHandlers;
+import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.jspecify.annotations.Nullable;
 
-/** One database, which is one {@code warehouse} to an Iceberg client. Safe for many threads. */
+/** One database as one principal may use it, which is one {@code warehouse} to an Iceberg client. */
 public final class Database {
-    private static final long CACHED_BYTES = 64L << 20;
-
-    private final Publisher publisher;
+    private final Catalog catalog;
+    private final Store store;
     private final Tree tree;
-    private final List<ServedLake> lakes;
-    private final Namespaces namespaces;
-    private final Relations relations;
-    private final Commits commits;
-    private final Cache<String, byte[]> metadata = Caffeine.newBuilder()
-            .maximumWeight(CACHED_BYTES)
-            .weigher((String version, byte[] json) -> json.length)
-            .executor(Runnable::run)
-            .build();
 
-    Database(Publisher publisher, Tree tree, Location warehouse, List<ServedLake> lakes) {
-        this.publisher = publisher;
+    /**
+     * A table that the principal may read.
+     *
+     * @param writable whether it may also commit to it
+     */
+    public record Opened(LoadedTable table, boolean writable) {}
+
+    /** A new table, with a store that reaches at least its folders. */
+    public record Made(TableMetadata metadata, ObjectStore files) {
+        /** Credentials to write its files and no others, where its storage can make any. */
+        public List<Lease> lease() {
+            return files.lease(TableFolders.of(metadata, null), true);
+        }
+    }
+
+    /** What must be true of a table, and what to do to it then. */
+    public record Change(TableIdentifier table, List<UpdateRequirement> requirements, List<MetadataUpdate> updates) {}
+
+    private record Found(Definition definition, boolean writable) {}
+
+    Database(Catalog catalog, Tree tree) {
+        this.catalog = catalog;
+        this.store = catalog.store();
         this.tree = tree;
-        this.lakes = lakes;
-        this.namespaces = new Namespaces(publisher.store(), tree);
-        this.relations = new Relations(publisher, tree, warehouse, mirror -> lakeOf(mirror) != null);
-        this.commits = new Commits(publisher, tree);
     }
 
     public String name() {
@@ -43,64 +54,106 @@ public final class Database {
     }
 
     public Namespaces namespaces() {
-        return namespaces;
+        return new Namespaces(store, tree);
     }
 
     public Relations relations() {
-        return relations;
+        return new Relations(publisher(), catalog.followers());
     }
 
-    public Commits commits() {
-        return commits;
+    /** Makes a table, or only stages it for a commit that asserts its creation. */
+    public Made create(Namespace namespace, CreateTableRequest request) {
+        TableIdentifier name = TableIdentifier.of(namespace, request.name());
+        if (hasTable(name)) {
+            throw new AlreadyExistsException("Table already exists: %s", name);
+        }
+        Publisher publisher = publisher();
+        Pointer pointer = publisher.pointer(name, Entry.Kind.TABLE);
+        store.read(pointer::requireGranted);
+        TableMetadata table = (request.stageCreate()
+                        ? CatalogHandlers.stageTableCreate(relations(), namespace, request)
+                        : CatalogHandlers.createTable(relations(), namespace, request))
+                .tableMetadata();
+        if (request.stageCreate()) {
+            // It refuses what the commit would, before anyone gets to write there.
+            publisher.draft(pointer, null, table);
+        }
+        return new Made(table, publisher.files(pointer.volume()));
+    }
+
+    /**
+     * Applies all changes or none, and returns each table's metadata after them.
+     *
+     * @throws CommitFailedException if a requirement does not hold, and then nothing has changed
+     */
+    public List<TableMetadata> commit(List<Change> changes) {
+        return new Commits(publisher()).apply(changes);
     }
 
     /** Also of a table that has only just arrived in a lake. */
     public boolean hasTable(TableIdentifier name) {
-        return table(name) != null;
+        return withArrivals(name, entries -> tree.relation(entries, name, ObjectType.TABLE)) != null;
     }
 
-    /** A mirror is brought up to date first, so it holds every Delta commit made before the call. */
-    public LoadedTable load(TableIdentifier name) {
-        Entry entry = table(name);
-        if (entry == null) {
-            throw CatalogErrors.missing(Entry.Kind.TABLE, name);
-        } else if (entry.kind() == Entry.Kind.TABLE) {
-            String location = Pointer.metadataOf(entry);
-            ObjectInfo file = publisher.files().stat(Location.parse(location));
-            if (file == null) {
-                throw CatalogErrors.noMetadata(location);
+    /** A mirror is brought up to date first, unless it is told not to be, so it holds every Delta commit made before. */
+    public Opened load(TableIdentifier name) {
+        Found found = withArrivals(name, entries -> {
+            Trail trail = tree.relation(entries, name, ObjectType.TABLE);
+            if (trail == null) {
+                return null;
             }
-            return loaded(location, file, publisher.files());
+            Rights.require(entries, tree.principal(), trail, Privilege.SELECT);
+            return new Found(
+                    Definition.read(entries, trail.last()),
+                    trail.last().kind() == Entry.Kind.TABLE
+                            && Rights.held(entries, tree.principal(), trail).containsAll(Privilege.write()));
+        });
+        if (found == null) {
+            throw CatalogErrors.missing(Entry.Kind.TABLE, name);
+        } else if (found.definition.table().kind().isFollowed()) {
+            return new Opened(catalog.followers().of(found.definition).load(), false);
         }
-        ServedLake lake = lakeOf(entry);
-        if (lake == null) {
-            throw new FirthException(
-                    ErrorCode.INVALID_LOCATION,
-                    name + " is a table of the lake " + MirrorEntries.lake(entry) + ", which this server was not given",
-                    "Start the server with that --lake, or drop the table, which only unlinks it");
+        String location = Pointer.metadataOf(found.definition.table());
+        LoadedTable table = catalog.origins()
+                .cache()
+                .at(publisher().files(found.definition.volume()), Location.parse(location), location);
+        if (table == null) {
+            throw CatalogErrors.noMetadata(location);
         }
-        ServedMirror mirror = lake.mirror(MirrorEntries.path(entry));
-        ObjectInfo file = mirror.refresh();
-        return loaded(file.location().toString(), file, mirror.store());
+        return new Opened(table, found.writable);
     }
 
-    /** The file's size and time count too, since a mirror that is deleted and made again has the same names. */
-    private LoadedTable loaded(String location, ObjectInfo file, ObjectStore files) {
-        String version = Fingerprint.of(file);
-        return new LoadedTable(
-                location, version, () -> metadata.get(version, absent -> TableRoot.json(files.read(file.location()))));
+    /** Credentials for a table's files and no others. There are none where its storage cannot make any. */
+    public List<Lease> lease(Opened opened) {
+        LoadedTable table = opened.table;
+        return Location.parse(table.location()).isLocal()
+                ? List.of()
+                : table.files().lease(catalog.origins().cache().folders(table), opened.writable);
     }
 
-    private @Nullable Entry table(TableIdentifier name) {
-        Entry entry = tree.relation(publisher.store(), name);
-        if (entry == null && !lakes.isEmpty()) {
-            lakes.forEach(lake -> lake.lookFor(name));
-            entry = tree.relation(publisher.store(), name);
-        }
-        return entry == null || entry.kind() == Entry.Kind.VIEW ? null : entry;
+    /** For a query, which reaches only the table's own folders unless it is an administrator's. */
+    Scope.Table scope(TableIdentifier name) {
+        LoadedTable table = load(name).table;
+        String delta = table.parse().properties().get(MirrorKeys.DELTA_LOCATION);
+        return new Scope.Table(
+                tree.principal().administrator()
+                        ? table.files()
+                        : TableFolders.confine(
+                                table.files(), catalog.origins().cache().folders(table)),
+                Location.parse(table.location()),
+                delta == null ? null : Location.parse(delta));
     }
 
-    private @Nullable ServedLake lakeOf(Entry mirror) {
-        return lakes.stream().filter(lake -> lake.owns(mirror)).findFirst().orElse(null);
+    private <T> @Nullable T withArrivals(TableIdentifier name, Store.Search<T> search) {
+        T found = store.find(search);
+        boolean looked = found == null
+                && catalog.isHome(tree.database())
+                && store.find(entries -> tree.occupant(entries, name)) == null
+                && catalog.followers().lookFor(name);
+        return looked ? store.find(search) : found;
+    }
+
+    private Publisher publisher() {
+        return new Publisher(store, tree, catalog.origins(), catalog.warehouse());
     }
 }

@@ -1,48 +1,101 @@
 package dev.firth.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.firth.formats.Json;
-import java.io.IOException;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
+import dev.firth.query.Name;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The store's entries, over one connection. The same SQL runs on SQLite and PostgreSQL. */
+/** The store's entries, and the way to its other tables, over one connection. */
 final class Entries {
     private static final String SELECT = "SELECT id, parent, kind, name, revision, body FROM firth_entries WHERE ";
 
-    private final Connection connection;
+    private final Jdbc jdbc;
 
-    Entries(Connection connection) {
-        this.connection = connection;
+    Entries(Jdbc jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    Grants grants() {
+        return new Grants(jdbc);
+    }
+
+    Jdbc jdbc() {
+        return jdbc;
     }
 
     /** Of this kind, or of another in its scope. */
     @Nullable
     Entry find(String parent, Entry.Kind kind, String name) throws SQLException {
         // PostgreSQL fails on a NUL, which no name has.
-        List<Entry> found = name.indexOf(0) >= 0
-                ? List.of()
-                : select("parent = ? AND scope = ? AND name = ?", parent, kind.scope, name);
-        return found.isEmpty() ? null : found.get(0);
+        return name.indexOf(0) >= 0
+                ? null
+                : first(select("parent = ? AND scope = ? AND name = ?", parent, kind.scope, name));
+    }
+
+    /** By any spelling of a name that was typed in a statement. */
+    @Nullable
+    Entry find(String parent, Entry.Kind kind, Name name) throws SQLException {
+        for (String spelling : name.spellings()) {
+            Entry entry = find(parent, kind, spelling);
+            if (entry != null) {
+                return entry;
+            }
+        }
+        return null;
+    }
+
+    @Nullable
+    Entry withId(@Nullable String id) throws SQLException {
+        return id == null ? null : first(select("id = ?", id));
+    }
+
+    /** From the entry's database, or from the entry itself if it is in none. */
+    Trail trail(Entry entry) throws SQLException {
+        Entry parent = withId(entry.parent());
+        return parent == null ? Trail.of(entry) : trail(parent).to(entry);
     }
 
     List<Entry> children(String parent) throws SQLException {
         return select("parent = ?", parent);
     }
 
+    /** What lies below, at any depth, each before what it holds. */
+    List<Trail> below(Trail top) throws SQLException {
+        List<Trail> trails = new ArrayList<>();
+        for (Entry child : children(top.last().id())) {
+            trails.add(top.to(child));
+            if (child.kind() == Entry.Kind.NAMESPACE) {
+                trails.addAll(below(top.to(child)));
+            }
+        }
+        return trails;
+    }
+
     List<Entry> all(Entry.Kind kind) throws SQLException {
         return select("kind = ?", kind.stored);
     }
 
+    /** Those whose bodies have this value under a key that starts with {@link Entry#USES}. */
+    List<Entry> using(String used) throws SQLException {
+        return select("id IN (SELECT entry FROM firth_uses WHERE used = ?)", digest(used));
+    }
+
+    /** It changes whenever the set of tables to refresh, or how to refresh one, may have. */
+    long generation() throws SQLException {
+        return jdbc.select(row -> row.getLong(1), "SELECT generation FROM firth_generation")
+                .get(0);
+    }
+
     void insert(Entry entry) throws SQLException {
-        change(
+        jdbc.change(
                 "INSERT INTO firth_entries (id, parent, scope, kind, name, revision, body) VALUES (?, ?, ?, ?, ?, ?, ?)",
                 entry.id(),
                 entry.parent(),
@@ -51,11 +104,12 @@ final class Entries {
                 entry.name(),
                 entry.revision(),
                 Json.write(entry.body()));
+        changed(entry, entry.body());
     }
 
     /** False if the entry is gone, or no longer has the revision that it was read with. */
     boolean replace(Entry entry) throws SQLException {
-        return change(
+        boolean replaced = jdbc.change(
                 "UPDATE firth_entries SET parent = ?, name = ?, body = ?, revision = revision + 1"
                         + " WHERE id = ? AND revision = ?",
                 entry.parent(),
@@ -63,53 +117,52 @@ final class Entries {
                 Json.write(entry.body()),
                 entry.id(),
                 entry.revision());
-    }
-
-    void delete(Entry entry) throws SQLException {
-        change("DELETE FROM firth_entries WHERE id = ?", entry.id());
-    }
-
-    private boolean change(String sql, Object... values) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            bind(statement, values);
-            return statement.executeUpdate() > 0;
+        if (replaced) {
+            changed(entry, entry.body());
         }
+        return replaced;
+    }
+
+    /** With its grants and its history, but not its children. */
+    void delete(Entry entry) throws SQLException {
+        jdbc.change("DELETE FROM firth_entries WHERE id = ?", entry.id());
+        jdbc.change("DELETE FROM firth_grants WHERE object = ? OR grantee = ?", entry.id(), entry.id());
+        jdbc.change("DELETE FROM firth_refreshes WHERE entry = ?", entry.id());
+        changed(entry, Map.of());
+    }
+
+    private void changed(Entry entry, Map<String, String> body) throws SQLException {
+        jdbc.change("DELETE FROM firth_uses WHERE entry = ?", entry.id());
+        for (String used : new TreeSet<>(Entry.below(body, Entry.USES).values())) {
+            jdbc.change("INSERT INTO firth_uses VALUES (?, ?)", entry.id(), digest(used));
+        }
+        if (entry.kind().isFollowed() || entry.kind() == Entry.Kind.VOLUME || entry.kind() == Entry.Kind.INTEGRATION) {
+            jdbc.change("UPDATE firth_generation SET generation = generation + 1");
+        }
+    }
+
+    /** A location may be longer than PostgreSQL can index. */
+    private static String digest(String used) {
+        return UUID.nameUUIDFromBytes(used.getBytes(UTF_8)).toString();
     }
 
     /** Sorted here, since the two databases collate differently. */
     private List<Entry> select(String condition, Object... values) throws SQLException {
-        List<Entry> entries = new ArrayList<>();
-        try (PreparedStatement statement = connection.prepareStatement(SELECT + condition)) {
-            bind(statement, values);
-            try (ResultSet rows = statement.executeQuery()) {
-                while (rows.next()) {
-                    entries.add(new Entry(
-                            rows.getString(1),
-                            rows.getString(2),
-                            Entry.Kind.ofStored(rows.getString(3)),
-                            rows.getString(4),
-                            rows.getLong(5),
-                            body(rows.getString(6))));
-                }
-            }
-        }
+        List<Entry> entries = jdbc.select(
+                row -> new Entry(
+                        row.getString(1),
+                        row.getString(2),
+                        Entry.Kind.ofStored(row.getString(3)),
+                        row.getString(4),
+                        row.getLong(5),
+                        Jdbc.texts(row.getString(6))),
+                SELECT + condition,
+                values);
         entries.sort(Comparator.comparing(Entry::name));
         return entries;
     }
 
-    private static void bind(PreparedStatement statement, Object[] values) throws SQLException {
-        for (int i = 0; i < values.length; i++) {
-            statement.setObject(i + 1, values[i]);
-        }
-    }
-
-    private static Map<String, String> body(String json) throws SQLException {
-        Map<String, String> body = new TreeMap<>();
-        try {
-            Json.parseObject(json).forEach((key, value) -> body.put(key.toString(), String.valueOf(value)));
-        } catch (IOException e) {
-            throw new SQLException("An entry is damaged", e);
-        }
-        return body;
+    private static @Nullable Entry first(List<Entry> entries) {
+        return entries.isEmpty() ? null : entries.get(0);
     }
 }

@@ -1,10 +1,15 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.sql.ObjectType;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One named thing in the store.
@@ -14,23 +19,49 @@ import java.util.UUID;
  * @param body what its kind needs, as text by key
  */
 record Entry(String id, String parent, Kind kind, String name, long revision, Map<String, String> body) {
-    /** The parent of the databases. */
+    /** The parent of all that is in no database. */
     static final String ROOT = "";
+
+    /** Before the keys whose values others must be able to look up, such as the id of a volume that is in use. */
+    static final String USES = "uses.";
+
+    static final String VOLUME = USES + "volume";
+    static final String METADATA_VOLUME = USES + "metadata-volume";
+    static final String INTEGRATION = USES + "integration";
+    static final String COMMENT = "comment";
+    static final String CREATED = "created";
 
     /** The kinds, by the words that are stored. Those of one scope cannot have the same name in one parent. */
     enum Kind {
-        DATABASE("database", "database"),
-        NAMESPACE("namespace", "namespace"),
-        TABLE("table", "relation"),
-        MIRROR("mirror", "relation"),
-        VIEW("view", "relation");
+        DATABASE("database", "database", ObjectType.DATABASE),
+        NAMESPACE("namespace", "namespace", ObjectType.SCHEMA),
+        TABLE("table", "relation", ObjectType.TABLE),
+        MIRROR("mirror", "relation", ObjectType.TABLE),
+        LINK("link", "relation", ObjectType.TABLE),
+        VIEW("view", "relation", ObjectType.VIEW),
+        VOLUME("volume", "volume", ObjectType.VOLUME),
+        INTEGRATION("integration", "integration", ObjectType.INTEGRATION),
+        CONNECTION("connection", "connection", ObjectType.CONNECTION),
+        USER("user", "user", ObjectType.USER),
+        ROLE("role", "role", ObjectType.ROLE),
+        TOKEN("token", "token", ObjectType.USER);
 
         final String stored;
         final String scope;
+        final ObjectType type;
 
-        Kind(String stored, String scope) {
+        Kind(String stored, String scope, ObjectType type) {
             this.stored = stored;
             this.scope = scope;
+            this.type = type;
+        }
+
+        /** The first of that type. */
+        static Kind of(ObjectType type) {
+            return Stream.of(values())
+                    .filter(kind -> kind.type == type)
+                    .findFirst()
+                    .orElseThrow();
         }
 
         static Kind ofStored(String word) {
@@ -41,6 +72,15 @@ record Entry(String id, String parent, Kind kind, String name, long revision, Ma
             }
             throw new IllegalStateException("The store has an entry of the unknown kind " + word);
         }
+
+        /** Whether it is a table whose truth lies elsewhere. */
+        boolean isFollowed() {
+            return this == MIRROR || this == LINK;
+        }
+
+        boolean isContainer() {
+            return this == DATABASE || this == NAMESPACE;
+        }
     }
 
     Entry {
@@ -48,11 +88,39 @@ record Entry(String id, String parent, Kind kind, String name, long revision, Ma
     }
 
     static Entry create(String parent, Kind kind, String name, Map<String, String> body) {
-        return new Entry(UUID.randomUUID().toString(), parent, kind, name, 1, body);
+        return new Entry(UUID.randomUUID().toString(), parent, kind, name, 1, body)
+                .with(CREATED, Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
+    }
+
+    /** The values whose keys have a prefix, by the rest of their keys. */
+    static Map<String, String> below(Map<String, String> body, String prefix) {
+        Map<String, String> below = new TreeMap<>();
+        body.forEach((key, value) -> {
+            if (key.startsWith(prefix)) {
+                below.put(key.substring(prefix.length()), value);
+            }
+        });
+        return below;
+    }
+
+    @Nullable
+    String optional(String key) {
+        return body.get(key);
     }
 
     String required(String key) {
         return Objects.requireNonNull(body.get(key), key);
+    }
+
+    boolean is(String key) {
+        return Boolean.parseBoolean(body.get(key));
+    }
+
+    /** Null removes the key. */
+    Entry with(String key, @Nullable String value) {
+        Map<String, String> other = new TreeMap<>(body);
+        other.compute(key, (same, old) -> value);
+        return withBody(other);
     }
 
     Entry withBody(Map<String, String> other) {

@@ -8,11 +8,28 @@ import java.util.List;
 
 /** The store's schema, as the steps that lead to it. A released step is never changed. */
 final class Migrations {
-    static final List<List<String>> STEPS =
-            List.of(List.of("""
+    private static final String FIRST = """
             CREATE TABLE firth_entries (
               id TEXT PRIMARY KEY, parent TEXT NOT NULL, scope TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
-              revision BIGINT NOT NULL, body TEXT NOT NULL, UNIQUE (parent, scope, name))""", "CREATE INDEX firth_entries_by_kind ON firth_entries (kind)"));
+              revision BIGINT NOT NULL, body TEXT NOT NULL, UNIQUE (parent, scope, name));
+            CREATE INDEX firth_entries_by_kind ON firth_entries (kind);
+            CREATE TABLE firth_uses (entry TEXT NOT NULL, used TEXT NOT NULL, PRIMARY KEY (entry, used));
+            CREATE INDEX firth_uses_by_used ON firth_uses (used);
+            CREATE TABLE firth_generation (generation BIGINT NOT NULL);
+            INSERT INTO firth_generation VALUES (0);
+            CREATE TABLE firth_grants (
+              object TEXT NOT NULL, grantee TEXT NOT NULL, privilege TEXT NOT NULL, future TEXT NOT NULL,
+              PRIMARY KEY (object, grantee, privilege, future));
+            CREATE INDEX firth_grants_by_grantee ON firth_grants (grantee, privilege);
+            CREATE TABLE firth_refreshes (
+              entry TEXT NOT NULL, ordinal BIGINT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (entry, ordinal));
+            CREATE TABLE firth_audit (
+              micros BIGINT NOT NULL, principal TEXT NOT NULL, action TEXT NOT NULL, outcome TEXT NOT NULL,
+              source TEXT NOT NULL);
+            CREATE INDEX firth_audit_by_time ON firth_audit (micros);
+            CREATE TABLE firth_servers (id TEXT PRIMARY KEY, beat BIGINT NOT NULL, lakes TEXT NOT NULL)""";
+
+    static final List<List<String>> STEPS = List.of(List.of(FIRST.split(";\n", -1)));
 
     private Migrations() {}
 

@@ -1,8 +1,7 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.sql.ObjectType;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,7 @@ import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 /** The namespaces of one database. Creating one creates those above it. */
 public final class Namespaces implements SupportsNamespaces {
     /** Before each property's key in an entry's body, which leaves the other keys free for Firth. */
-    private static final String PROPERTY = "property.";
+    static final String PROPERTY = "property.";
 
     private final Store store;
     private final Tree tree;
@@ -32,7 +31,11 @@ public final class Namespaces implements SupportsNamespaces {
             throw CatalogErrors.badName("is empty");
         }
         store.write(entries -> {
-            if (tree.namespace(entries, namespace) != null) {
+            Trail present = tree.namespace(entries, namespace);
+            if (present != null) {
+                if (!Rights.sees(entries, tree.principal(), present)) {
+                    Rights.require(entries, tree.principal(), present.parent(), Privilege.CREATE_SCHEMA);
+                }
                 throw new AlreadyExistsException("Namespace already exists: %s", namespace);
             }
             return change(entries, tree.makeNamespace(entries, namespace), properties, Set.of());
@@ -41,39 +44,33 @@ public final class Namespaces implements SupportsNamespaces {
 
     @Override
     public List<Namespace> listNamespaces(Namespace parent) {
-        List<Namespace> namespaces = new ArrayList<>();
-        for (Entry child : store.read(entries ->
-                entries.children((parent.isEmpty() ? tree.database() : tree.requireNamespace(entries, parent)).id()))) {
-            if (child.kind() == Entry.Kind.NAMESPACE) {
-                String[] levels = Arrays.copyOf(parent.levels(), parent.length() + 1);
-                levels[parent.length()] = child.name();
-                namespaces.add(Namespace.of(levels));
-            }
-        }
-        return namespaces;
+        return store.read(entries -> {
+            Trail above = parent.isEmpty() ? Trail.of(tree.database()) : tree.requireNamespace(entries, parent);
+            return tree.children(entries, above, ObjectType.SCHEMA).stream()
+                    .map(child -> above.to(child).namespace())
+                    .toList();
+        });
     }
 
     @Override
     public Map<String, String> loadNamespaceMetadata(Namespace namespace) {
-        Map<String, String> properties = new LinkedHashMap<>();
-        store.read(entries -> tree.requireNamespace(entries, namespace)).body().forEach((key, value) -> {
-            if (key.startsWith(PROPERTY)) {
-                properties.put(key.substring(PROPERTY.length()), value);
-            }
-        });
-        return properties;
+        // Iceberg's replies ask a map whether it holds null, which a sorted one refuses.
+        return new LinkedHashMap<>(store.<Map<String, String>>read(entries ->
+                Entry.below(tree.requireNamespace(entries, namespace).last().body(), PROPERTY)));
     }
 
     @Override
     public boolean dropNamespace(Namespace namespace) {
         return store.write(entries -> {
-            Entry entry = namespace.isEmpty() ? null : tree.namespace(entries, namespace);
-            if (entry == null) {
+            Trail trail = namespace.isEmpty() ? null : tree.namespace(entries, namespace);
+            if (trail == null || !Rights.sees(entries, tree.principal(), trail)) {
                 return false;
-            } else if (!entries.children(entry.id()).isEmpty()) {
+            }
+            Rights.require(entries, tree.principal(), trail, Privilege.OWNERSHIP);
+            if (!entries.children(trail.last().id()).isEmpty()) {
                 throw new NamespaceNotEmptyException("Namespace %s is not empty", namespace);
             }
-            entries.delete(entry);
+            entries.delete(trail.last());
             return true;
         });
     }
@@ -88,11 +85,12 @@ public final class Namespaces implements SupportsNamespaces {
         return store.write(entries -> change(entries, tree.requireNamespace(entries, namespace), Map.of(), keys));
     }
 
-    private static boolean change(Entries entries, Entry entry, Map<String, String> set, Set<String> removed)
+    private boolean change(Entries entries, Trail trail, Map<String, String> set, Set<String> removed)
             throws SQLException {
-        Map<String, String> body = new TreeMap<>(entry.body());
+        Rights.require(entries, tree.principal(), trail, Privilege.OWNERSHIP);
+        Map<String, String> body = new TreeMap<>(trail.last().body());
         set.forEach((key, value) -> body.put(PROPERTY + key, value));
         removed.forEach(key -> body.remove(PROPERTY + key));
-        return entries.replace(entry.withBody(body));
+        return entries.replace(trail.last().withBody(body));
     }
 }

@@ -44,14 +44,14 @@ final class NativeTable implements TableOperations {
             throw new CommitFailedException(
                     "Cannot commit to %s: the table has changed since it was loaded", pointer.name());
         }
-        Publisher.Draft draft = Publisher.draft(pointer, next);
+        Publisher.Draft draft = publisher.draft(pointer, base, next);
         publisher.publish(List.of(draft));
         current = Publisher.published(draft);
     }
 
     @Override
     public FileIO io() {
-        return publisher.io();
+        return publisher.io(pointer);
     }
 
     @Override
@@ -69,6 +69,6 @@ final class NativeTable implements TableOperations {
 
     private @Nullable TableMetadata load() {
         String location = pointer.metadata();
-        return location == null ? null : publisher.table(location);
+        return location == null ? null : publisher.table(pointer, location);
     }
 }

@@ -44,13 +44,13 @@ final class NativeView implements ViewOperations {
             throw new CommitFailedException(
                     "Cannot commit to %s: the view has changed since it was loaded", pointer.name());
         }
-        Publisher.Draft draft = Publisher.draft(pointer, next);
+        Publisher.Draft draft = publisher.draft(pointer, base, next);
         publisher.publish(List.of(draft));
         current = ViewMetadataParser.fromJson(draft.location(), Objects.requireNonNull(draft.content()));
     }
 
     private @Nullable ViewMetadata load() {
         String location = pointer.metadata();
-        return location == null ? null : publisher.view(location);
+        return location == null ? null : publisher.view(pointer, location);
     }
 }

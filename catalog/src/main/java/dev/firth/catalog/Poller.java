@@ -1,47 +1,58 @@
 package dev.firth.catalog;
 
+import dev.firth.storage.FirthException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** Runs jobs again and again in the background. A job that is slow or broken holds one thread, and never the others. */
+/**
+ * Runs jobs again and again in the background. Each lane has threads of its own, and so have its jobs that failed, so
+ * storage that hangs holds up no table elsewhere.
+ */
 final class Poller implements AutoCloseable {
-    private static final int THREADS = 8;
+    private static final int THREADS_IN_A_LANE = 8;
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
 
-    private final Duration interval;
-    private final ScheduledThreadPoolExecutor threads = new ScheduledThreadPoolExecutor(THREADS, job -> {
-        Thread thread = new Thread(job, "firth-refresh");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Poller::daemon);
+    private final Map<String, ThreadPoolExecutor> lanes = new ConcurrentHashMap<>();
 
-    Poller(Duration interval) {
-        this.interval = interval;
-        threads.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-    }
+    private record Job(String lane, Duration interval, boolean backsOff, Runnable work, BooleanSupplier wanted) {}
 
     /** Runs a job now and then once in each interval, for as long as it is wanted. Each failure in a row doubles the pause. */
-    void repeat(Runnable job, BooleanSupplier wanted) {
-        schedule(job, wanted, Duration.ZERO, 0);
+    void repeat(String lane, Duration interval, Runnable work, BooleanSupplier wanted) {
+        schedule(new Job(lane, interval, true, work, wanted), Duration.ZERO, 0);
     }
 
     /** As {@link #repeat}, for a job that has just run and is wanted for good. */
-    void resume(Runnable job) {
-        schedule(job, () -> true, interval, 0);
+    void resume(String lane, Duration interval, Runnable work) {
+        schedule(new Job(lane, interval, true, work, () -> true), interval, 0);
+    }
+
+    /** For the server's own chores, which keep their pace whatever happens. */
+    void tick(Duration interval, Runnable work) {
+        schedule(new Job("", interval, false, work, () -> true), Duration.ZERO, 0);
     }
 
     /** Running jobs get a moment to end. One that does not is cut off by the process's exit, which a sync survives. */
     @Override
     public void close() {
-        threads.shutdown();
+        timer.shutdownNow();
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(10);
         try {
-            if (!threads.awaitTermination(10, TimeUnit.SECONDS)) {
-                threads.shutdownNow();
+            timer.awaitTermination(10, TimeUnit.SECONDS);
+            lanes.values().forEach(ThreadPoolExecutor::shutdown);
+            for (ThreadPoolExecutor lane : lanes.values()) {
+                if (!lane.awaitTermination(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+                    lane.shutdownNow();
+                }
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -54,25 +65,44 @@ final class Poller implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void schedule(Runnable job, BooleanSupplier wanted, Duration delay, int failures) {
-        Runnable turn = () -> {
-            if (!wanted.getAsBoolean()) {
-                return;
-            }
-            long start = System.nanoTime();
-            int failed = failures + 1;
-            try {
-                job.run();
-                failed = 0;
-            } finally {
-                // A job records its own failure for those who ask.
-                schedule(job, wanted, pause(interval, failed).minusNanos(System.nanoTime() - start), failed);
-            }
-        };
+    private void schedule(Job job, Duration delay, int failures) {
         try {
-            threads.schedule(turn, delay.toNanos(), TimeUnit.NANOSECONDS);
+            timer.schedule(
+                    () -> lanes.computeIfAbsent(failures == 0 ? job.lane : "failed " + job.lane, absent -> newLane())
+                            .execute(() -> run(job, failures)),
+                    delay.toNanos(),
+                    TimeUnit.NANOSECONDS);
         } catch (RejectedExecutionException e) {
             // The server is stopping.
         }
+    }
+
+    private void run(Job job, int failures) {
+        if (timer.isShutdown() || !job.wanted.getAsBoolean()) {
+            return;
+        }
+        long start = System.nanoTime();
+        int failed = job.backsOff ? failures + 1 : 0;
+        try {
+            job.work.run();
+            failed = 0;
+        } catch (FirthException e) {
+            // A job records its own failure for those who ask.
+        } finally {
+            schedule(job, pause(job.interval, failed).minusNanos(System.nanoTime() - start), failed);
+        }
+    }
+
+    private static ThreadPoolExecutor newLane() {
+        ThreadPoolExecutor lane = new ThreadPoolExecutor(
+                THREADS_IN_A_LANE, THREADS_IN_A_LANE, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), Poller::daemon);
+        lane.allowCoreThreadTimeOut(true);
+        return lane;
+    }
+
+    private static Thread daemon(Runnable work) {
+        Thread thread = new Thread(work, "firth-refresh");
+        thread.setDaemon(true);
+        return thread;
     }
 }

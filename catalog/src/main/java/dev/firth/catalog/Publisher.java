@@ -16,43 +16,59 @@ import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewMetadataParser;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and publishes the metadata of native tables and views: files first, then all their pointers at once. */
-record Publisher(Store store, ObjectStore files) {
+record Publisher(Store store, Tree tree, Origins origins, Location warehouse) {
     /** A metadata file that a pointer is to move to. Without content it exists already, or the pointer stays on it. */
     record Draft(Pointer pointer, String location, @Nullable String content) {}
 
-    FileIO io() {
-        return new StoreFileIO(files);
+    Pointer pointer(TableIdentifier name, Entry.Kind kind) {
+        return store.read(entries -> Pointer.read(entries, tree, name, kind));
     }
 
-    byte[] read(Location file) {
-        try {
-            return files.read(file);
-        } catch (FirthException e) {
-            throw e.code() == ErrorCode.NOT_FOUND ? CatalogErrors.noMetadata(file) : e;
-        }
+    ObjectStore files(@Nullable Entry volume) {
+        return volume == null ? origins.own() : origins.volumes().open(volume).files();
     }
 
-    TableMetadata table(String location) {
+    FileIO io(Pointer pointer) {
+        return new StoreFileIO(files(pointer.volume()));
+    }
+
+    Placement placement(Pointer pointer) {
+        Entry volume = pointer.volume();
+        return new Placement(pointer, volume == null ? warehouse : Volume.root(volume), files(volume));
+    }
+
+    TableMetadata table(Pointer pointer, String location) {
         Location file = Location.parse(location);
-        return TableRoot.parse(file, location, read(file));
+        return TableRoot.parse(file, location, read(pointer, file));
     }
 
-    ViewMetadata view(String location) {
-        return ViewMetadataParser.fromJson(location, new String(TableRoot.json(read(Location.parse(location))), UTF_8));
+    ViewMetadata view(Pointer pointer, String location) {
+        return ViewMetadataParser.fromJson(
+                location, new String(TableRoot.json(read(pointer, Location.parse(location))), UTF_8));
     }
 
-    static Draft draft(Pointer pointer, TableMetadata metadata) {
-        return draft(pointer, metadata.location(), metadata.properties(), TableMetadataParser.toJson(metadata));
+    /** Refuses a change that the principal may not make. */
+    Draft draft(Pointer pointer, @Nullable TableMetadata before, TableMetadata after) {
+        return draft(
+                pointer,
+                before == null ? null : new Placement.Claim(before.location(), before.properties()),
+                new Placement.Claim(after.location(), after.properties()),
+                TableMetadataParser.toJson(after));
     }
 
-    static Draft draft(Pointer pointer, ViewMetadata metadata) {
-        return draft(pointer, metadata.location(), metadata.properties(), ViewMetadataParser.toJson(metadata));
+    Draft draft(Pointer pointer, @Nullable ViewMetadata before, ViewMetadata after) {
+        return draft(
+                pointer,
+                before == null ? null : new Placement.Claim(before.location(), before.properties()),
+                new Placement.Claim(after.location(), after.properties()),
+                ViewMetadataParser.toJson(after));
     }
 
     static String folder(String location, Map<String, String> properties) {
@@ -67,13 +83,14 @@ record Publisher(Store store, ObjectStore files) {
 
     /** Moves every pointer or none. Files that lost are deleted, and none is while the outcome is in doubt. */
     void publish(List<Draft> drafts) {
-        List<Location> written = new ArrayList<>();
+        List<Runnable> deletions = new ArrayList<>();
         try {
             for (Draft draft : drafts) {
                 if (draft.content != null) {
                     Location file = Location.parse(draft.location);
+                    ObjectStore files = files(draft.pointer.volume());
                     files.put(file, draft.content.getBytes(UTF_8));
-                    written.add(file);
+                    deletions.add(() -> files.delete(file));
                 }
             }
             store.write(entries -> {
@@ -84,22 +101,45 @@ record Publisher(Store store, ObjectStore files) {
             });
         } catch (RuntimeException e) {
             if (!(e instanceof FirthException known && known.code() == ErrorCode.PUBLISH_UNKNOWN)) {
-                tidy(() -> written.forEach(files::delete));
+                deletions.forEach(Publisher::tidy);
             }
             throw e;
         }
     }
 
     /** Deletes the metadata files that a table's own settings no longer keep. */
-    void dropOldMetadata(@Nullable TableMetadata before, TableMetadata after) {
-        tidy(() -> CatalogUtil.deleteRemovedMetadataFiles(io(), before, after));
+    void dropOldMetadata(Pointer pointer, @Nullable TableMetadata before, TableMetadata after) {
+        tidy(() -> CatalogUtil.deleteRemovedMetadataFiles(ownFiles(pointer, after), before, after));
     }
 
-    private static Draft draft(Pointer pointer, String location, Map<String, String> properties, String json) {
-        String folder = folder(location, properties);
+    /** Deletes what a dropped table lists, as far as it lies in the table's folders. */
+    void purge(Pointer dropped) {
+        tidy(() -> {
+            TableMetadata table = table(dropped, Objects.requireNonNull(dropped.metadata()));
+            CatalogUtil.dropTableData(ownFiles(dropped, table), table);
+        });
+    }
+
+    /** A table's writers may list any file in it, so they must not have the server delete just any. */
+    private FileIO ownFiles(Pointer pointer, TableMetadata table) {
+        return new StoreFileIO(TableFolders.confine(files(pointer.volume()), TableFolders.of(table, null)));
+    }
+
+    private byte[] read(Pointer pointer, Location file) {
+        try {
+            return files(pointer.volume()).read(file);
+        } catch (FirthException e) {
+            throw e.code() == ErrorCode.NOT_FOUND ? CatalogErrors.noMetadata(file) : e;
+        }
+    }
+
+    private Draft draft(Pointer pointer, Placement.@Nullable Claim before, Placement.Claim after, String json) {
+        store.read(pointer::requireGranted);
+        String folder = folder(after.location(), after.properties());
         if (!Location.hasScheme(folder) && !folder.startsWith("/")) {
             throw new IllegalArgumentException("Invalid location, which must be absolute: " + folder);
         }
+        placement(pointer).requireAllowed(before, after);
         return new Draft(pointer, folder + "/" + pointer.nextFileName(), json);
     }
 

@@ -1,42 +1,36 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.sql.ObjectType;
 import dev.firth.formats.iceberg.MirrorKeys;
-import dev.firth.storage.Location;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.function.Predicate;
-import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.metrics.MetricsReporter;
 import org.apache.iceberg.view.BaseMetastoreViewCatalog;
 import org.apache.iceberg.view.View;
 import org.apache.iceberg.view.ViewOperations;
 import org.jspecify.annotations.Nullable;
 
-/** The tables and views of one database, as an Iceberg catalog. Mirrors are listed, and are loaded through {@link Database}. */
+/**
+ * The tables and views of one database, as an Iceberg catalog. Mirrors and links are listed, and are loaded through {@link
+ * Database}.
+ */
 public final class Relations extends BaseMetastoreViewCatalog {
-    private static final int LONGEST_FOLDER = 60;
-
     private final Store store;
     private final Publisher publisher;
     private final Tree tree;
-    private final Location warehouse;
-    private final Predicate<Entry> isRediscovered;
+    private final Followers followers;
 
-    /** {@code isRediscovered} tells the mirrors that would come back if they were dropped or renamed. */
-    Relations(Publisher publisher, Tree tree, Location warehouse, Predicate<Entry> isRediscovered) {
+    Relations(Publisher publisher, Followers followers) {
         this.store = publisher.store();
         this.publisher = publisher;
-        this.tree = tree;
-        this.warehouse = warehouse;
-        this.isRediscovered = isRediscovered;
+        this.tree = publisher.tree();
+        this.followers = followers;
     }
 
     @Override
@@ -46,41 +40,37 @@ public final class Relations extends BaseMetastoreViewCatalog {
 
     @Override
     public List<TableIdentifier> listTables(Namespace namespace) {
-        return list(namespace, Entry.Kind.TABLE);
+        return list(namespace, ObjectType.TABLE);
     }
 
     @Override
     public List<TableIdentifier> listViews(Namespace namespace) {
-        return list(namespace, Entry.Kind.VIEW);
+        return list(namespace, ObjectType.VIEW);
     }
 
     @Override
     public boolean tableExists(TableIdentifier name) {
-        return is(tree.relation(store, name), Entry.Kind.TABLE);
+        return store.find(entries -> tree.relation(entries, name, ObjectType.TABLE)) != null;
     }
 
     @Override
     public boolean viewExists(TableIdentifier name) {
-        return is(tree.relation(store, name), Entry.Kind.VIEW);
+        return store.find(entries -> tree.relation(entries, name, ObjectType.VIEW)) != null;
     }
 
-    /** A mirror is only unlinked, whatever is asked. */
+    /** A mirror or a link is only unlinked, whatever is asked. */
     @Override
     public boolean dropTable(TableIdentifier name, boolean purge) {
-        Entry dropped = drop(name, Entry.Kind.TABLE);
+        Pointer dropped = drop(name, ObjectType.TABLE);
         if (purge && dropped != null && dropped.kind() == Entry.Kind.TABLE) {
-            try {
-                CatalogUtil.dropTableData(publisher.io(), publisher.table(Pointer.metadataOf(dropped)));
-            } catch (NotFoundException e) {
-                // With its metadata gone, nothing tells which files were the table's.
-            }
+            publisher.purge(dropped);
         }
         return dropped != null;
     }
 
     @Override
     public boolean dropView(TableIdentifier name) {
-        return drop(name, Entry.Kind.VIEW) != null;
+        return drop(name, ObjectType.VIEW) != null;
     }
 
     @Override
@@ -100,45 +90,44 @@ public final class Relations extends BaseMetastoreViewCatalog {
 
     @Override
     public Table registerTable(TableIdentifier name, String metadata, boolean overwrite) {
-        TableMetadata table = publisher.table(metadata);
-        if (table.properties().containsKey(MirrorKeys.DELTA_LOCATION)) {
+        tree.principal().requireAdministrator("register a table");
+        if (!overwrite && tableExists(name)) {
+            throw new AlreadyExistsException("Table already exists: %s", name);
+        }
+        Pointer pointer = publisher.pointer(name, Entry.Kind.TABLE);
+        if (publisher.table(pointer, metadata).properties().containsKey(MirrorKeys.DELTA_LOCATION)) {
             throw CatalogErrors.mirrorAsNative(metadata);
         }
-        Pointer pointer = overwrite
-                ? Pointer.read(store, tree, name, Entry.Kind.TABLE)
-                : new Pointer(tree, name, Entry.Kind.TABLE, null);
-        publisher.publish(List.of(new Publisher.Draft(pointer, metadata, null)));
+        publisher.publish(List.of(new Publisher.Draft(overwrite ? pointer : pointer.asFree(), metadata, null)));
         return loadTable(name);
     }
 
     @Override
     public View registerView(TableIdentifier name, String metadata) {
+        tree.principal().requireAdministrator("register a view");
+        Pointer pointer = publisher.pointer(name, Entry.Kind.VIEW).asFree();
         // Read first, so that a file which is no view gets no name.
-        String location = publisher.view(metadata).metadataFileLocation();
-        publisher.publish(List.of(new Publisher.Draft(new Pointer(tree, name, Entry.Kind.VIEW, null), location, null)));
+        String location = publisher.view(pointer, metadata).metadataFileLocation();
+        publisher.publish(List.of(new Publisher.Draft(pointer, location, null)));
         return loadView(name);
     }
 
     @Override
     protected TableOperations newTableOps(TableIdentifier name) {
-        return new NativeTable(publisher, () -> Pointer.read(store, tree, name, Entry.Kind.TABLE));
+        return new NativeTable(publisher, () -> publisher.pointer(name, Entry.Kind.TABLE));
     }
 
     @Override
     protected ViewOperations newViewOps(TableIdentifier name) {
-        return new NativeView(publisher, () -> Pointer.read(store, tree, name, Entry.Kind.VIEW));
+        return new NativeView(publisher, () -> publisher.pointer(name, Entry.Kind.VIEW));
     }
 
-    /** A folder of its own, so that a table made under a freed name never shares one. */
     @Override
     protected String defaultWarehouseLocation(TableIdentifier name) {
         store.read(entries -> tree.requireNamespace(entries, name.namespace()));
-        Location folder = warehouse.resolve(folderName(name()));
-        for (String level : name.namespace().levels()) {
-            folder = folder.resolve(folderName(level));
-        }
-        return folder.resolve(folderName(name.name()) + "-"
-                        + UUID.randomUUID().toString().replace("-", "").substring(0, 12))
+        return publisher
+                .placement(publisher.pointer(name, Entry.Kind.TABLE))
+                .newFolder()
                 .toString();
     }
 
@@ -147,58 +136,51 @@ public final class Relations extends BaseMetastoreViewCatalog {
         return report -> {};
     }
 
-    private List<TableIdentifier> list(Namespace namespace, Entry.Kind kind) {
-        return store
-                .read(entries -> entries.children(
-                        tree.requireNamespace(entries, namespace).id()))
-                .stream()
-                .filter(entry -> is(entry, kind))
+    /** Refuses a table or view that the principal may not drop or rename, or that a lake's search would bring back. */
+    Entry movable(Entries entries, Trail trail) throws SQLException {
+        Rights.require(entries, tree.principal(), trail, Privilege.OWNERSHIP);
+        if (followers.isRediscovered(trail.last())) {
+            throw CatalogErrors.followedIsReadOnly(trail.identifier(), trail.last());
+        }
+        return trail.last();
+    }
+
+    private List<TableIdentifier> list(Namespace namespace, ObjectType type) {
+        return store.read(entries -> tree.children(entries, tree.requireNamespace(entries, namespace), type)).stream()
                 .map(entry -> TableIdentifier.of(namespace, entry.name()))
                 .toList();
     }
 
-    private @Nullable Entry drop(TableIdentifier name, Entry.Kind kind) {
-        Optional<Entry> dropped = store.write(entries -> {
-            Optional<Entry> entry =
-                    Optional.ofNullable(tree.relation(entries, name)).filter(found -> is(found, kind));
-            if (entry.isPresent()) {
-                entries.delete(movable(name, entry.get()));
+    private @Nullable Pointer drop(TableIdentifier name, ObjectType type) {
+        Optional<Pointer> dropped = store.write(entries -> {
+            Trail trail = tree.relation(entries, name, type);
+            if (trail == null) {
+                return Optional.empty();
             }
-            return entry;
+            Entry entry = movable(entries, trail);
+            entries.delete(entry);
+            return Optional.of(
+                    new Pointer(tree, name, entry.kind(), entry, entries.withId(entry.optional(Entry.VOLUME))));
         });
         return dropped.orElse(null);
     }
 
     private void rename(TableIdentifier from, TableIdentifier to, Entry.Kind kind) {
         store.write(entries -> {
-            Entry parent = tree.requireNamespace(entries, to.namespace());
-            Entry entry = tree.relation(entries, from);
-            Entry rival = tree.relation(entries, to);
-            if (entry == null || !is(entry, kind)) {
+            Trail parent = tree.requireNamespace(entries, to.namespace());
+            Trail trail = tree.relation(entries, from, kind.type);
+            if (trail == null) {
                 throw CatalogErrors.missing(kind, from);
-            } else if (rival != null && !rival.equals(entry)) {
-                throw new AlreadyExistsException(
-                        "Cannot rename %s to %s. %s already exists", from, to, CatalogErrors.noun(rival));
             }
-            return entries.replace(movable(from, entry).movedTo(parent.id(), Tree.valid(to.name())));
+            Entry entry = movable(entries, trail);
+            Rights.require(entries, tree.principal(), parent, Privilege.toCreate(kind.type));
+            Entry rival = tree.occupant(entries, to);
+            if (rival != null && !rival.equals(entry)) {
+                throw new AlreadyExistsException(
+                        "Cannot rename %s to %s. %s already exists",
+                        from, to, rival.kind().type.noun());
+            }
+            return entries.replace(entry.movedTo(parent.last().id(), Tree.valid(to.name())));
         });
-    }
-
-    private Entry movable(TableIdentifier name, Entry entry) {
-        if (entry.kind() == Entry.Kind.MIRROR && isRediscovered.test(entry)) {
-            throw CatalogErrors.mirrorIsReadOnly(name, entry);
-        }
-        return entry;
-    }
-
-    /** A mirror counts as a table. */
-    private static boolean is(@Nullable Entry entry, Entry.Kind kind) {
-        return entry != null && (entry.kind() == Entry.Kind.MIRROR ? Entry.Kind.TABLE : entry.kind()) == kind;
-    }
-
-    /** Names are users' text, and a folder's must mean the same to every reader of paths. */
-    private static String folderName(String name) {
-        String plain = name.replaceAll("[^A-Za-z0-9_-]", "_");
-        return plain.substring(0, Math.min(plain.length(), LONGEST_FOLDER));
     }
 }

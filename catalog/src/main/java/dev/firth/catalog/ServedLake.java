@@ -1,45 +1,45 @@
 package dev.firth.catalog;
 
 import dev.firth.bridge.Lake;
-import dev.firth.bridge.SyncOptions;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
 
-/** Gives each Delta table of a lake a name in a database, as tables come and go, and keeps their mirrors fresh. */
+/** Gives each Delta table of a lake a name in a database, as tables come and go. */
 final class ServedLake {
     /** The namespace of the tables that lie directly in the root. */
-    private static final String TOP = "default";
+    static final String TOP = "default";
 
     private final Lake lake;
-    private final SyncOptions options;
     private final Store store;
     private final Tree tree;
-    private final Poller poller;
-    private final Map<String, ServedMirror> mirrors = new ConcurrentHashMap<>();
     private volatile Map<String, FirthException> problems = Map.of();
 
-    ServedLake(Lake lake, SyncOptions options, Store store, Tree tree, Poller poller) {
+    ServedLake(Lake lake, Store store, Tree tree) {
         this.lake = lake;
-        this.options = options;
         this.store = store;
         this.tree = tree;
-        this.poller = poller;
     }
 
-    boolean owns(Entry mirror) {
-        return MirrorEntries.lake(mirror).equals(lake.root().toString());
+    static Location mirrorOf(Lake lake, String path) {
+        Location mirrors = lake.mirrors();
+        return mirrors == null ? lake.table(path).resolve("_iceberg") : mirrors.resolve(path);
+    }
+
+    Lake lake() {
+        return lake;
     }
 
     /** Names the tables that are new, and forgets those that are gone. A folder that cannot be listed loses none. */
@@ -50,19 +50,14 @@ final class ServedLake {
             Map<String, Entry> named = new HashMap<>();
             store.read(entries -> entries.all(Entry.Kind.MIRROR)).stream()
                     .filter(this::owns)
-                    .forEach(entry -> named.put(MirrorEntries.path(entry), entry));
+                    .forEach(entry -> named.put(entry.required(Definition.PATH), entry));
             List<String> unnamed = new ArrayList<>(contents.tables());
-            unnamed.removeIf(path -> named.remove(path) != null);
+            unnamed.removeIf(path -> isSettled(named.remove(path)));
             // Another server may have named a table that came after the search.
             named.keySet().removeIf(path -> isBelow(path, found.keySet()) || lake.holds(segments(path)));
             if (!named.isEmpty() || !unnamed.isEmpty()) {
                 found.putAll(store.write(entries -> update(entries, named.values(), unnamed)));
             }
-            Set<String> present = new HashSet<>(contents.tables());
-            mirrors.keySet()
-                    .removeIf(path -> !present.contains(path)
-                            && !isBelow(path, contents.unsearched().keySet()));
-            contents.tables().stream().filter(path -> !found.containsKey(path)).forEach(this::mirror);
             problems = found;
         } catch (FirthException e) {
             problems = Map.of("", e);
@@ -83,24 +78,32 @@ final class ServedLake {
         }
     }
 
-    ServedMirror mirror(String path) {
-        boolean[] made = {false};
-        ServedMirror mirror = mirrors.computeIfAbsent(path, absent -> {
-            made[0] = true;
-            return new ServedMirror(lake, path, words(nameOf(path)), options);
-        });
-        if (made[0]) {
-            poller.repeat(mirror::refresh, () -> mirror.equals(mirrors.get(path)));
-        }
-        return mirror;
+    /** The folders that could not be searched, and the tables that got no name. */
+    List<RefreshStatus> problems() {
+        List<RefreshStatus> statuses = new ArrayList<>();
+        problems.forEach((path, problem) -> statuses.add(new RefreshStatus(
+                Catalog.DATABASE, List.of(), lake.table(path), "failing", null, null, null, problem, 1, List.of())));
+        return statuses;
     }
 
-    List<RefreshStatus> statuses() {
-        List<RefreshStatus> statuses = new ArrayList<>();
-        problems.forEach((path, problem) ->
-                statuses.add(new RefreshStatus(List.of(), lake.table(path), null, null, null, problem, 1, List.of())));
-        new TreeMap<>(mirrors).values().forEach(mirror -> statuses.add(mirror.status()));
-        return statuses;
+    private boolean owns(Entry mirror) {
+        return lake.root().toString().equals(mirror.optional(Definition.LAKE));
+    }
+
+    /** Whether it is there, and tells where this server keeps its mirror. */
+    private boolean isSettled(@Nullable Entry mirror) {
+        return mirror != null
+                && Objects.equals(mirror.optional(Definition.MIRRORS), Objects.toString(lake.mirrors(), null));
+    }
+
+    private Map<String, String> body(String path) {
+        Map<String, String> body = new TreeMap<>();
+        body.put(Definition.LAKE, lake.root().toString());
+        body.put(Definition.PATH, path);
+        body.put(Definition.LOCATION, lake.table(path).toString());
+        body.put(Definition.MIRROR, mirrorOf(lake, path).toString());
+        body.compute(Definition.MIRRORS, (key, absent) -> Objects.toString(lake.mirrors(), null));
+        return body;
     }
 
     /** Returns why each table that got no name did not. */
@@ -112,14 +115,16 @@ final class ServedLake {
         Map<String, FirthException> refused = new TreeMap<>();
         for (String path : arrived) {
             TableIdentifier name = nameOf(path);
-            Entry rival = tree.relation(entries, name);
+            Entry rival = tree.occupant(entries, name);
             try {
                 if (rival == null) {
                     words(name).forEach(Tree::valid);
                     tree.makeNamespace(entries, name.namespace());
-                    tree.addRelation(entries, name, Entry.Kind.MIRROR, MirrorEntries.body(lake, path));
-                } else if (!rival.body().equals(MirrorEntries.body(lake, path))) {
+                    tree.addRelation(entries, name, Entry.Kind.MIRROR, body(path));
+                } else if (!owns(rival) || !path.equals(rival.optional(Definition.PATH))) {
                     refused.put(path, CatalogErrors.nameTaken(name));
+                } else if (!isSettled(rival)) {
+                    entries.replace(rival.withBody(body(path)).with(Entry.CREATED, rival.optional(Entry.CREATED)));
                 }
             } catch (FirthException e) {
                 refused.put(path, e);

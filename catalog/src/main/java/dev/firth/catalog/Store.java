@@ -9,6 +9,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +28,17 @@ public final class Store implements AutoCloseable {
     private final Redactor redactor = new Redactor();
     private final HikariDataSource pool;
     private final List<String> begin;
+    private final boolean shared;
+    private final ReentrantLock writing = new ReentrantLock(true);
 
     /** Work on the entries. */
     interface Work<T> {
+        T run(Entries entries) throws SQLException;
+    }
+
+    /** Work that may find nothing. */
+    interface Search<T> {
+        @Nullable
         T run(Entries entries) throws SQLException;
     }
 
@@ -42,7 +53,8 @@ public final class Store implements AutoCloseable {
         while (inUrl.find()) {
             redactor.guard(new Secret(inUrl.group(1)));
         }
-        if (text.startsWith(POSTGRESQL)) {
+        shared = text.startsWith(POSTGRESQL);
+        if (shared) {
             config.setDriverClassName("org.postgresql.Driver");
             config.setPassword(password == null ? null : redactor.guard(password));
             config.addDataSourceProperty("socketTimeout", "60");
@@ -93,10 +105,20 @@ public final class Store implements AutoCloseable {
     /** Each statement sees what is committed at its start. */
     <T> T read(Work<T> work) {
         try (Connection connection = pool.getConnection()) {
-            return work.run(new Entries(connection));
+            return work.run(new Entries(new Jdbc(connection)));
         } catch (SQLException e) {
             throw CatalogErrors.storeFailed(redactor, e);
         }
+    }
+
+    <T> @Nullable T find(Search<T> search) {
+        Optional<T> found = read(entries -> Optional.ofNullable(search.run(entries)));
+        return found.orElse(null);
+    }
+
+    /** Whether other servers may use it too. */
+    boolean isShared() {
+        return shared;
     }
 
     /**
@@ -104,12 +126,29 @@ public final class Store implements AutoCloseable {
      * done, and after any other failure it has not.
      */
     <T> T write(Work<T> work) {
-        return transact(connection -> work.run(new Entries(connection)));
+        // SQLite's own wait for its lock sleeps, and so would leave the store idle while writers queue.
+        if (!takeTurn()) {
+            throw CatalogErrors.storeFailed(redactor, new SQLException("Other writes have held it for too long"));
+        }
+        try {
+            return transact(connection -> work.run(new Entries(new Jdbc(connection))));
+        } finally {
+            writing.unlock();
+        }
     }
 
     @Override
     public void close() {
         pool.close();
+    }
+
+    private boolean takeTurn() {
+        try {
+            return writing.tryLock(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
     }
 
     private <T> T transact(Transaction<T> work) {

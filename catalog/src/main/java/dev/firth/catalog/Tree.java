@@ -1,75 +1,96 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.sql.ObjectType;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
-/** The names in one database. They are exact: case counts, and a dot or a slash is a character like any other. */
-record Tree(Entry database) {
+/**
+ * The names in one database, as one principal sees them. They are exact: case counts, and a dot or a slash is a
+ * character like any other.
+ */
+record Tree(Entry database, Principal principal) {
     static final int LONGEST_NAME = 255;
     static final int DEEPEST = 32;
 
-    /** The database itself for the empty namespace, and null if there is no such namespace. */
+    /** The database itself for the empty namespace, and null if there is no such namespace. Grants do not count. */
     @Nullable
-    Entry namespace(Entries entries, Namespace namespace) throws SQLException {
-        Entry entry = database;
-        for (int i = 0; entry != null && i < namespace.length(); i++) {
-            entry = entries.find(entry.id(), Entry.Kind.NAMESPACE, namespace.level(i));
+    Trail namespace(Entries entries, Namespace namespace) throws SQLException {
+        Trail trail = nearest(entries, namespace);
+        return trail.entries().size() > namespace.length() ? trail : null;
+    }
+
+    /** The deepest level that exists. */
+    Trail nearest(Entries entries, Namespace namespace) throws SQLException {
+        Trail trail = Trail.of(database);
+        for (String level : namespace.levels()) {
+            Entry child = entries.find(trail.last().id(), Entry.Kind.NAMESPACE, level);
+            if (child == null) {
+                break;
+            }
+            trail = trail.to(child);
         }
-        return entry;
+        return trail;
     }
 
     /** Never the empty one, which holds only namespaces. */
-    Entry requireNamespace(Entries entries, Namespace namespace) throws SQLException {
-        Entry entry = namespace.isEmpty() ? null : namespace(entries, namespace);
-        if (entry == null) {
+    Trail requireNamespace(Entries entries, Namespace namespace) throws SQLException {
+        Trail trail = namespace.isEmpty() ? null : namespace(entries, namespace);
+        if (trail == null || !Rights.sees(entries, principal, trail)) {
             throw CatalogErrors.noNamespace(namespace);
         }
-        return entry;
+        return trail;
     }
 
     /** Makes the levels that are missing. */
-    Entry makeNamespace(Entries entries, Namespace namespace) throws SQLException {
+    Trail makeNamespace(Entries entries, Namespace namespace) throws SQLException {
         if (namespace.length() > DEEPEST) {
             throw CatalogErrors.tooDeep();
         }
-        Entry entry = database;
-        for (String level : namespace.levels()) {
-            Entry child = entries.find(entry.id(), Entry.Kind.NAMESPACE, level);
-            if (child == null) {
-                child = Entry.create(entry.id(), Entry.Kind.NAMESPACE, valid(level), Map.of());
-                entries.insert(child);
-            }
-            entry = child;
+        Trail trail = nearest(entries, namespace);
+        for (int level = trail.entries().size() - 1; level < namespace.length(); level++) {
+            trail = add(entries, trail, Entry.Kind.NAMESPACE, namespace.level(level), Map.of());
         }
-        return entry;
+        return trail;
     }
 
-    /** The table, mirror or view of this name, or null. */
-    @Nullable
-    Entry relation(Entries entries, TableIdentifier name) throws SQLException {
-        Entry parent = namespace(entries, name.namespace());
-        return parent == null ? null : entries.find(parent.id(), Entry.Kind.TABLE, name.name());
+    /** What the principal sees in a database or a namespace. */
+    List<Entry> children(Entries entries, Trail parent, ObjectType type) throws SQLException {
+        Rights rights = Rights.of(entries, principal);
+        return entries.children(parent.last().id()).stream()
+                .filter(child -> child.kind().type == type && rights.sees(parent.to(child)))
+                .toList();
     }
 
+    /** The table or view of this name, or null. Grants do not count. */
     @Nullable
-    Entry relation(Store store, TableIdentifier name) {
-        return store.read(entries -> Optional.ofNullable(relation(entries, name)))
-                .orElse(null);
+    Entry occupant(Entries entries, TableIdentifier name) throws SQLException {
+        Trail trail = trail(entries, name);
+        return trail == null ? null : trail.last();
+    }
+
+    /** Null unless the name is that of such a thing, and the principal sees it. */
+    @Nullable
+    Trail relation(Entries entries, TableIdentifier name, ObjectType type) throws SQLException {
+        Trail trail = trail(entries, name);
+        return trail != null && trail.last().kind().type == type && Rights.sees(entries, principal, trail)
+                ? trail
+                : null;
     }
 
     /** Refuses a name that is taken, or whose namespace is missing. */
-    void addRelation(Entries entries, TableIdentifier name, Entry.Kind kind, Map<String, String> body)
+    Trail addRelation(Entries entries, TableIdentifier name, Entry.Kind kind, Map<String, String> body)
             throws SQLException {
-        Entry parent = requireNamespace(entries, name.namespace());
-        Entry rival = entries.find(parent.id(), kind, name.name());
+        Trail parent = requireNamespace(entries, name.namespace());
+        Rights.require(entries, principal, parent, Privilege.toCreate(kind.type));
+        Entry rival = entries.find(parent.last().id(), kind, name.name());
         if (rival != null) {
             throw CatalogErrors.exists(kind, rival, name);
         }
-        entries.insert(Entry.create(parent.id(), kind, valid(name.name()), body));
+        return add(entries, parent, kind, name.name(), body);
     }
 
     static String valid(String name) {
@@ -80,5 +101,24 @@ record Tree(Entry database) {
             throw CatalogErrors.badName("holds a control character, or half a surrogate pair");
         }
         return name;
+    }
+
+    private Trail add(Entries entries, Trail parent, Entry.Kind kind, String name, Map<String, String> body)
+            throws SQLException {
+        Rights.require(entries, principal, parent, Privilege.toCreate(kind.type));
+        // The database was read before this transaction.
+        if (entries.withId(database.id()) == null) {
+            throw CatalogErrors.noNamespace(parent.namespace());
+        }
+        Trail made = parent.to(Entry.create(parent.last().id(), kind, valid(name), body));
+        entries.insert(made.last());
+        entries.grants().welcome(made, principal);
+        return made;
+    }
+
+    private @Nullable Trail trail(Entries entries, TableIdentifier name) throws SQLException {
+        Trail parent = namespace(entries, name.namespace());
+        Entry entry = parent == null ? null : entries.find(parent.last().id(), Entry.Kind.TABLE, name.name());
+        return parent == null || entry == null ? null : parent.to(entry);
     }
 }

@@ -4,8 +4,6 @@ import dev.firth.parity.CompareOptions;
 import dev.firth.parity.CompareReport;
 import dev.firth.parity.Comparison;
 import dev.firth.parity.Side;
-import dev.firth.rows.Connection;
-import dev.firth.rows.Connections;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.address.Tables;
 import dev.firth.storage.ErrorCode;
@@ -29,7 +27,7 @@ import picocli.CommandLine.Parameters;
         abbreviateSynopsis = true,
         sortOptions = false)
 final class CompareCommand implements Subcommand {
-    @Parameters(index = "0", paramLabel = "LEFT", description = "A path, a URI, or conn:NAME/...")
+    @Parameters(index = "0", paramLabel = "LEFT", description = "A path, a URI, db.schema.table, or conn:NAME/...")
     String left = "";
 
     @Parameters(index = "1", paramLabel = "RIGHT", description = "The table to hold it against.")
@@ -80,6 +78,14 @@ final class CompareCommand implements Subcommand {
             description = "The same for the right side alone.")
     List<String> rightRead = new ArrayList<>();
 
+    @Option(
+            names = "--store",
+            order = 52,
+            paramLabel = "JDBC_URL",
+            description = "The PostgreSQL that holds the catalog. Default: SQLite in the home, if it is there.")
+    @Nullable
+    String storeUrl;
+
     @Mixin
     final CompareFlags flags = new CompareFlags();
 
@@ -93,11 +99,12 @@ final class CompareCommand implements Subcommand {
     public int run(Session session) {
         CompareOptions options =
                 flags.options().reportingTo(rows -> session.console().progress(rows, "row"));
-        Side one = side(left, leftAt, leftQuery, "--left-read", leftRead);
-        Side other = side(right, rightAt, rightQuery, "--right-read", rightRead);
         CompareReport report;
         try (ObjectStore store = storage.openStore(session);
-                Tables tables = new Tables(store, name -> connection(name, session))) {
+                Names names = new Names(Home.of(common, session), session, store, storeUrl);
+                Tables tables = new Tables(store, names::connection)) {
+            Side one = side(names.resolve(left, tables), leftAt, leftQuery, "--left-read", leftRead);
+            Side other = side(names.resolve(right, tables), rightAt, rightQuery, "--right-read", rightRead);
             report = Comparison.run(tables, one, other, options);
         }
         if (session.json()) {
@@ -107,11 +114,6 @@ final class CompareCommand implements Subcommand {
             CompareText.lines(report, flags.diff).forEach(session.console()::line);
         }
         return report.status().exitCode();
-    }
-
-    private Connection connection(String name, Session session) {
-        return Connections.load(Home.of(common, session).connections(), session.environment())
-                .get(name);
     }
 
     private Side side(String address, @Nullable String at, @Nullable String query, String flag, List<String> own) {

@@ -61,8 +61,13 @@ final class Console {
         }
     }
 
+    /** Whether a person types the input and sees the output. */
+    boolean isInteractive() {
+        return terminal && Boolean.getBoolean("firth.keyboard");
+    }
+
     /** Names come from tables that others write, so their control characters must not reach a terminal. */
-    private void print(PrintWriter writer, String text) {
+    static String safe(String text) {
         StringBuilder safe = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
@@ -72,7 +77,11 @@ final class Console {
                 safe.append(c);
             }
         }
-        write(writer, safe.toString());
+        return safe.toString();
+    }
+
+    private void print(PrintWriter writer, String text) {
+        write(writer, safe(text));
     }
 
     private synchronized void write(PrintWriter writer, String line) {

@@ -21,7 +21,7 @@ import picocli.CommandLine.ParseResult;
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nStart with 'firth demo'. 'firth COMMAND --help' lists a command's flags.")
 final class Firth {
-    private static final List<String> COMMANDS = List.of("demo", "sync", "inspect", "compare", "serve");
+    private static final List<String> COMMANDS = List.of("demo", "sync", "inspect", "compare", "sql", "serve");
 
     @Mixin
     final CommonFlags common = new CommonFlags();
@@ -96,6 +96,7 @@ final class Firth {
             case "demo" -> new DemoCommand();
             case "sync" -> new SyncCommand();
             case "compare" -> new CompareCommand();
+            case "sql" -> new SqlCommand();
             case "serve" -> new ServeCommand();
             default -> new InspectCommand();
         };

@@ -1,5 +1,7 @@
 package dev.firth.cli;
 
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import dev.firth.storage.Secret;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,6 +14,8 @@ import java.util.HexFormat;
 /** The folder of Firth's own files. */
 record Home(Path folder) {
     static final String TOKEN_VARIABLE = "FIRTH_TOKEN";
+
+    private static final String STORE = "catalog.db";
 
     static Home of(CommonFlags flags, Session session) {
         Path named = flags.home(session);
@@ -34,30 +38,55 @@ record Home(Path folder) {
     /** Makes the folder if need be. */
     Path store() {
         try {
-            return Files.createDirectories(folder).resolve("catalog.db");
+            return Files.createDirectories(folder).resolve(STORE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** The administrator's token from its file, which the first call makes, readable by its owner alone. */
+    boolean hasStore() {
+        return Files.exists(folder.resolve(STORE));
+    }
+
+    /** The administrator's token. */
     Secret token() {
+        return secret(tokenFile());
+    }
+
+    /** Refuses a token that no header could carry. */
+    Secret checked(Secret token) {
+        if (!token.reveal().matches("[!-~]+")) {
+            throw new FirthException(
+                    ErrorCode.USAGE,
+                    "The token is empty, or is not plain ASCII",
+                    "Correct " + TOKEN_VARIABLE + " or " + tokenFile());
+        }
+        return token;
+    }
+
+    /** What encrypts the secrets in the store. */
+    Secret key() {
+        return secret(folder.resolve("key"));
+    }
+
+    /** From its file, which the first call makes, readable by its owner alone. */
+    private Secret secret(Path file) {
         try {
-            if (!Files.exists(tokenFile())) {
+            if (!Files.exists(file)) {
                 byte[] random = new byte[32];
                 new SecureRandom().nextBytes(random);
                 Path draft = Files.createTempFile(Files.createDirectories(folder), "token", null);
                 try {
-                    // A link fails if the name is taken, so servers that start together agree on one token.
+                    // A link fails if the name is taken, so processes that start together agree.
                     Files.createLink(
-                            tokenFile(), Files.writeString(draft, HexFormat.of().formatHex(random) + "\n"));
+                            file, Files.writeString(draft, HexFormat.of().formatHex(random) + "\n"));
                 } catch (FileAlreadyExistsException e) {
-                    // Another server's token is as good.
+                    // Another process's is as good.
                 } finally {
                     Files.delete(draft);
                 }
             }
-            return new Secret(Files.readString(tokenFile()).strip());
+            return new Secret(Files.readString(file).strip());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -71,22 +71,8 @@ final class ServeCommand implements Subcommand {
     @Nullable
     Path keyStore;
 
-    @Option(
-            names = "--store",
-            order = 23,
-            paramLabel = "JDBC_URL",
-            description =
-                    "A PostgreSQL that servers share, whose password may be FIRTH_STORE_PASSWORD. Default: SQLite in the home.")
-    @Nullable
-    String storeUrl;
-
-    @Option(
-            names = "--warehouse",
-            order = 24,
-            paramLabel = "DIR",
-            description = "Where new Iceberg tables go. Default: the home's 'warehouse'.")
-    @Nullable
-    String warehouse;
+    @Mixin
+    final CatalogFlags catalogFlags = new CatalogFlags();
 
     @Mixin
     final SettingFlags settings = new SettingFlags();
@@ -107,44 +93,36 @@ final class ServeCommand implements Subcommand {
                 "--to needs exactly one --lake",
                 "Leave it out to keep each mirror in its table");
         Home home = Home.of(common, session);
-        Secret given = secret(session, Home.TOKEN_VARIABLE);
-        Secret token = given == null ? home.token() : given;
-        require(
-                token.reveal().matches("[!-~]+"),
-                "The administrator's token is empty, or is not plain ASCII",
-                "Correct FIRTH_TOKEN or " + home.tokenFile());
+        Secret given = session.secret(Home.TOKEN_VARIABLE);
+        Secret token = home.checked(given == null ? home.token() : given);
+        Catalog.Settings brought = catalogFlags.settings(home, session);
         warnIfExposed(token, session.console());
         Server.Tls tls = keyStore == null
                 ? null
                 : new Server.Tls(
-                        keyStore, Objects.requireNonNullElse(secret(session, "FIRTH_TLS_PASSWORD"), new Secret("")));
+                        keyStore, Objects.requireNonNullElse(session.secret("FIRTH_TLS_PASSWORD"), new Secret("")));
         Server.Settings listening =
                 new Server.Settings(address, port, token, tls, bug -> report(bug, session.console()));
         try (Shutdown shutdown = new Shutdown();
                 ObjectStore files = settings.storage.openStore(session);
-                Store store = storeUrl == null
-                        ? Store.embedded(home.store())
-                        : Store.open(new Secret(storeUrl), secret(session, "FIRTH_STORE_PASSWORD"));
-                Catalog catalog = new Catalog(store, files, served(files, home, pause));
-                Server server = new Server(catalog, listening)) {
-            announce(server, catalog.refreshes().size(), given == null ? home.tokenFile() : null, session);
-            shutdown.await();
+                Store store = catalogFlags.openStore(home, session);
+                Catalog catalog = new Catalog(store, files, brought)) {
+            catalog.serve(roots(files), settings.options(), pause);
+            try (Server server = new Server(catalog, listening)) {
+                announce(server, catalog.refreshes().size(), given == null ? home.tokenFile() : null, session);
+                shutdown.await();
+            }
         }
         return 0;
     }
 
-    private Catalog.Settings served(ObjectStore files, Home home, Duration pause) {
-        List<Lake> roots = lakes.stream()
+    private List<Lake> roots(ObjectStore files) {
+        return lakes.stream()
                 .map(Location::parse)
                 .distinct()
                 .map(root ->
                         to == null ? Lake.at(files, root) : Lake.at(files, root).to(Location.parse(to)))
                 .toList();
-        return new Catalog.Settings(
-                warehouse == null ? Location.of(home.warehouse()) : Location.parse(warehouse),
-                roots,
-                settings.options(),
-                pause);
     }
 
     private void announce(Server server, int tables, @Nullable Path tokenFile, Session session) {
@@ -165,7 +143,7 @@ final class ServeCommand implements Subcommand {
         session.console().line("Token: " + (tokenFile == null ? Home.TOKEN_VARIABLE : "in " + tokenFile));
         if (!lakes.isEmpty()) {
             session.console()
-                    .line("Found " + Console.count(tables, "Delta table") + ". Their state: " + server.url()
+                    .line("Serving " + Console.count(tables, "table") + ". Their state: " + server.url()
                             + "/api/mirrors");
         }
     }
@@ -191,11 +169,6 @@ final class ServeCommand implements Subcommand {
     private static void report(Throwable bug, Console console) {
         bug.printStackTrace(console.err);
         console.err.flush();
-    }
-
-    private static @Nullable Secret secret(Session session, String variable) {
-        String value = session.environment().getOrDefault(variable, "");
-        return value.isEmpty() ? null : new Secret(value);
     }
 
     private static void require(boolean holds, String message, String hint) {

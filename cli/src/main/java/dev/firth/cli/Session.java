@@ -1,10 +1,19 @@
 package dev.firth.cli;
 
+import dev.firth.storage.Secret;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a command is given besides its flags.
  *
  * @param json whether results and errors go to stdout as JSON
  */
-record Session(Console console, Map<String, String> environment, boolean json) {}
+record Session(Console console, Map<String, String> environment, boolean json) {
+    /** A variable's value, unless it is empty. */
+    @Nullable
+    Secret secret(String variable) {
+        String value = environment.getOrDefault(variable, "");
+        return value.isEmpty() ? null : new Secret(value);
+    }
+}

@@ -11,4 +11,9 @@ import org.jspecify.annotations.Nullable;
 public record Rows(List<Heading> columns, List<List<@Nullable Object>> values) {
     /** The type is as SQL spells it, in lower case, such as {@code decimal(9,2)}. */
     public record Heading(String name, String type) {}
+
+    /** Whether it only tells what a statement did, in one line or more. */
+    public boolean isStatus() {
+        return columns.equals(List.of(new Heading("status", "status")));
+    }
 }

@@ -20,8 +20,7 @@ import java.util.stream.Collectors;
 public final class Connections {
     private static final String STORAGE = "storage";
     private static final String ROOT = "root";
-    private static final List<String> TYPES =
-            List.of(STORAGE, "postgresql", "trino", "snowflake", "databricks", "jdbc");
+    public static final List<String> TYPES = List.of(STORAGE, "postgresql", "trino", "snowflake", "databricks", "jdbc");
     /** The keys that name local files, which are taken from the folder of connections.yaml. */
     private static final Pattern PATH_KEY =
             Pattern.compile("root|private-key-file|gcs\\.service-account-file|driver(\\.\\d+)?");
@@ -41,6 +40,10 @@ public final class Connections {
         Path absolute = file.toAbsolutePath();
         return new Connections(
                 absolute, Files.notExists(absolute) ? Map.of() : ConnectionsFile.read(absolute), environment);
+    }
+
+    public boolean has(String name) {
+        return defined.containsKey(name);
     }
 
     /** The connection, with its references to variables and files resolved. Its settings leave out {@code type}. */

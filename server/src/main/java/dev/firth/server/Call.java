@@ -2,6 +2,7 @@ package dev.firth.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firth.catalog.Principal;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.ArrayList;
@@ -21,6 +22,8 @@ final class Call {
     private final Request request;
     private final List<String> segments = new ArrayList<>();
     private final Map<String, String> query;
+    private @Nullable Principal principal;
+    private String subject = "";
 
     Call(Request request) {
         this.request = request;
@@ -35,6 +38,41 @@ final class Call {
 
     String method() {
         return request.getMethod();
+    }
+
+    boolean reads() {
+        return method().equals("GET") || method().equals("HEAD");
+    }
+
+    boolean isBelow(String first) {
+        return !segments.isEmpty() && segments.get(0).equals(first);
+    }
+
+    void signIn(Principal caller) {
+        principal = caller;
+    }
+
+    boolean isSignedIn() {
+        return principal != null;
+    }
+
+    Principal principal() {
+        return Objects.requireNonNull(principal);
+    }
+
+    /** The client's address. */
+    String source() {
+        return Request.getRemoteAddr(request);
+    }
+
+    /** Notes the names that the body has and the path has not. */
+    void concerns(Object names) {
+        subject = " " + names;
+    }
+
+    /** For the audit log. */
+    String action() {
+        return method() + " /" + String.join("/", segments).replace('\u001F', '.') + subject;
     }
 
     List<String> segments() {

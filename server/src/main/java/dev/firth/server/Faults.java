@@ -56,6 +56,8 @@ final class Faults {
         if (cause.code() == ErrorCode.INTERNAL) {
             bugs.accept(failure);
             return error(500, "ServiceFailureException", "INTERNAL: Firth hit a bug, which the server's log shows");
+        } else if (cause.code() == ErrorCode.NOT_GRANTED || cause.code() == ErrorCode.READ_ONLY) {
+            return error(403, "ForbiddenException", message);
         } else if (cause.code().isRefusal()) {
             // Never 404: a client would take a table that cannot be mirrored for one that does not exist.
             return error(400, "BadRequestException", message);
@@ -63,6 +65,31 @@ final class Faults {
         return cause.code() == ErrorCode.PUBLISH_UNKNOWN
                 ? error(500, "CommitStateUnknownException", message)
                 : error(503, "ServiceUnavailableException", message);
+    }
+
+    /** For Firth's own API, whose errors are those of the command line. {@code fields} go beside the error. */
+    static Reply ofApi(Throwable failure, Map<String, @Nullable Object> fields, Consumer<Throwable> bugs) {
+        FirthException cause = FirthException.of(failure);
+        int status = switch (cause.code()) {
+            case NOT_GRANTED, READ_ONLY -> 403;
+            case NO_SUCH_OBJECT -> 404;
+            case ALREADY_EXISTS, IN_USE, PUBLISH_CONTENDED -> 409;
+            case INTERNAL, PUBLISH_UNKNOWN -> 500;
+            default -> cause.code().isRefusal() ? 400 : 503;
+        };
+        if (failure instanceof Refusal refusal) {
+            status = refusal.status;
+            cause = new FirthException(
+                    status == 401 ? ErrorCode.NOT_GRANTED : status == 413 ? ErrorCode.LIMIT_EXCEEDED : ErrorCode.USAGE,
+                    String.valueOf(refusal.getMessage()),
+                    status == 401 ? "Use the administrator's token, or a user's" : "Correct the request");
+        } else if (cause.code() == ErrorCode.INTERNAL) {
+            bugs.accept(failure);
+            cause = new FirthException(ErrorCode.INTERNAL, "Firth hit a bug", "Report what the server's log shows");
+        }
+        Map<String, @Nullable Object> body = Json.object("error", cause.fields());
+        body.putAll(fields);
+        return status == 401 ? Reply.of(status, body).with("WWW-Authenticate", "Bearer") : Reply.of(status, body);
     }
 
     static Reply error(int status, String type, @Nullable String message) {

@@ -51,6 +51,7 @@ final class IcebergRoutes {
     IcebergRoutes(Catalog catalog) {
         this.catalog = catalog;
         add(Endpoint.V1_LOAD_TABLE, TableRoutes::load);
+        add(Endpoint.V1_TABLE_CREDENTIALS, TableRoutes::credentials);
         add(Endpoint.V1_TABLE_EXISTS, TableRoutes::exists);
         add(Endpoint.V1_CREATE_TABLE, TableRoutes::create);
         add(Endpoint.V1_UPDATE_TABLE, TableRoutes::commit);
@@ -79,7 +80,7 @@ final class IcebergRoutes {
             Map<String, String> names = route.match(path);
             known |= names != null;
             if (names != null && route.endpoint.httpMethod().equals(call.method())) {
-                return route.handler.apply(new Target(call, database(names.get("{prefix}")), names));
+                return route.handler.apply(new Target(call, database(names.get("{prefix}"), call), names));
             }
         }
         throw known
@@ -145,20 +146,20 @@ final class IcebergRoutes {
 
     private Reply config(Call call) {
         String warehouse = call.query("warehouse");
-        Database database = database(warehouse == null || warehouse.isEmpty() ? Catalog.DATABASE : warehouse);
+        Database database = database(warehouse == null || warehouse.isEmpty() ? Catalog.DATABASE : warehouse, call);
         return Reply.ok(Json.object(
                 "defaults", Map.of(),
-                "overrides", Map.of("prefix", database.name()),
+                "overrides", Map.of("prefix", Vending.escaped(database.name())),
                 "endpoints", routes.stream().map(Route::endpoint).toList()));
     }
 
-    private Database database(@Nullable String name) {
-        Database database = name == null ? null : catalog.database(name);
+    private Database database(@Nullable String name, Call call) {
+        Database database = name == null ? null : catalog.database(name, call.principal());
         if (database == null) {
             throw new Refusal(
                     404,
                     "NoSuchWarehouseException",
-                    "Warehouse does not exist: " + name + ". Leave it out, or give " + Catalog.DATABASE);
+                    "Warehouse does not exist: " + name + ". Give the name of a database that you were granted");
         }
         return database;
     }

@@ -1,9 +1,8 @@
 package dev.firth.server;
 
+import dev.firth.catalog.Audit;
 import dev.firth.catalog.Catalog;
-import dev.firth.catalog.RefreshStatus;
 import dev.firth.formats.Json;
-import dev.firth.storage.FirthException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -13,30 +12,28 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
-/** Answers every request. Only the health check and the token endpoint do without a token. */
+/** Answers every request, and notes it in the audit log. Only the health check and the token endpoint need no token. */
 final class Router extends Handler.Abstract {
-    private final Catalog catalog;
+    private static final List<String> SIGN_IN = List.of("iceberg", "v1", "oauth", "tokens");
+
+    private final Audit audit;
     private final Tokens tokens;
     private final IcebergRoutes iceberg;
+    private final ApiRoutes api;
     private final Consumer<Throwable> bugs;
 
     Router(Catalog catalog, Tokens tokens, Consumer<Throwable> bugs) {
-        this.catalog = catalog;
+        this.audit = catalog.audit();
         this.tokens = tokens;
         this.iceberg = new IcebergRoutes(catalog);
+        this.api = new ApiRoutes(catalog, bugs);
         this.bugs = bugs;
     }
 
     @Override
     public boolean handle(Request request, Response response, Callback callback) {
-        Reply reply;
-        try {
-            reply = route(new Call(request));
-        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            reply = Faults.reply(e, bugs);
-        }
-        Reply answer = reply;
-        Drain.rest(request, whole -> send(whole ? answer : answer.with("Connection", "close"), response, callback));
+        Reply reply = answer(request);
+        Drain.rest(request, whole -> send(whole ? reply : reply.with("Connection", "close"), response, callback));
         return true;
     }
 
@@ -51,43 +48,52 @@ final class Router extends Handler.Abstract {
         return true;
     }
 
+    private Reply answer(Request request) {
+        Call call = null;
+        Reply reply;
+        try {
+            call = new Call(request);
+            reply = route(call);
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            reply = call != null && call.isBelow("api") ? Faults.ofApi(e, Map.of(), bugs) : Faults.reply(e, bugs);
+        }
+        if (call != null) {
+            note(call, reply.status());
+        }
+        return reply;
+    }
+
     private Reply route(Call call) {
         List<String> path = call.segments();
-        boolean reads = call.method().equals("GET") || call.method().equals("HEAD");
-        if (reads && path.equals(List.of("health"))) {
+        if (call.reads() && path.equals(List.of("health"))) {
             return Reply.ok(Json.object("status", "ok"));
-        } else if (call.method().equals("POST") && path.equals(List.of("iceberg", "v1", "oauth", "tokens"))) {
+        } else if (call.method().equals("POST") && path.equals(SIGN_IN)) {
             return tokens.grant(call);
         }
-        tokens.authenticate(call);
-        if (!path.isEmpty() && path.get(0).equals("iceberg")) {
+        call.signIn(tokens.authenticate(call));
+        if (call.isBelow("iceberg")) {
             return iceberg.handle(call, path.subList(1, path.size()));
-        } else if (reads && path.equals(List.of("api", "mirrors"))) {
-            return Reply.ok(Json.object(
-                    "mirrors",
-                    catalog.refreshes().stream().map(Router::describe).toList()));
+        } else if (call.isBelow("api")) {
+            return api.handle(call, path.subList(1, path.size()));
         }
         throw new Refusal(404, "NotFoundException", "There is no such route. The Iceberg catalog is at /iceberg");
     }
 
-    private static Map<String, ?> describe(RefreshStatus status) {
-        FirthException failure = status.failure();
-        return Json.object(
-                "name", status.name(),
-                "delta_location", status.table(),
-                "state", state(status),
-                "delta_version", status.deltaVersion(),
-                "metadata_location", status.metadata(),
-                "checked_at", status.checked(),
-                "failures", status.failures(),
-                "error", failure == null ? null : failure.fields(),
-                "warnings", status.warnings());
-    }
-
-    private static String state(RefreshStatus status) {
-        if (status.failure() != null) {
-            return "failing";
+    /** Statements note themselves. What a stranger sent is left out, since it is neither trusted nor bounded. */
+    private void note(Call call, int status) {
+        List<String> path = call.segments();
+        String outcome = status < 400 ? Audit.DONE : "HTTP " + status;
+        if (status == 401) {
+            audit.note(new Audit.Event("", path.equals(SIGN_IN) ? "sign in" : "call", outcome, call.source()));
+        } else if (call.isSignedIn() && call.isBelow("iceberg")) {
+            String action = path.equals(SIGN_IN) ? "sign in" : call.action();
+            Audit.Event event = new Audit.Event(call.principal().name(), action, outcome, call.source());
+            boolean isMetrics = path.size() == 8 && path.get(7).equals("metrics");
+            if (!call.reads() && status < 400 && !isMetrics && !path.equals(SIGN_IN)) {
+                audit.change(event);
+            } else if (!isMetrics && (path.size() > 6 || !call.reads() || status >= 400)) {
+                audit.note(event);
+            }
         }
-        return status.checked() == null ? "starting" : "running";
     }
 }

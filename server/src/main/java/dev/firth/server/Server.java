@@ -63,8 +63,8 @@ public final class Server implements AutoCloseable {
         connector.setPort(settings.port);
         connector.setShutdownIdleTimeout(100);
         jetty.addConnector(connector);
-        jetty.setHandler(
-                new GracefulHandler(new Router(catalog, new Tokens(settings.token, Clock.systemUTC()), settings.bugs)));
+        jetty.setHandler(new GracefulHandler(
+                new Router(catalog, new Tokens(settings.token, catalog.accounts(), Clock.systemUTC()), settings.bugs)));
         jetty.setErrorHandler((request, response, callback) -> Router.send(
                 Faults.error(
                         response.getStatus(), "BadRequestException", "The request is no valid HTTP, or is too large"),

@@ -2,9 +2,10 @@ package dev.firth.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firth.catalog.Commits;
+import dev.firth.catalog.Database;
 import dev.firth.catalog.LoadedTable;
 import dev.firth.formats.Json;
+import dev.firth.storage.Lease;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
@@ -13,13 +14,12 @@ import java.util.Objects;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.rest.CatalogHandlers;
 import org.apache.iceberg.rest.requests.CommitTransactionRequest;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
-import org.apache.iceberg.rest.responses.LoadTableResponse;
+import org.jspecify.annotations.Nullable;
 
 /** The calls on tables that are more than a hand-over to Iceberg's own handlers. */
 final class TableRoutes {
@@ -32,29 +32,28 @@ final class TableRoutes {
         if (!mode.equals("all") && !mode.equals("refs")) {
             throw Refusal.badRequest("snapshots must be all or refs");
         }
-        LoadedTable table = target.database().load(target.relation());
-        String tag = '"' + table.version() + "-" + mode + '"';
+        Database.Opened opened = target.database().load(target.relation());
+        LoadedTable table = opened.table();
+        List<Lease> leases = Vending.isAsked(target.call()) ? target.database().lease(opened) : List.of();
+        String tag = '"' + table.version() + "-" + mode + Vending.tag(leases) + '"';
         if (Objects.requireNonNullElse(target.call().header("If-None-Match"), "")
                 .contains(tag)) {
             return new Reply(304, Map.of("ETag", tag), null);
         }
-        byte[] metadata = table.json().get();
-        if (mode.equals("refs")) {
-            TableMetadata whole = TableMetadataParser.fromJson(table.location(), new String(metadata, UTF_8));
-            return loaded(TableMetadata.buildFrom(whole)
-                            .withMetadataLocation(table.location())
-                            .suppressHistoricalSnapshots()
-                            .build())
-                    .with("ETag", tag);
-        }
-        byte[] head = ("{\"metadata-location\":" + Json.write(table.location()) + ",\"config\":{},\"metadata\":")
-                .getBytes(UTF_8);
-        byte[] body = ByteBuffer.allocate(head.length + metadata.length + 1)
-                .put(head)
-                .put(metadata)
-                .put((byte) '}')
-                .array();
-        return new Reply(200, Map.of("ETag", tag), body);
+        byte[] metadata = mode.equals("all")
+                ? table.json().get()
+                : json(TableMetadata.buildFrom(table.parse())
+                        .withMetadataLocation(table.location())
+                        .suppressHistoricalSnapshots()
+                        .build());
+        return loaded(table.location(), metadata, Vending.fields(target, target.relation(), leases))
+                .with("ETag", tag);
+    }
+
+    static Reply credentials(Target target) {
+        List<Lease> leases = target.database().lease(target.database().load(target.relation()));
+        return Reply.ok(Json.object("storage-credentials", Vending.credentials(leases)))
+                .with("Cache-Control", "no-store");
     }
 
     static Reply exists(Target target) {
@@ -67,25 +66,21 @@ final class TableRoutes {
     static Reply create(Target target) {
         CreateTableRequest request = target.read(CreateTableRequest.class);
         TableIdentifier name = TableIdentifier.of(target.namespace(), request.name());
-        if (target.database().hasTable(name)) {
-            throw new AlreadyExistsException("Table already exists: %s", name);
-        }
-        CatalogHandlers.namespaceExists(target.database().namespaces(), target.namespace());
-        return Wire.reply(
-                request.stageCreate()
-                        ? CatalogHandlers.stageTableCreate(target.database().relations(), target.namespace(), request)
-                        : CatalogHandlers.createTable(target.database().relations(), target.namespace(), request));
+        Database.Made made = target.database().create(target.namespace(), request);
+        List<Lease> leases = Vending.isAsked(target.call()) ? made.lease() : List.of();
+        return loaded(
+                made.metadata().metadataFileLocation(), json(made.metadata()), Vending.fields(target, name, leases));
     }
 
     static Reply commit(Target target) {
-        Commits.Change change = change(target.relation(), target.read(UpdateTableRequest.class));
-        return loaded(target.database().commits().apply(List.of(change)).get(0));
+        Database.Change change = change(target.relation(), target.read(UpdateTableRequest.class));
+        TableMetadata table = target.database().commit(List.of(change)).get(0);
+        return loaded(table.metadataFileLocation(), json(table), Json.object());
     }
 
     static Reply commitAll(Target target) {
         target.database()
-                .commits()
-                .apply(target.read(CommitTransactionRequest.class).tableChanges().stream()
+                .commit(target.read(CommitTransactionRequest.class).tableChanges().stream()
                         .map(request -> change(request.identifier(), request))
                         .toList());
         return Reply.NO_CONTENT;
@@ -100,12 +95,24 @@ final class TableRoutes {
         return Reply.NO_CONTENT;
     }
 
-    private static Commits.Change change(TableIdentifier table, UpdateTableRequest request) {
-        return new Commits.Change(table, request.requirements(), request.updates());
+    private static Database.Change change(TableIdentifier table, UpdateTableRequest request) {
+        return new Database.Change(table, request.requirements(), request.updates());
     }
 
-    private static Reply loaded(TableMetadata metadata) {
-        return Wire.reply(
-                LoadTableResponse.builder().withTableMetadata(metadata).build());
+    private static byte[] json(TableMetadata table) {
+        return TableMetadataParser.toJson(table).getBytes(UTF_8);
+    }
+
+    /** A staged table has no location. */
+    private static Reply loaded(@Nullable String location, byte[] metadata, Map<String, @Nullable Object> fields) {
+        fields.put("metadata-location", location);
+        String object = Json.write(fields);
+        byte[] head = (object.substring(0, object.length() - 1) + ",\"metadata\":").getBytes(UTF_8);
+        byte[] body = ByteBuffer.allocate(head.length + metadata.length + 1)
+                .put(head)
+                .put(metadata)
+                .put((byte) '}')
+                .array();
+        return new Reply(200, Map.of("Cache-Control", "no-store"), body);
     }
 }

@@ -5,6 +5,14 @@ import java.util.Map;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.RESTRequest;
+import org.apache.iceberg.rest.requests.CommitTransactionRequest;
+import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
+import org.apache.iceberg.rest.requests.CreateTableRequest;
+import org.apache.iceberg.rest.requests.CreateViewRequest;
+import org.apache.iceberg.rest.requests.RegisterTableRequest;
+import org.apache.iceberg.rest.requests.RegisterViewRequest;
+import org.apache.iceberg.rest.requests.RenameTableRequest;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.jspecify.annotations.Nullable;
 
 /** A call of the REST protocol, with the names in its path by their placeholders. */
@@ -22,6 +30,24 @@ record Target(Call call, Database database, Map<String, String> names) {
     }
 
     <T extends RESTRequest> T read(Class<T> type) {
-        return Wire.read(call, type);
+        T request = Wire.read(call, type);
+        if (request instanceof CreateTableRequest create) {
+            call.concerns(create.name());
+        } else if (request instanceof CreateViewRequest create) {
+            call.concerns(create.name());
+        } else if (request instanceof CreateNamespaceRequest create) {
+            call.concerns(create.namespace());
+        } else if (request instanceof RegisterTableRequest register) {
+            call.concerns(register.name());
+        } else if (request instanceof RegisterViewRequest register) {
+            call.concerns(register.name());
+        } else if (request instanceof RenameTableRequest rename) {
+            call.concerns(rename.source() + " to " + rename.destination());
+        } else if (request instanceof CommitTransactionRequest transaction) {
+            call.concerns(transaction.tableChanges().stream()
+                    .map(UpdateTableRequest::identifier)
+                    .toList());
+        }
+        return request;
     }
 }

@@ -2,6 +2,8 @@ package dev.firth.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firth.catalog.Accounts;
+import dev.firth.catalog.Principal;
 import dev.firth.formats.Json;
 import dev.firth.storage.Secret;
 import java.security.GeneralSecurityException;
@@ -17,28 +19,30 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who may call: whoever has the administrator's token, or an access token that was given for it. An access token is its
- * expiry, signed with the administrator's, so every server that has the one accepts the other and none stores anything.
+ * Who may call: whoever has the administrator's token, a user's token, or an access token that was given for a token or a
+ * password. An access token is signed with the administrator's, so every server that has the one accepts the other, and
+ * none stores anything. It ends when the credential that it was given for does.
  */
 final class Tokens {
-    static final String CLIENT = "admin";
-
     private static final Duration LIFETIME = Duration.ofHours(1);
     private static final String EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange";
-    private static final Pattern ACCESS_TOKEN = Pattern.compile("firth-(\\d{1,12})-[\\w-]+");
+    private static final Pattern ACCESS_TOKEN = Pattern.compile("firth-(\\d{1,12})\\.([0-9a-f-]{0,36})\\.[\\w-]+");
 
-    private final Secret administrator;
+    private final Accounts.Login administrator;
+    private final Accounts accounts;
     private final Clock clock;
 
-    Tokens(Secret administrator, Clock clock) {
-        this.administrator = administrator;
+    Tokens(Secret administrator, Accounts accounts, Clock clock) {
+        this.administrator = new Accounts.Login(Principal.ADMIN, "", administrator);
+        this.accounts = accounts;
         this.clock = clock;
     }
 
     /** Refuses a call that has no valid bearer token. */
-    void authenticate(Call call) {
+    Principal authenticate(Call call) {
         String token = credentials(call, "Bearer");
-        if (token == null || !accepts(token)) {
+        Accounts.Login login = token == null ? null : bearer(token);
+        if (login == null) {
             throw new Refusal(
                     401,
                     "NotAuthorizedException",
@@ -46,6 +50,7 @@ final class Tokens {
                             ? "Send a token, as in Authorization: Bearer TOKEN"
                             : "The token is wrong, or has expired");
         }
+        return login.principal();
     }
 
     /** OAuth2's token endpoint, whose errors have a shape of their own. */
@@ -54,14 +59,16 @@ final class Tokens {
         String type = form.getOrDefault("grant_type", "");
         if (!type.equals("client_credentials") && !type.equals(EXCHANGE)) {
             return error(400, "unsupported_grant_type", "Use client_credentials or a token exchange");
-        } else if (!isClient(call, form)
-                && !(type.equals(EXCHANGE) && accepts(form.getOrDefault("subject_token", "")))) {
-            return error(
-                    401, "invalid_client", "The client is " + CLIENT + ", and its secret the administrator's token");
         }
+        Accounts.Login login = type.equals(EXCHANGE) ? bearer(form.getOrDefault("subject_token", "")) : null;
+        login = login == null ? client(call, form) : login;
+        if (login == null) {
+            return error(401, "invalid_client", "The client is a user's name, and its secret a password or a token");
+        }
+        call.signIn(login.principal());
         return Reply.ok(Json.object(
                         "access_token",
-                        accessToken(clock.instant().plus(LIFETIME).getEpochSecond()),
+                        accessToken(login, clock.instant().plus(LIFETIME).getEpochSecond()),
                         "token_type",
                         "bearer",
                         "issued_token_type",
@@ -71,31 +78,48 @@ final class Tokens {
                 .with("Cache-Control", "no-store");
     }
 
-    private boolean accepts(String token) {
-        Matcher access = ACCESS_TOKEN.matcher(token);
-        long expiry = access.matches() ? Long.parseLong(access.group(1)) : 0;
-        return same(token, administrator.reveal())
-                || (expiry > clock.instant().getEpochSecond() && same(token, accessToken(expiry)));
-    }
-
-    private boolean isClient(Call call, Map<String, String> form) {
-        String basic = credentials(call, "Basic");
-        String given = form.getOrDefault("client_id", CLIENT) + ":" + form.getOrDefault("client_secret", "");
-        try {
-            given = basic == null ? given : new String(Base64.getDecoder().decode(basic), UTF_8);
-        } catch (IllegalArgumentException e) {
-            return false;
+    private Accounts.@Nullable Login bearer(String token) {
+        if (same(token, administrator.stamp().reveal())) {
+            return administrator;
         }
-        return same(given, CLIENT + ":" + administrator.reveal());
+        Matcher access = ACCESS_TOKEN.matcher(token);
+        if (!access.matches()) {
+            return accounts.withToken(token);
+        }
+        long expiry = Long.parseLong(access.group(1));
+        Accounts.Login login = access.group(2).isEmpty() ? administrator : accounts.resume(access.group(2));
+        return login != null && expiry > clock.instant().getEpochSecond() && same(token, accessToken(login, expiry))
+                ? login
+                : null;
     }
 
-    private String accessToken(long expiry) {
+    /** With no name, the secret must be a token. */
+    private Accounts.@Nullable Login client(Call call, Map<String, String> form) {
+        String basic = credentials(call, "Basic");
+        String[] given = {form.getOrDefault("client_id", ""), form.getOrDefault("client_secret", "")};
+        try {
+            given = basic == null ? given : new String(Base64.getDecoder().decode(basic), UTF_8).split(":", 2);
+        } catch (IllegalArgumentException e) {
+            return null;
+        }
+        if (given.length < 2 || given[1].isEmpty()) {
+            return null;
+        } else if (given[0].isEmpty()) {
+            return bearer(given[1]);
+        }
+        return given[0].equals(Principal.ADMIN.name())
+                        && same(given[1], administrator.stamp().reveal())
+                ? administrator
+                : accounts.withSecret(given[0], given[1]);
+    }
+
+    private String accessToken(Accounts.Login login, long expiry) {
         try {
             Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(administrator.reveal().getBytes(UTF_8), mac.getAlgorithm()));
-            byte[] signature = mac.doFinal((CLIENT + " " + expiry).getBytes(UTF_8));
-            return "firth-" + expiry + "-"
-                    + Base64.getUrlEncoder().withoutPadding().encodeToString(signature);
+            mac.init(new SecretKeySpec(administrator.stamp().reveal().getBytes(UTF_8), mac.getAlgorithm()));
+            String claim = "firth-" + expiry + "." + login.credential() + ".";
+            byte[] signature = mac.doFinal((claim + login.stamp().reveal()).getBytes(UTF_8));
+            return claim + Base64.getUrlEncoder().withoutPadding().encodeToString(signature);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }

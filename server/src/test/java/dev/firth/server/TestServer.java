@@ -7,6 +7,8 @@ import dev.firth.bridge.SyncOptions;
 import dev.firth.catalog.Catalog;
 import dev.firth.catalog.Store;
 import dev.firth.formats.Json;
+import dev.firth.query.Queries;
+import dev.firth.query.Rows;
 import dev.firth.rows.servers.Database;
 import dev.firth.rows.servers.PostgresServer;
 import dev.firth.storage.Location;
@@ -45,7 +47,11 @@ final class TestServer implements AutoCloseable {
     TestServer(Store store, ObjectStore files, Location warehouse, Duration interval, Lake... lakes) {
         this.store = store;
         this.catalog = new Catalog(
-                store, files, new Catalog.Settings(warehouse, List.of(lakes), SyncOptions.defaults(), interval));
+                store,
+                files,
+                new Catalog.Settings(
+                        warehouse, () -> new Secret("a key for tests"), Map.of(), Queries.Limits.DEFAULTS));
+        catalog.serve(List.of(lakes), SyncOptions.defaults(), interval);
         this.server = new Server(catalog, new Server.Settings("127.0.0.1", 0, new Secret(TOKEN), null, bugs::add));
     }
 
@@ -98,6 +104,14 @@ final class TestServer implements AutoCloseable {
         }
         return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
                 .join();
+    }
+
+    /** The rows of the last statement, all of which must work. */
+    List<List<Object>> sql(String statements) {
+        HttpResponse<String> reply = call("POST", "/api/statements", Json.write(Map.of("sql", statements)));
+        assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
+        List<Rows> results = SqlJson.resultsOf(json(reply));
+        return results.get(results.size() - 1).values();
     }
 
     HttpResponse<String> get(String path, String... headers) {

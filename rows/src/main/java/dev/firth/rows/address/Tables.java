@@ -30,6 +30,7 @@ public final class Tables implements AutoCloseable {
     private final Function<String, Connection> connections;
     private final Map<String, Connection> known = new ConcurrentHashMap<>();
     private final Map<String, ObjectStore> roots = new ConcurrentHashMap<>();
+    private final Map<Location, ObjectStore> bound = new ConcurrentHashMap<>();
     private final LongAdder bytes = new LongAdder();
     private final Set<String> warnings = new ConcurrentSkipListSet<>();
     private volatile boolean remote;
@@ -52,6 +53,12 @@ public final class Tables implements AutoCloseable {
         });
     }
 
+    /** The address of an Iceberg table's metadata file, which from now on is read with these files. They stay open. */
+    public String bind(Location metadata, ObjectStore files) {
+        bound.put(metadata, files);
+        return "iceberg:" + metadata;
+    }
+
     /** Pins the table now. The caller closes the source. */
     public Source open(String address, ReadOptions options) {
         Address parsed = Address.parse(address);
@@ -64,7 +71,7 @@ public final class Tables implements AutoCloseable {
         requireAbsent(options.query() != null, "A query", "files: it needs conn:NAME of a database");
         Location location = locate(parsed, connection);
         ObjectStore own = connection == null
-                ? store
+                ? bound.getOrDefault(location, store)
                 : roots.computeIfAbsent(connection.name(), name -> Connections.openStore(connection));
         if (!location.isLocal()) {
             remote = true;

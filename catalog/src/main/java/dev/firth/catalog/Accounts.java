@@ -1,0 +1,136 @@
+package dev.firth.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firth.query.Name;
+import dev.firth.storage.Secret;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.PBEKeySpec;
+import org.jspecify.annotations.Nullable;
+
+/** Tells who a token or a password belongs to. The store keeps only their hashes. */
+public final class Accounts {
+    static final String HASH = "hash";
+    static final String EXPIRES = "expires";
+    static final String DISABLED = "disabled";
+
+    private static final String TOKEN = "firth_pat_";
+    private static final Pattern TOKEN_FORM = Pattern.compile(TOKEN + "([0-9a-f-]{36})_[0-9a-f]{64}");
+    private static final int ROUNDS = 210_000;
+    /** So that guesses cannot take every core from those who are signed in. */
+    private static final Semaphore HASHING = new Semaphore(1, true);
+
+    private final Store store;
+
+    /**
+     * A principal that has proven itself.
+     *
+     * @param credential the id of the token or password that it used
+     * @param stamp a secret that changes when that does
+     */
+    public record Login(Principal principal, String credential, Secret stamp) {}
+
+    Accounts(Store store) {
+        this.store = store;
+    }
+
+    /** Null unless it is a user's token that is still valid. */
+    public @Nullable Login withToken(String token) {
+        Matcher form = TOKEN_FORM.matcher(token);
+        Login login = form.matches() ? resume(form.group(1)) : null;
+        return login != null && same(login.stamp.reveal(), hashOfToken(token)) ? login : null;
+    }
+
+    /** The secret is the user's password, or one of its tokens. */
+    public @Nullable Login withSecret(String user, String secret) {
+        Entry entry = store.find(entries -> {
+            Entry exact = entries.find(Entry.ROOT, Entry.Kind.USER, user);
+            return exact != null ? exact : entries.find(Entry.ROOT, Entry.Kind.USER, new Name(user, false));
+        });
+        if (secret.startsWith(TOKEN)) {
+            Login login = withToken(secret);
+            return login != null && entry != null && login.principal.id().equals(entry.id()) ? login : null;
+        }
+        Login login = entry == null ? null : resume(entry.id());
+        // An unknown user takes as long as a wrong password.
+        String[] stored = (login == null ? ROUNDS + ":00:" : login.stamp.reveal()).split(":", -1);
+        String given = hashOfPassword(secret, Integer.parseInt(stored[0]), stored[1]);
+        return login != null && same(login.stamp.reveal(), given) ? login : null;
+    }
+
+    /** Null once the credential is gone or has expired, or its user is disabled. It proves nothing by itself. */
+    public @Nullable Login resume(String credential) {
+        return store.find(entries -> {
+            Entry entry = entries.withId(credential);
+            Entry user = entry != null && entry.kind() == Entry.Kind.TOKEN ? entries.withId(entry.parent()) : entry;
+            if (entry == null
+                    || user == null
+                    || user.kind() != Entry.Kind.USER
+                    || user.is(DISABLED)
+                    || entry.optional(HASH) == null
+                    || (entry.optional(EXPIRES) != null
+                            && Instant.parse(entry.required(EXPIRES)).isBefore(Instant.now()))) {
+                return null;
+            }
+            Set<String> holders = entries.grants().withRoles(List.of(user.id(), Principal.EVERYONE));
+            return new Login(
+                    new Principal(user.id(), user.name(), holders), credential, new Secret(entry.required(HASH)));
+        });
+    }
+
+    /** Adds the administrator and the two roles that every store has, whose ids are their names. */
+    static void found(Entries entries) throws SQLException {
+        String admin = Principal.ADMIN.id();
+        for (String name : List.of(admin, Principal.ADMINISTRATORS, Principal.EVERYONE)) {
+            Entry.Kind kind = name.equals(admin) ? Entry.Kind.USER : Entry.Kind.ROLE;
+            entries.insert(new Entry(name, Entry.ROOT, kind, name, 1, Map.of()));
+        }
+        entries.grants().add(new Grants.Grant(Principal.ADMINISTRATORS, admin, Privilege.USAGE));
+    }
+
+    static boolean isBuiltIn(Entry entry) {
+        return Principal.ADMIN.holders().contains(entry.id());
+    }
+
+    static String newToken(Entry entry) {
+        return TOKEN + entry.id() + "_" + HexFormat.of().formatHex(Vault.random(32));
+    }
+
+    static String hashOfToken(String token) {
+        return HexFormat.of().formatHex(Vault.sha256(token));
+    }
+
+    static String hashOfPassword(String password) {
+        return hashOfPassword(password, ROUNDS, HexFormat.of().formatHex(Vault.random(16)));
+    }
+
+    private static String hashOfPassword(String password, int rounds, String salt) {
+        HASHING.acquireUninterruptibly();
+        try {
+            byte[] hash = SecretKeyFactory.getInstance("PBKDF2WithHmacSHA512")
+                    .generateSecret(new PBEKeySpec(
+                            password.toCharArray(), HexFormat.of().parseHex(salt), rounds, 256))
+                    .getEncoded();
+            return rounds + ":" + salt + ":" + HexFormat.of().formatHex(hash);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        } finally {
+            HASHING.release();
+        }
+    }
+
+    private static boolean same(String one, String other) {
+        return MessageDigest.isEqual(one.getBytes(UTF_8), other.getBytes(UTF_8));
+    }
+}

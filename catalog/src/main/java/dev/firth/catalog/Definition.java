@@ -1,0 +1,95 @@
+package dev.firth.catalog;
+
+import dev.firth.storage.Location;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** All that the store says about how to follow one table: its entry, and the entries that it uses. */
+record Definition(
+        Entry table,
+        @Nullable Entry volume,
+        @Nullable Entry metadataVolume,
+        @Nullable Entry integration) {
+    /** The Delta table, or the root of the Iceberg one. */
+    static final String LOCATION = "location";
+
+    /** The mirror's root. No two tables that statements made have the same. */
+    static final String MIRROR = Entry.USES + "mirror";
+
+    /** Of a table that a lake's search named: the lake's root, the path from there, and the folder of its mirrors. */
+    static final String LAKE = "lake";
+
+    static final String PATH = "path";
+    static final String MIRRORS = "mirrors";
+
+    /** Of a link: the metadata file, unless it follows the newest, and the id of its table. */
+    static final String METADATA = "metadata";
+
+    static final String TABLE_UUID = "table-uuid";
+
+    static final String AUTO_REFRESH = "auto-refresh";
+    static final String REFRESH_ON_LOAD = "refresh-on-load";
+
+    /** Of an integration. */
+    static final String FORMAT = "table-format";
+
+    static final String ENABLED = "enabled";
+    static final String INTERVAL = "refresh-interval-seconds";
+    static final int USUAL_INTERVAL = 30;
+
+    static Definition of(Entry table, Function<@Nullable String, @Nullable Entry> byId) {
+        return new Definition(
+                table,
+                byId.apply(table.optional(Entry.VOLUME)),
+                byId.apply(table.optional(Entry.METADATA_VOLUME)),
+                byId.apply(table.optional(Entry.INTEGRATION)));
+    }
+
+    static Definition read(Entries entries, Entry table) throws SQLException {
+        return new Definition(
+                table,
+                entries.withId(table.optional(Entry.VOLUME)),
+                entries.withId(table.optional(Entry.METADATA_VOLUME)),
+                entries.withId(table.optional(Entry.INTEGRATION)));
+    }
+
+    Definition with(Entry other) {
+        return new Definition(other, volume, metadataVolume, integration);
+    }
+
+    Location location() {
+        return Location.parse(table.required(LOCATION));
+    }
+
+    @Nullable
+    String lake() {
+        return table.optional(LAKE);
+    }
+
+    boolean isEnabled() {
+        return integration == null || integration.is(ENABLED);
+    }
+
+    boolean isPolled() {
+        return lake() != null || (table.is(AUTO_REFRESH) && isEnabled());
+    }
+
+    /** Unless the table says, it is so wherever auto-refresh was not turned off by name. */
+    boolean refreshesOnLoad() {
+        return Boolean.parseBoolean(
+                table.body().getOrDefault(REFRESH_ON_LOAD, table.body().getOrDefault(AUTO_REFRESH, "true")));
+    }
+
+    /** Null for a lake's table, which has the server's. */
+    @Nullable
+    Duration interval() {
+        return integration == null ? null : Duration.ofSeconds(Long.parseLong(integration.required(INTERVAL)));
+    }
+
+    /** The same for tables whose storage is slow or down together. */
+    String lane() {
+        return table.body().getOrDefault(LAKE, table.body().getOrDefault(Entry.VOLUME, ""));
+    }
+}

@@ -1,0 +1,104 @@
+package dev.firth.catalog;
+
+import dev.firth.formats.Json;
+import dev.firth.formats.iceberg.MirrorKeys;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** What the {@code SYSTEM$} functions report, under Snowflake's field names. Any process on the store can tell. */
+final class Diagnoses {
+    private Diagnoses() {}
+
+    static Map<String, ?> refresh(Catalog catalog, Entry table) {
+        if (!table.kind().isFollowed()) {
+            throw new FirthException(
+                    ErrorCode.QUERY_REFUSED, table.name() + " is a native table", "It is always current");
+        }
+        Definition definition = catalog.store().read(entries -> Definition.read(entries, table));
+        Map<String, String> last = new Refreshes(catalog.store()).last(table);
+        String problem = last.get(Refreshes.ERROR);
+        Map<String, @Nullable Object> facts = Json.object();
+        boolean published = true;
+        try {
+            Origin origin = catalog.followers().of(definition).origin();
+            LoadedTable loaded = origin.published();
+            published = loaded != null;
+            if (loaded != null) {
+                TableMetadata metadata = loaded.parse();
+                facts.putAll(facts(metadata));
+                facts.put("pendingSnapshotCount", origin.pending(metadata));
+            }
+        } catch (FirthException e) {
+            problem = problem == null ? e.getMessage() : problem;
+        }
+        String state = !definition.isPolled()
+                ? "STOPPED"
+                : problem != null ? "STALLED" : published ? "RUNNING" : "ICEBERG_TABLE_NOT_INITIALIZED";
+        if (problem == null && !definition.isPolled()) {
+            problem = definition.isEnabled() ? "AUTO_REFRESH is not on" : "The catalog integration is disabled";
+        }
+        Map<String, @Nullable Object> status = Json.object(
+                "executionState", state,
+                "invalidExecutionStateReason", problem,
+                "lastUpdatedTime", last.get(Refreshes.STARTED));
+        status.putAll(facts);
+        return status;
+    }
+
+    /** A check that was skipped never shows as passed. */
+    static Map<String, ?> volume(Catalog catalog, Entry entry) {
+        Map<String, @Nullable Object> report = Json.object("success", true);
+        Volume volume = catalog.origins().volumes().open(entry);
+        Location probe = volume.root().resolve("_firth-probe-" + UUID.randomUUID());
+        boolean listed = check(report, "listResult", true, () -> {
+            if (volume.root().isLocal()
+                    && !entry.is(Volume.WRITABLE)
+                    && !Files.isDirectory(volume.root().toPath())) {
+                throw new FirthException(ErrorCode.INVALID_LOCATION, volume.root() + " is no folder", "Check the path");
+            }
+            volume.files().listFolders(volume.root());
+        });
+        boolean written = check(
+                report,
+                "writeResult",
+                listed && entry.is(Volume.WRITABLE),
+                () -> volume.files().put(probe, new byte[1]));
+        check(report, "readResult", written, () -> volume.files().read(probe));
+        check(report, "deleteResult", written, () -> volume.files().delete(probe));
+        return report;
+    }
+
+    private static boolean check(Map<String, @Nullable Object> report, String key, boolean possible, Runnable check) {
+        report.put(key, possible ? "PASSED" : "SKIPPED");
+        try {
+            if (possible) {
+                check.run();
+            }
+            return possible;
+        } catch (FirthException e) {
+            report.put("success", false);
+            report.put(key, "FAILED: " + e.getMessage() + ". " + e.hint());
+            return false;
+        }
+    }
+
+    private static Map<String, @Nullable Object> facts(TableMetadata table) {
+        Snapshot snapshot = table.currentSnapshot();
+        String version = table.properties().get(MirrorKeys.DELTA_VERSION);
+        return Json.object(
+                "currentSnapshotId", snapshot == null ? null : snapshot.snapshotId(),
+                "currentSnapshotSummary", snapshot == null ? null : snapshot.summary(),
+                "lastSnapshotTime", snapshot == null ? null : Instant.ofEpochMilli(snapshot.timestampMillis()),
+                "currentMetadataFile", table.metadataFileLocation(),
+                "currentSchemaId", table.currentSchemaId(),
+                "currentDeltaVersion", version == null ? null : Long.valueOf(version));
+    }
+}

@@ -1,0 +1,138 @@
+package dev.firth.catalog;
+
+import dev.firth.bridge.SyncOptions;
+import dev.firth.storage.FirthException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One table whose truth lies elsewhere, and what this process knows of it. Safe for many threads. */
+final class Followed {
+    /** Loads of a broken table share one attempt for this long. */
+    private static final Duration RETRY = Duration.ofSeconds(1);
+
+    private final Definition definition;
+    private final Supplier<Origin> opener;
+    private final Refreshes history;
+    private final ReentrantLock refreshing = new ReentrantLock();
+    private volatile @Nullable Origin origin;
+    private volatile Origin.@Nullable State state;
+    private volatile @Nullable Failure failure;
+    private volatile @Nullable Instant checked;
+
+    private record Failure(FirthException cause, int count, long nanos) {}
+
+    Followed(Definition definition, Supplier<Origin> opener, Refreshes history) {
+        this.definition = definition;
+        this.opener = opener;
+        this.history = history;
+    }
+
+    Definition definition() {
+        return definition;
+    }
+
+    /** As a reader gets it. */
+    LoadedTable load() {
+        LoadedTable table = definition.refreshesOnLoad() ? null : published();
+        return table == null ? refresh(Refreshes.Trigger.LOAD) : table;
+    }
+
+    /** Holds every commit made before this call. An older state is never returned in its place. */
+    LoadedTable refresh(Refreshes.Trigger trigger) {
+        Instant asked = Instant.now();
+        LoadedTable table = ifCurrent();
+        if (table == null) {
+            refreshing.lock();
+            try {
+                Failure last = failure;
+                if (last != null && System.nanoTime() - last.nanos < RETRY.toNanos()) {
+                    throw last.cause;
+                }
+                table = ifCurrent();
+                table = table == null ? run(trigger, UnaryOperator.identity()).table() : table;
+            } finally {
+                refreshing.unlock();
+            }
+        }
+        checked = asked;
+        return table;
+    }
+
+    /** Refreshes for certain, and leaves a line in the history. */
+    Origin.State run(Refreshes.Trigger trigger, UnaryOperator<SyncOptions> once) {
+        refreshing.lock();
+        Instant started = Instant.now();
+        try {
+            if (!definition.isEnabled()) {
+                throw CatalogErrors.disabled(Objects.requireNonNull(definition.integration()));
+            }
+            Origin.State fresh = origin().refresh(once);
+            history.succeeded(definition.table(), trigger, started, fresh);
+            state = fresh;
+            failure = null;
+            checked = started;
+            return fresh;
+        } catch (RuntimeException | OutOfMemoryError e) {
+            FirthException cause = FirthException.of(e);
+            cause = definition.lake() == null ? SyncSettings.forStatements(cause) : cause;
+            Failure last = failure;
+            history.failed(definition.table(), trigger, started, cause);
+            failure = new Failure(cause, last == null ? 1 : last.count + 1, System.nanoTime());
+            // Its keys may have been rotated.
+            origin = null;
+            throw cause;
+        } finally {
+            refreshing.unlock();
+        }
+    }
+
+    Origin origin() {
+        Origin open = origin;
+        if (open == null) {
+            open = opener.get();
+            origin = open;
+        }
+        return open;
+    }
+
+    RefreshStatus status(Trail trail, String idle) {
+        Origin.State last = state;
+        Failure failed = failure;
+        return new RefreshStatus(
+                trail.database().name(),
+                trail.names(),
+                definition.location(),
+                failed != null ? "failing" : !idle.isEmpty() ? idle : checked == null ? "starting" : "running",
+                last == null ? null : last.deltaVersion(),
+                last == null ? null : last.table().location(),
+                checked,
+                failed == null ? null : failed.cause,
+                failed == null ? 0 : failed.count,
+                last == null ? List.of() : last.warnings());
+    }
+
+    private @Nullable LoadedTable published() {
+        try {
+            return origin().published();
+        } catch (FirthException e) {
+            origin = null;
+            throw e;
+        }
+    }
+
+    private @Nullable LoadedTable ifCurrent() {
+        Origin open = origin;
+        try {
+            return open == null || failure != null || !definition.isEnabled() ? null : open.ifCurrent();
+        } catch (FirthException e) {
+            // A refresh meets the same fault, and records it.
+            return null;
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package dev.firth.catalog;
+
+import dev.firth.catalog.sql.ObjectType;
+import dev.firth.catalog.sql.Statement;
+import dev.firth.formats.Json;
+import dev.firth.query.Rows;
+import dev.firth.query.syntax.Token;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** {@code GRANT}, {@code REVOKE} and {@code SHOW GRANTS}. An administrator grants anything, and an owner what it owns. */
+record GrantStatements(Store store, Resolver names) {
+    Rows grant(Statement.Grant grant) {
+        return store.write(entries -> {
+            Trail object = names.require(entries, grant.on());
+            Rights.require(entries, names.principal(), object, Privilege.OWNERSHIP);
+            // An owner may grant to users and roles that it does not see.
+            Entry grantee = new Resolver(Principal.ADMIN, names.place())
+                    .require(entries, grant.to())
+                    .last();
+            Set<Privilege> privileges = privileges(grant);
+            requireSound(entries, grant, object.last(), grantee);
+            List<Trail> objects = grant.each() == null || grant.future()
+                    ? List.of(object)
+                    : entries.below(object).stream()
+                            .filter(inside -> inside.last().kind().type == grant.each())
+                            .toList();
+            for (Trail trail : objects) {
+                for (Privilege privilege : privileges) {
+                    apply(entries.grants(), grant, trail, grantee, privilege);
+                }
+            }
+            String done = "Statement executed successfully."
+                    + (grant.each() == null || grant.future() ? "" : " " + objects.size() + " objects affected.");
+            return Results.status(grant.revoke() ? done + remaining(entries, grant, objects, grantee) : done);
+        });
+    }
+
+    Rows show(Statement.ShowGrants show) {
+        return store.read(entries -> {
+            Statement.Target target = show.target();
+            Trail trail = target == null ? null : names.require(entries, target);
+            List<Grants.Grant> grants;
+            if (trail == null || show.relation().equals("TO")) {
+                grants = entries.grants()
+                        .to(
+                                trail == null
+                                        ? names.principal().holders()
+                                        : List.of(trail.last().id()));
+            } else {
+                Rights.require(entries, names.principal(), trail, Privilege.OWNERSHIP);
+                // Also those on what holds it, since they reach it too.
+                grants = entries.grants().on(trail);
+            }
+            List<Map<String, ?>> rows = new ArrayList<>();
+            for (Grants.Grant grant : grants) {
+                Entry object = entries.withId(grant.object());
+                Entry grantee = entries.withId(grant.grantee());
+                if (object != null && grantee != null) {
+                    ObjectType type = object.kind().type;
+                    rows.add(Json.object(
+                            "name", entries.trail(object),
+                            "granted_on", grant.future() == null ? type : "FUTURE " + grant.future() + "S IN " + type,
+                            "grantee_name", grantee.name(),
+                            "granted_to", grantee.kind().type,
+                            "privilege", grant.privilege()));
+                }
+            }
+            rows.sort(Comparator.comparing(Object::toString));
+            return Results.of(List.of("privilege", "granted_on", "name", "granted_to", "grantee_name"), rows);
+        });
+    }
+
+    private static void apply(Grants grants, Statement.Grant grant, Trail trail, Entry grantee, Privilege privilege)
+            throws SQLException {
+        Grants.Grant row =
+                new Grants.Grant(trail.last().id(), grantee.id(), privilege, grant.future() ? grant.each() : null);
+        if (grant.revoke()) {
+            grants.remove(row);
+        } else if (grant.future()) {
+            grants.give(trail, grantee.id(), Privilege.USAGE, Entry.ROOT);
+            grants.add(row);
+        } else {
+            grants.give(trail, grantee.id(), privilege, Entry.ROOT);
+        }
+    }
+
+    /** A warning where a revoke leaves the privilege in force by another way. */
+    private static String remaining(Entries entries, Statement.Grant grant, List<Trail> objects, Entry grantee)
+            throws SQLException {
+        Set<String> holders = entries.grants().withRoles(List.of(grantee.id(), Principal.EVERYONE));
+        Rights rights = Rights.of(entries, new Principal(grantee.id(), grantee.name(), holders));
+        Set<Privilege> revoked = privileges(grant);
+        return !grant.future() && objects.stream().anyMatch(trail -> !Collections.disjoint(rights.held(trail), revoked))
+                ? " Warning: " + grant.to() + " still holds it through another grant. See SHOW GRANTS."
+                : "";
+    }
+
+    private static void requireSound(Entries entries, Statement.Grant grant, Entry object, Entry grantee)
+            throws SQLException {
+        if (object.kind() != Entry.Kind.ROLE) {
+            return;
+        } else if (object.id().equals(Principal.EVERYONE) || grantee.id().equals(Principal.ADMIN.id())) {
+            throw SqlErrors.refused(grant.on(), "is fixed for " + grant.to(), "Leave it as it is");
+        } else if (!grant.revoke()
+                && entries.grants().withRoles(List.of(object.id())).contains(grantee.id())) {
+            throw SqlErrors.refused(grant.on(), "holds " + grant.to() + " itself", "Roles cannot form a circle");
+        }
+    }
+
+    private static Set<Privilege> privileges(Statement.Grant grant) {
+        ObjectType type = Objects.requireNonNullElse(grant.each(), grant.on().type());
+        Set<Privilege> possible = Privilege.on(type);
+        Set<Privilege> privileges = EnumSet.noneOf(Privilege.class);
+        for (Token word : grant.privileges()) {
+            Set<Privilege> meant = switch (word.text()) {
+                case "ALL" -> all(type, grant.revoke());
+                case "WRITE" -> Privilege.write();
+                case "TRUNCATE" -> Set.of(Privilege.DELETE);
+                default ->
+                    possible.stream()
+                            .filter(privilege -> word.is(privilege.toString()))
+                            .collect(Collectors.toSet());
+            };
+            if (meant.isEmpty() || !possible.containsAll(meant)) {
+                throw word.error(
+                        "this is no privilege on " + type + "S",
+                        possible.isEmpty()
+                                ? "They have none"
+                                : "Use " + possible.toString().replaceAll("[\\[\\]]", ""));
+            }
+            privileges.addAll(meant);
+        }
+        return privileges;
+    }
+
+    /** As in Snowflake, {@code ALL} on a database or a schema gives nothing on the tables in it. */
+    private static Set<Privilege> all(ObjectType type, boolean revoke) {
+        Set<Privilege> all = Privilege.on(type);
+        all.remove(Privilege.OWNERSHIP);
+        if (!revoke && type == ObjectType.DATABASE) {
+            all.retainAll(Set.of(Privilege.USAGE, Privilege.CREATE_SCHEMA));
+        } else if (!revoke && type == ObjectType.SCHEMA) {
+            all.removeAll(Privilege.on(ObjectType.TABLE));
+        }
+        return all;
+    }
+}

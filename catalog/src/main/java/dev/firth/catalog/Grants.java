@@ -1,0 +1,102 @@
+package dev.firth.catalog;
+
+import dev.firth.catalog.sql.ObjectType;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The store's grants. Holding a role is {@code USAGE} on it. */
+record Grants(Jdbc jdbc) {
+    private static final String SELECT = "SELECT object, grantee, privilege, future FROM firth_grants WHERE ";
+
+    /** With a type in {@code future}, it gives nothing itself, and is copied to each such thing made in the object. */
+    record Grant(
+            String object,
+            String grantee,
+            Privilege privilege,
+            @Nullable ObjectType future) {
+        Grant(String object, String grantee, Privilege privilege) {
+            this(object, grantee, privilege, null);
+        }
+
+        private Object[] values() {
+            return new Object[] {object, grantee, privilege.name(), future == null ? "" : future.name()};
+        }
+    }
+
+    void add(Grant grant) throws SQLException {
+        jdbc.change("INSERT INTO firth_grants VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", grant.values());
+    }
+
+    /** False if it was not there. */
+    boolean remove(Grant grant) throws SQLException {
+        return jdbc.change(
+                "DELETE FROM firth_grants WHERE object = ? AND grantee = ? AND privilege = ? AND future = ?",
+                grant.values());
+    }
+
+    List<Grant> on(Trail trail) throws SQLException {
+        List<String> ids = trail.entries().stream().map(Entry::id).toList();
+        return select("object IN " + Jdbc.marks(ids), ids);
+    }
+
+    List<Grant> to(Collection<String> grantees) throws SQLException {
+        return select("grantee IN " + Jdbc.marks(grantees), grantees);
+    }
+
+    /** These users or roles, and every role that they hold, at any remove. */
+    Set<String> withRoles(Collection<String> grantees) throws SQLException {
+        Set<String> all = new HashSet<>(grantees);
+        for (List<String> fresh = List.copyOf(all); !fresh.isEmpty(); ) {
+            fresh = jdbc
+                    .select(
+                            row -> row.getString(1),
+                            "SELECT object FROM firth_grants JOIN firth_entries ON id = object"
+                                    + " WHERE privilege = 'USAGE' AND kind = 'role' AND grantee IN "
+                                    + Jdbc.marks(fresh),
+                            fresh.toArray())
+                    .stream()
+                    .filter(all::add)
+                    .toList();
+        }
+        return all;
+    }
+
+    /** Gives what is new the grants that waited for it, and its maker the ownership. */
+    void welcome(Trail made, Principal maker) throws SQLException {
+        for (Grant grant : on(made)) {
+            if (grant.future == made.last().kind().type) {
+                give(made, grant.grantee, grant.privilege, grant.object);
+            }
+        }
+        if (!maker.administrator()) {
+            add(new Grant(made.last().id(), maker.id(), Privilege.OWNERSHIP));
+        }
+    }
+
+    /** A privilege, with {@code USAGE} on the way to it from below the container {@code after}, or from the top. */
+    void give(Trail trail, String grantee, Privilege privilege, String after) throws SQLException {
+        boolean below = after.equals(Entry.ROOT);
+        for (Entry step : trail.entries()) {
+            if (below && step.kind().isContainer()) {
+                add(new Grant(step.id(), grantee, Privilege.USAGE));
+            }
+            below |= step.id().equals(after);
+        }
+        add(new Grant(trail.last().id(), grantee, privilege));
+    }
+
+    private List<Grant> select(String condition, Collection<String> values) throws SQLException {
+        return jdbc.select(
+                row -> new Grant(
+                        row.getString(1),
+                        row.getString(2),
+                        Privilege.valueOf(row.getString(3)),
+                        row.getString(4).isEmpty() ? null : ObjectType.valueOf(row.getString(4))),
+                SELECT + condition,
+                values.toArray());
+    }
+}

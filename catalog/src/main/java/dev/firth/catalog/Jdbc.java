@@ -1,0 +1,64 @@
+package dev.firth.catalog;
+
+import dev.firth.formats.Json;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Statements over one connection of the store. The same SQL runs on SQLite and PostgreSQL. */
+record Jdbc(Connection connection) {
+    /** Makes a value of the current row. */
+    interface Reader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    /** Whether any row changed. */
+    boolean change(String sql, Object... values) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            bind(statement, values);
+            return statement.executeUpdate() > 0;
+        }
+    }
+
+    <T> List<T> select(Reader<T> reader, String sql, Object... values) throws SQLException {
+        List<T> found = new ArrayList<>();
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            bind(statement, values);
+            try (ResultSet rows = statement.executeQuery()) {
+                while (rows.next()) {
+                    found.add(reader.read(rows));
+                }
+            }
+        }
+        return found;
+    }
+
+    /** The brackets of an {@code IN} for these values, of which there is at least one. */
+    static String marks(Collection<?> values) {
+        return "(?" + ", ?".repeat(values.size() - 1) + ")";
+    }
+
+    /** A stored JSON object of texts. */
+    static Map<String, String> texts(String json) throws SQLException {
+        Map<String, String> texts = new TreeMap<>();
+        try {
+            Json.parseObject(json).forEach((key, value) -> texts.put(key.toString(), String.valueOf(value)));
+        } catch (IOException e) {
+            throw new SQLException("A row is damaged", e);
+        }
+        return texts;
+    }
+
+    private static void bind(PreparedStatement statement, Object[] values) throws SQLException {
+        for (int i = 0; i < values.length; i++) {
+            statement.setObject(i + 1, values[i]);
+        }
+    }
+}

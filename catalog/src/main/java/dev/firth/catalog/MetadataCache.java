@@ -1,0 +1,47 @@
+package dev.firth.catalog;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.firth.formats.Fingerprint;
+import dev.firth.formats.iceberg.TableRoot;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectInfo;
+import dev.firth.storage.ObjectStore;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The metadata files that were loaded lately. */
+final class MetadataCache {
+    private static final long BYTES = 64L << 20;
+    private static final long TABLES = 10_000;
+
+    private final Cache<String, byte[]> texts = Caffeine.newBuilder()
+            .maximumWeight(BYTES)
+            .weigher((String version, byte[] json) -> json.length)
+            .executor(Runnable::run)
+            .build();
+    private final Cache<String, List<Location>> folders =
+            Caffeine.newBuilder().maximumSize(TABLES).executor(Runnable::run).build();
+
+    /** Null if there is no such file. */
+    @Nullable
+    LoadedTable at(ObjectStore files, Location file) {
+        return at(files, file, file.toString());
+    }
+
+    /** The file's size and time count too, since a mirror that is deleted and made again has the same names. */
+    @Nullable
+    LoadedTable at(ObjectStore files, Location file, String spelling) {
+        ObjectInfo info = files.stat(file);
+        if (info == null) {
+            return null;
+        }
+        String version = Fingerprint.of(info);
+        return new LoadedTable(
+                spelling, version, () -> texts.get(version, absent -> TableRoot.json(files.read(file))), files);
+    }
+
+    List<Location> folders(LoadedTable table) {
+        return folders.get(table.version(), absent -> TableFolders.of(table.parse(), Location.parse(table.location())));
+    }
+}

@@ -1,0 +1,31 @@
+package dev.firth.catalog;
+
+import dev.firth.bridge.SyncOptions;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** Where a followed table's truth lies. Safe for many threads, if only one refreshes at a time. */
+interface Origin {
+    /**
+     * A table after a refresh.
+     *
+     * @param changed whether this refresh moved it
+     */
+    record State(LoadedTable table, @Nullable Long deltaVersion, boolean changed, List<String> warnings) {}
+
+    /** What the last refresh gave, if a cheap look shows that it is still the truth. */
+    @Nullable
+    LoadedTable ifCurrent();
+
+    /** {@code once} adds what applies to this one sync. */
+    State refresh(UnaryOperator<SyncOptions> once);
+
+    /** The table as it was last refreshed, by anyone, with no look at its source. Null if it never was. */
+    @Nullable
+    LoadedTable published();
+
+    /** How many of the source's commits are not in {@code published}. */
+    long pending(TableMetadata published);
+}

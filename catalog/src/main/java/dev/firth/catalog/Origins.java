@@ -1,0 +1,46 @@
+package dev.firth.catalog;
+
+import dev.firth.bridge.Lake;
+import dev.firth.bridge.SyncOptions;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import dev.firth.storage.Storage;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** Opens the origin that a definition describes. */
+record Origins(ObjectStore own, Volumes volumes, MetadataCache cache) {
+    /** Of a table that a statement made, or of a lake's table as its entry tells. */
+    Origin open(Definition definition) {
+        Entry table = definition.table();
+        if (definition.lake() != null) {
+            Lake lake = Lake.at(own, Location.parse(table.required(Definition.LAKE)));
+            String mirrors = table.optional(Definition.MIRRORS);
+            return open(definition, mirrors == null ? lake : lake.to(Location.parse(mirrors)), SyncOptions.defaults());
+        }
+        Volume volume = volumes.open(Objects.requireNonNull(definition.volume()));
+        if (table.kind() == Entry.Kind.LINK) {
+            return new FilesOrigin(volume.files(), table, cache);
+        }
+        Location mirror = Location.parse(table.required(Definition.MIRROR));
+        ObjectStore files = volume.files();
+        if (!table.required(Entry.VOLUME).equals(table.optional(Entry.METADATA_VOLUME))) {
+            Entry other = definition.metadataVolume();
+            Map<Location, ObjectStore> mounts = new HashMap<>();
+            // A log may spell its own folder either way.
+            mounts.put(volume.root().real(), files);
+            mounts.put(volume.root(), files);
+            mounts.put(
+                    mirror,
+                    Storage.confine(other == null ? own : volumes.open(other).files(), mirror));
+            files = Storage.mount(mounts);
+        }
+        return new DeltaOrigin(files, definition.location(), mirror, SyncSettings.of(table), cache);
+    }
+
+    Origin open(Definition definition, Lake lake, SyncOptions options) {
+        Location mirror = ServedLake.mirrorOf(lake, definition.table().required(Definition.PATH));
+        return new DeltaOrigin(lake.store(), definition.location(), mirror, options, cache);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.firth.catalog;
+
+import dev.firth.formats.Json;
+import dev.firth.query.Rows;
+import dev.firth.storage.FirthException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Each table's last refreshes. One that changed nothing, or failed as the one before it did, is kept only if asked for. */
+record Refreshes(Store store) {
+    static final int KEPT = 100;
+    static final String OUTCOME = "outcome";
+    static final String FAILED = "failed";
+    static final String STARTED = "started_on";
+    static final String ERROR = "error_message";
+    static final List<String> COLUMNS = List.of(
+            STARTED, "duration_ms", "trigger", OUTCOME, "delta_version", "metadata_location", "error_code", ERROR);
+
+    /** What set a refresh off. */
+    enum Trigger {
+        POLL,
+        LOAD,
+        STATEMENT
+    }
+
+    void succeeded(Entry table, Trigger trigger, Instant started, Origin.State state) {
+        Map<String, String> row = row(trigger, started, state.changed() ? "published" : "unchanged");
+        row.put("metadata_location", state.table().location());
+        if (state.deltaVersion() != null) {
+            row.put("delta_version", state.deltaVersion().toString());
+        }
+        add(table, row, last -> !state.changed() && trigger != Trigger.STATEMENT && !last.containsKey(ERROR));
+    }
+
+    void failed(Entry table, Trigger trigger, Instant started, FirthException cause) {
+        Map<String, String> row = row(trigger, started, FAILED);
+        String message = cause.getMessage() + ". " + cause.hint();
+        row.put("error_code", cause.code().name());
+        row.put(ERROR, message);
+        add(table, row, last -> trigger != Trigger.STATEMENT && message.equals(last.get(ERROR)));
+    }
+
+    /** The newest first. */
+    static List<Map<String, String>> of(Entries entries, Entry table, int limit) throws SQLException {
+        return entries.jdbc()
+                .select(
+                        row -> Jdbc.texts(row.getString(1)),
+                        "SELECT body FROM firth_refreshes WHERE entry = ? ORDER BY ordinal DESC LIMIT ?",
+                        table.id(),
+                        limit);
+    }
+
+    /** Empty if there is none. */
+    Map<String, String> last(Entry table) {
+        return store.read(entries -> of(entries, table, 1)).stream().findFirst().orElse(Map.of());
+    }
+
+    Rows show(Entry table, int limit) {
+        List<Map<String, Object>> rows = new ArrayList<>();
+        for (Map<String, String> stored : store.read(entries -> of(entries, table, limit))) {
+            Map<String, Object> row = new HashMap<>(stored);
+            Stream.of("duration_ms", "delta_version")
+                    .forEach(key -> row.computeIfPresent(key, (same, text) -> Long.valueOf(text.toString())));
+            rows.add(row);
+        }
+        return Results.of(COLUMNS, rows);
+    }
+
+    private void add(Entry table, Map<String, String> row, Predicate<Map<String, String>> isNoNews) {
+        try {
+            if (!isNoNews.test(last(table))) {
+                store.write(entries -> entries.withId(table.id()) != null && insert(entries.jdbc(), table, row));
+            }
+        } catch (FirthException e) {
+            // The refresh stands without its record.
+        }
+    }
+
+    private static boolean insert(Jdbc jdbc, Entry table, Map<String, String> row) throws SQLException {
+        long ordinal = 1
+                + jdbc.select(
+                                last -> last.getLong(1),
+                                "SELECT max(ordinal) FROM firth_refreshes WHERE entry = ?",
+                                table.id())
+                        .get(0);
+        jdbc.change("DELETE FROM firth_refreshes WHERE entry = ? AND ordinal <= ?", table.id(), ordinal - KEPT);
+        return jdbc.change("INSERT INTO firth_refreshes VALUES (?, ?, ?)", table.id(), ordinal, Json.write(row));
+    }
+
+    private static Map<String, String> row(Trigger trigger, Instant started, String outcome) {
+        Map<String, String> row = new TreeMap<>();
+        row.put(STARTED, started.truncatedTo(ChronoUnit.MILLIS).toString());
+        row.put(
+                "duration_ms",
+                Long.toString(Duration.between(started, Instant.now()).toMillis()));
+        row.put("trigger", trigger.name().toLowerCase(Locale.ROOT));
+        row.put(OUTCOME, outcome);
+        return row;
+    }
+}

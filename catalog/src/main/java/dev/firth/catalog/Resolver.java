@@ -1,0 +1,149 @@
+package dev.firth.catalog;
+
+import dev.firth.catalog.sql.ObjectType;
+import dev.firth.catalog.sql.Options;
+import dev.firth.catalog.sql.Statement;
+import dev.firth.query.Name;
+import dev.firth.query.syntax.Token;
+import dev.firth.storage.FirthException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what the names in one principal's statements mean. */
+record Resolver(Principal principal, SqlSession.Place place) {
+    /** The schema that a new database has. */
+    static final String PUBLIC = "public";
+
+    /** A name in a database, each part as it is stored or else as it would be. */
+    record Located(Tree tree, Namespace namespace, String name) {
+        TableIdentifier identifier() {
+            return TableIdentifier.of(namespace, name);
+        }
+
+        /** Taking the name as a schema's. */
+        Namespace asNamespace() {
+            return Namespace.of(Stream.concat(Stream.of(namespace.levels()), Stream.of(name))
+                    .toArray(String[]::new));
+        }
+    }
+
+    /**
+     * Of a schema, a table or a view. A schema's name of several parts starts with its database, or else with a schema
+     * of the current one.
+     */
+    Located locate(Entries entries, Statement.Target target) throws SQLException {
+        List<Name> parts = target.name();
+        boolean isSchema = target.type() == ObjectType.SCHEMA;
+        Entry database = parts.size() > (isSchema ? 1 : 2) ? visible(entries, Entry.Kind.DATABASE, parts.get(0)) : null;
+        Tree tree = database == null ? current(entries, target.at()) : new Tree(database, principal);
+        List<Name> above = parts.subList(database == null ? 0 : 1, parts.size() - 1);
+        List<String> levels = new ArrayList<>();
+        if (above.isEmpty() && !isSchema) {
+            levels.addAll(place.schema().isEmpty() ? List.of(ServedLake.TOP) : place.schema());
+        }
+        Trail start = tree.namespace(entries, Namespace.of(levels.toArray(String[]::new)));
+        Entry parent = start == null ? null : start.last();
+        for (Name level : above) {
+            parent = parent == null ? null : entries.find(parent.id(), Entry.Kind.NAMESPACE, level);
+            levels.add(parent == null ? level.stored() : parent.name());
+        }
+        Entry found = parent == null ? null : entries.find(parent.id(), Entry.Kind.of(target.type()), target.last());
+        if (Stream.concat(levels.stream(), Stream.of(target.last().text()))
+                .anyMatch(text -> text.isEmpty() || text.indexOf(0) >= 0)) {
+            throw CatalogErrors.badName("is empty, or holds a control character");
+        }
+        return new Located(
+                tree,
+                Namespace.of(levels.toArray(String[]::new)),
+                found == null ? target.last().stored() : found.name());
+    }
+
+    /** Null if there is none that the principal sees. */
+    @Nullable
+    Trail find(Entries entries, Statement.Target target) throws SQLException {
+        if (!target.type().isInDatabase()) {
+            Entry entry = visible(entries, Entry.Kind.of(target.type()), target.last());
+            return entry == null ? null : Trail.of(entry);
+        }
+        Located located = locate(entries, target);
+        if (target.type() != ObjectType.SCHEMA) {
+            return located.tree.relation(entries, located.identifier(), target.type());
+        }
+        Trail trail = located.tree.namespace(entries, located.asNamespace());
+        return trail != null && Rights.sees(entries, principal, trail) ? trail : null;
+    }
+
+    /** As {@link #find}, for a statement that may say {@code IF EXISTS}. */
+    @Nullable
+    Trail find(Entries entries, Statement.Target target, boolean ifExists) throws SQLException {
+        return ifExists ? find(entries, target) : require(entries, target);
+    }
+
+    Trail require(Entries entries, Statement.Target target) throws SQLException {
+        Trail trail = find(entries, target);
+        if (trail == null) {
+            throw missing(entries, target);
+        }
+        return trail;
+    }
+
+    /** The id of the volume or the integration that an option names. */
+    String used(Entries entries, Options options, String key, ObjectType type) throws SQLException {
+        Statement.Target target = options.target(key, type);
+        // A name in a string is often typed just as its quoted form was.
+        Entry literal =
+                visible(entries, Entry.Kind.of(type), new Name(target.at().text(), true));
+        return literal != null && find(entries, target) == null
+                ? literal.id()
+                : require(entries, target).last().id();
+    }
+
+    Tree current(Entries entries, Token at) throws SQLException {
+        Name name = new Name(place.database(), true);
+        Entry database = visible(entries, Entry.Kind.DATABASE, name);
+        if (database == null) {
+            throw SqlErrors.missing(new Statement.Target(ObjectType.DATABASE, List.of(name), at), "");
+        }
+        return new Tree(database, principal);
+    }
+
+    /** Of something that is in no database, or is one. */
+    boolean sees(Entries entries, Entry entry) throws SQLException {
+        return principal.holders().contains(entry.id())
+                || (entry.kind() == Entry.Kind.DATABASE && entry.name().equals(Catalog.DATABASE))
+                || Rights.sees(entries, principal, Trail.of(entry));
+    }
+
+    FirthException missing(Entries entries, Statement.Target target) throws SQLException {
+        List<Name> parts = target.name();
+        List<Trail> near = new ArrayList<>();
+        if (target.type().isInDatabase()) {
+            Located located = locate(entries, target);
+            Trail parent = located.tree.nearest(entries, located.namespace);
+            entries.children(parent.last().id()).forEach(child -> near.add(parent.to(child)));
+        } else {
+            entries.all(Entry.Kind.of(target.type())).forEach(entry -> near.add(Trail.of(entry)));
+        }
+        Rights rights = Rights.of(entries, principal);
+        return SqlErrors.missing(
+                target,
+                near.stream()
+                        .filter(rights::sees)
+                        .map(trail -> trail.last().name())
+                        .filter(name -> parts.stream()
+                                .anyMatch(part -> part.text().equalsIgnoreCase(name)
+                                        && !part.spellings().contains(name)))
+                        .findFirst()
+                        .orElse(""));
+    }
+
+    private @Nullable Entry visible(Entries entries, Entry.Kind kind, Name name) throws SQLException {
+        Entry entry = entries.find(Entry.ROOT, kind, name);
+        return entry != null && sees(entries, entry) ? entry : null;
+    }
+}

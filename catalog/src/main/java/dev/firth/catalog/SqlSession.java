@@ -1,0 +1,210 @@
+package dev.firth.catalog;
+
+import dev.firth.catalog.sql.ObjectType;
+import dev.firth.catalog.sql.Parser;
+import dev.firth.catalog.sql.Statement;
+import dev.firth.query.Name;
+import dev.firth.query.Rows;
+import dev.firth.query.Scope;
+import dev.firth.query.syntax.Lexer;
+import dev.firth.query.syntax.Token;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.iceberg.catalog.Namespace;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one caller's statements, each as a transaction of its own. For one thread at a time. */
+public final class SqlSession {
+    private static final int USUAL_LIMIT = 100;
+    private static final int LARGEST_LIMIT = 100_000;
+
+    private final Catalog catalog;
+    private final Principal principal;
+    private final String source;
+    private Place place = Place.START;
+
+    /**
+     * Where names that leave out their database or their schema are looked up.
+     *
+     * @param schema its levels; none until one is chosen
+     */
+    public record Place(String database, List<String> schema) {
+        public static final Place START = new Place(Catalog.DATABASE, List.of());
+    }
+
+    private record Step(List<Token> tokens, Statement statement) {}
+
+    SqlSession(Catalog catalog, Principal principal, String source) {
+        this.catalog = catalog;
+        this.principal = principal;
+        this.source = source;
+    }
+
+    public Place place() {
+        return place;
+    }
+
+    /** Takes up an earlier session's place. */
+    public void moveTo(Place earlier) {
+        place = earlier;
+    }
+
+    /** Parses the whole script first. It stops at the first statement that fails, and those before it stay done. */
+    public void run(String script, Consumer<Rows> results) {
+        List<Step> steps = Lexer.statements(script).stream()
+                .map(tokens -> new Step(tokens, Parser.parse(tokens)))
+                .toList();
+        for (Step step : steps) {
+            Rows rows;
+            try {
+                rows = execute(step.statement);
+            } catch (RuntimeException e) {
+                FirthException failure = SqlErrors.of(e, step.tokens.get(0));
+                catalog.audit().note(event(step, failure.code().name()));
+                throw failure;
+            }
+            if (step.statement instanceof Statement.Create
+                    || step.statement instanceof Statement.Alter
+                    || step.statement instanceof Statement.Drop
+                    || step.statement instanceof Statement.Grant) {
+                catalog.audit().change(event(step, Audit.DONE));
+            } else if (step.statement instanceof Statement.Query) {
+                catalog.audit().add(event(step, Audit.DONE));
+            }
+            results.accept(rows);
+        }
+    }
+
+    /** The table that a statement would mean by a name such as {@code db.schema.table}. Null if it has no such database. */
+    public Scope.@Nullable Table table(String name) {
+        Token start = new Token(Token.Kind.STRING, name, 1, 1);
+        List<Name> parts = Parser.target(ObjectType.TABLE, name, start).name();
+        if (parts.size() < 3
+                || catalog.store().find(entries -> entries.find(Entry.ROOT, Entry.Kind.DATABASE, parts.get(0)))
+                        == null) {
+            return null;
+        }
+        return new QueryScope(catalog, resolver(), start).table(parts);
+    }
+
+    private Rows execute(Statement statement) {
+        Resolver names = resolver();
+        if (statement instanceof Statement.Query query) {
+            return catalog.queries()
+                    .run(
+                            query.tokens(),
+                            new QueryScope(catalog, names, query.tokens().get(0)));
+        } else if (statement instanceof Statement.Create create) {
+            Rows done = objects(create.target(), names).create(create);
+            // As in Snowflake, a new database or schema becomes the current one.
+            enter(create.target());
+            return done;
+        } else if (statement instanceof Statement.Alter alter) {
+            return keepingPlace(() -> objects(alter.target(), names).alter(alter));
+        } else if (statement instanceof Statement.Drop drop) {
+            return keepingPlace(() -> objects(drop.target(), names).drop(drop));
+        } else if (statement instanceof Statement.Describe describe) {
+            return objects(describe.target(), names).describe(describe.target());
+        } else if (statement instanceof Statement.Grant grant) {
+            return new GrantStatements(catalog.store(), names).grant(grant);
+        } else if (statement instanceof Statement.Use use) {
+            if (use.target() != null) {
+                enter(use.target());
+            }
+            return Results.status("Statement executed successfully.");
+        }
+        return show(statement, names);
+    }
+
+    private Rows show(Statement statement, Resolver names) {
+        if (statement instanceof Statement.Show show) {
+            return show.type().isInDatabase() || show.type() == ObjectType.DATABASE
+                    ? new Listings(catalog, names).show(show)
+                    : new AccountStatements(catalog, names).show(show);
+        } else if (statement instanceof Statement.ShowGrants grants) {
+            return new GrantStatements(catalog.store(), names).show(grants);
+        } else if (statement instanceof Statement.ShowTokens tokens) {
+            return new UserTokens(catalog.store(), names).show(tokens.user());
+        } else if (statement instanceof Statement.ShowRefreshes refreshes) {
+            Trail table = catalog.store().read(entries -> names.require(entries, refreshes.table()));
+            return new Refreshes(catalog.store()).show(table.last(), limit(refreshes.filter()));
+        }
+        principal.requireAdministrator("read the audit log");
+        Statement.Filter filter = ((Statement.ShowAudit) statement).filter();
+        return catalog.audit().show(filter, limit(filter));
+    }
+
+    private ObjectStatements objects(Statement.Target target, Resolver names) {
+        return switch (target.type()) {
+            case DATABASE, SCHEMA -> new ContainerStatements(catalog, names);
+            case TABLE, VIEW -> new TableStatements(catalog, names);
+            case VOLUME, INTEGRATION, CONNECTION, USER, ROLE -> new AccountStatements(catalog, names);
+        };
+    }
+
+    private void enter(Statement.Target target) {
+        Resolver names = resolver();
+        if (target.type() == ObjectType.DATABASE || target.type() == ObjectType.SCHEMA) {
+            place = catalog.store().read(entries -> {
+                Trail trail = names.require(entries, target);
+                boolean hasPublic = target.type() == ObjectType.DATABASE
+                        && entries.find(trail.last().id(), Entry.Kind.NAMESPACE, Resolver.PUBLIC) != null;
+                return new Place(trail.database().name(), hasPublic ? List.of(Resolver.PUBLIC) : trail.names());
+            });
+        } else if (target.type() == ObjectType.ROLE && !principal.administrator()) {
+            // Every role is always active, so there is nothing to switch.
+            catalog.store().read(entries -> names.require(entries, target));
+        }
+    }
+
+    /** The session follows its database and its schema through a rename. Where they are dropped, names fail. */
+    private Rows keepingPlace(Supplier<Rows> change) {
+        Trail before = catalog.store().find(entries -> {
+            Entry database = entries.find(Entry.ROOT, Entry.Kind.DATABASE, place.database());
+            return database == null
+                    ? null
+                    : new Tree(database, principal)
+                            .namespace(entries, Namespace.of(place.schema().toArray(String[]::new)));
+        });
+        Rows rows = change.get();
+        Trail after = catalog.store().find(entries -> {
+            Entry same = before == null ? null : entries.withId(before.last().id());
+            return same == null ? null : entries.trail(same);
+        });
+        place = after == null ? place : new Place(after.database().name(), after.names());
+        return rows;
+    }
+
+    private Resolver resolver() {
+        return new Resolver(principal, place);
+    }
+
+    /** A statement that failed may hold a key that lost its quotes, and so ends at its first equals sign. */
+    private Audit.Event event(Step step, String outcome) {
+        StringBuilder text = new StringBuilder();
+        Token before = step.tokens.get(step.tokens.size() - 1);
+        for (Token token : step.tokens) {
+            if (before.is("=") && !outcome.equals(Audit.DONE) && !(step.statement instanceof Statement.Query)) {
+                text.append(" ...");
+                break;
+            }
+            boolean joined = before.is(".") || before.is("(") || token.is(".") || token.is(")") || token.is(",");
+            text.append(joined ? "" : " ").append(token);
+            before = token;
+        }
+        return new Audit.Event(principal.name(), text.toString().strip(), outcome, source);
+    }
+
+    private static int limit(Statement.Filter filter) {
+        int limit = Objects.requireNonNullElse(filter.limit(), USUAL_LIMIT);
+        if (limit > LARGEST_LIMIT) {
+            throw new FirthException(
+                    ErrorCode.LIMIT_EXCEEDED, "LIMIT is above " + LARGEST_LIMIT, "Narrow the list with LIKE");
+        }
+        return limit;
+    }
+}

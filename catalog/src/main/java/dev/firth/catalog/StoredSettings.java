@@ -1,0 +1,80 @@
+package dev.firth.catalog;
+
+import dev.firth.catalog.sql.Options;
+import dev.firth.catalog.sql.Value;
+import dev.firth.query.syntax.Token;
+import dev.firth.storage.Secret;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Settings by dotted keys, as a body holds them: plain where the key is known to be harmless, and else as secrets. */
+final class StoredSettings {
+    static final String PLAIN = "setting.";
+    static final String SECRET = "secret.";
+
+    private static final Pattern HARMLESS = Pattern.compile("type|host|port|database|schema|catalog|user|account|role"
+            + "|warehouse|root|class|driver(\\.\\d+)?|http-path|client-id|connect-timeout|delta-timestamps|no-proxy"
+            + "|proxy-user|private-key-file|io\\..*|(s3|adls|gcs)\\.(sts-endpoint|endpoint|region|credentials|dialect"
+            + "|role-arn|path-style-access|account-name|client-id|vend)");
+
+    private StoredSettings() {}
+
+    /** An unquoted key is in lower case, with hyphens. A group's keys come after its own and a dot. */
+    static void putAll(Map<String, String> body, String prefix, Collection<Options.Option> options, Vault vault) {
+        for (Options.Option option : options) {
+            put(body, prefix + keyOf(option.key()), option.value(), vault);
+        }
+    }
+
+    static void put(Map<String, String> body, String key, Value value, Vault vault) {
+        if (value instanceof Value.Group group) {
+            putAll(body, key + ".", group.options().all(), vault);
+        } else if (value instanceof Value.Items list) {
+            for (int i = 0; i < list.items().size(); i++) {
+                put(body, key + "." + i, list.items().get(i), vault);
+            }
+        } else {
+            body.remove(PLAIN + key);
+            body.remove(SECRET + key);
+            if (value instanceof Value.Reference) {
+                body.put(SECRET + key, vault.keep(value));
+            } else if (!HARMLESS.matcher(key).matches()
+                    || value.at().text().matches("(?s).*://[^/]*:[^/]*@.*|.*\\?.*")) {
+                boolean bare = value.at().kind() == Token.Kind.NUMBER
+                        || value.at().is("TRUE")
+                        || value.at().is("FALSE");
+                body.put(SECRET + key, bare ? vault.seal(text(value)) : vault.keep(value));
+            } else {
+                body.put(PLAIN + key, text(value));
+            }
+        }
+    }
+
+    /** {@code owner} starts the message where a secret cannot be had. */
+    static Map<String, Secret> reveal(Map<String, String> body, Vault vault, String owner) {
+        Map<String, Secret> settings = new TreeMap<>();
+        Entry.below(body, PLAIN).forEach((key, value) -> settings.put(key, new Secret(value)));
+        Entry.below(body, SECRET).forEach((key, value) -> settings.put(key, vault.reveal(value, owner)));
+        return settings;
+    }
+
+    static Map<String, String> shown(Map<String, String> body) {
+        Map<String, String> shown = Entry.below(body, PLAIN);
+        Entry.below(body, SECRET).forEach((key, value) -> shown.put(key, Vault.shown(value)));
+        return shown;
+    }
+
+    static String keyOf(Token key) {
+        return key.kind() == Token.Kind.WORD
+                ? key.text().toLowerCase(Locale.ROOT).replace('_', '-')
+                : key.text();
+    }
+
+    private static String text(Value value) {
+        Token token = value.at();
+        return token.is("TRUE") || token.is("FALSE") ? token.text().toLowerCase(Locale.ROOT) : token.text();
+    }
+}

@@ -1,0 +1,317 @@
+package dev.firth.catalog;
+
+import dev.firth.bridge.SyncOptions;
+import dev.firth.catalog.sql.Change;
+import dev.firth.catalog.sql.ObjectType;
+import dev.firth.catalog.sql.Options;
+import dev.firth.catalog.sql.Statement;
+import dev.firth.formats.Json;
+import dev.firth.formats.iceberg.MirrorKeys;
+import dev.firth.query.Rows;
+import dev.firth.query.syntax.Token;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.Namespace;
+import org.jspecify.annotations.Nullable;
+
+/** The statements about tables and views. A definition is stored only once a refresh with it has worked. */
+record TableStatements(Catalog catalog, Resolver names) implements ObjectStatements {
+    /** {@code old} is what the table replaces, or what keeps it from being made. */
+    private record Plan(
+            Resolver.Located name,
+            @Nullable Entry old,
+            @Nullable Definition definition) {}
+
+    private record Found(Trail trail, Definition definition) {}
+
+    @Override
+    public Rows create(Statement.Create create) {
+        Statement.Target target = create.target();
+        Plan plan = catalog.store().write(entries -> plan(entries, create));
+        if (plan.definition == null) {
+            return SqlErrors.kept(create);
+        }
+        Instant started = Instant.now();
+        Definition definition = settled(plan.definition, target, true);
+        Origin.State state = firstRefresh(definition, create.options(), target);
+        Entry table = definition.table();
+        Entry linked = table.kind() == Entry.Kind.LINK
+                ? table.with(Definition.TABLE_UUID, state.table().parse().uuid())
+                : table;
+        Optional<Trail> made = catalog.store().write(entries -> {
+            Entry old = plan.name.tree().occupant(entries, plan.name.identifier());
+            if (old != null && !create.replace()) {
+                return Optional.empty();
+            } else if ((old != null && (plan.old == null || !old.id().equals(plan.old.id())))
+                    || !Definition.read(entries, table).equals(definition)) {
+                throw SqlErrors.raced(target);
+            }
+            requireOwnMirror(entries, table, old, target);
+            if (old != null) {
+                entries.delete(old);
+            }
+            return Optional.of(
+                    plan.name.tree().addRelation(entries, plan.name.identifier(), linked.kind(), linked.body()));
+        });
+        if (made.isEmpty()) {
+            return SqlErrors.kept(create);
+        }
+        new Refreshes(catalog.store()).succeeded(made.get().last(), Refreshes.Trigger.STATEMENT, started, state);
+        return withWarnings(target + " successfully created.", state);
+    }
+
+    @Override
+    public Rows alter(Statement.Alter alter) {
+        Statement.Target target = alter.target();
+        if (alter.change() instanceof Change.Rename rename) {
+            return rename(alter, rename.to());
+        }
+        Found found = catalog.store().find(entries -> {
+            Trail trail = names.find(entries, target, alter.ifExists());
+            if (trail == null) {
+                return null;
+            }
+            boolean plain = alter.change() instanceof Change.Refresh refresh
+                    && refresh.path() == null
+                    && refresh.options().all().isEmpty();
+            Rights.require(entries, names.principal(), trail, plain ? Privilege.OPERATE : Privilege.OWNERSHIP);
+            Entry entry = trail.last();
+            if (!(alter.change() instanceof Change.Refresh)) {
+                // A lake's table has the server's flags.
+                Entry.Kind kind = entry.optional(Definition.LAKE) == null ? entry.kind() : Entry.Kind.TABLE;
+                entry = new TableRules(catalog, names, kind).change(entries, entry, alter.change());
+            }
+            return new Found(trail, Definition.read(entries, entry));
+        });
+        if (found == null) {
+            return SqlErrors.absent(target);
+        } else if (alter.change() instanceof Change.Refresh refresh) {
+            return refresh(found.definition, refresh, target);
+        }
+        Definition definition = settled(found.definition, target, false);
+        Map<String, String> before = Entry.below(found.trail.last().body(), SyncSettings.PREFIX);
+        if (!Entry.below(definition.table().body(), SyncSettings.PREFIX).equals(before)) {
+            Followed draft = catalog.followers().draft(definition);
+            LoadedTable now = definition.isPolled() || definition.refreshesOnLoad()
+                    ? null
+                    : draft.origin().published();
+            // A table that stands still stays at its version.
+            long version = now == null ? -1 : now.parse().propertyAsLong(MirrorKeys.DELTA_VERSION, -1);
+            run(draft, sync -> version < 0 ? sync : sync.at(version));
+        }
+        store(definition, target);
+        return SqlErrors.altered();
+    }
+
+    /** A mirror or a link is only unlinked. */
+    @Override
+    public Rows drop(Statement.Drop drop) {
+        Statement.Target target = drop.target();
+        Trail trail = catalog.store().find(entries -> names.find(entries, target, drop.ifExists()));
+        if (trail == null) {
+            return SqlErrors.absent(target);
+        }
+        Relations relations = database(trail).relations();
+        boolean dropped = target.type() == ObjectType.VIEW
+                ? relations.dropView(trail.identifier())
+                : relations.dropTable(trail.identifier(), drop.mode().equals("PURGE"));
+        return dropped ? SqlErrors.dropped(target) : SqlErrors.absent(target);
+    }
+
+    @Override
+    public Rows describe(Statement.Target target) {
+        Trail trail = catalog.store().read(entries -> names.require(entries, target));
+        Schema schema = target.type() == ObjectType.VIEW
+                ? database(trail).relations().loadView(trail.identifier()).schema()
+                : database(trail).load(trail.identifier()).table().parse().schema();
+        return Results.of(
+                List.of("name", "type", "kind", "null?", "comment"),
+                schema.columns().stream()
+                        .map(column -> Json.object(
+                                "name", column.name(),
+                                "type", column.type(),
+                                "kind", "COLUMN",
+                                "null?", column.isOptional() ? "Y" : "N",
+                                "comment", column.doc()))
+                        .toList());
+    }
+
+    private Plan plan(Entries entries, Statement.Create create) throws SQLException {
+        Statement.Target target = create.target();
+        Resolver.Located name = names.locate(entries, target);
+        Tree tree = name.tree();
+        if (catalog.isHome(tree.database())
+                && Stream.of(ServedLake.TOP, Resolver.PUBLIC).map(Namespace::of).anyMatch(name.namespace()::equals)) {
+            // The first database starts empty, and a script may not name a schema at all.
+            tree.makeNamespace(entries, name.namespace());
+        }
+        Trail schema = tree.requireNamespace(entries, name.namespace());
+        Rights.require(entries, names.principal(), schema, Privilege.CREATE_TABLE);
+        Entry old = tree.occupant(entries, name.identifier());
+        if (old != null && old.kind() == Entry.Kind.VIEW) {
+            throw CatalogErrors.exists(Entry.Kind.TABLE, old, name.identifier());
+        } else if (old != null && !create.replace()) {
+            return new Plan(name, old, null);
+        } else if (old != null) {
+            database(schema).relations().movable(entries, schema.to(old));
+        }
+        Entry draft = new TableSources(catalog, names).draft(entries, schema, name.name(), create.options(), old);
+        requireOwnMirror(entries, draft, old, target);
+        return new Plan(name, old, Definition.read(entries, draft));
+    }
+
+    /** A mirror that no table uses, of a Delta table that is gone, is made anew. */
+    private Origin.State firstRefresh(Definition definition, Options options, Statement.Target target) {
+        UnaryOperator<SyncOptions> once = once(definition, options, target);
+        try {
+            return run(catalog.followers().draft(definition), once);
+        } catch (FirthException e) {
+            if (e.code() != ErrorCode.TABLE_REPLACED || options.has(TableSources.MIRROR_LOCATION)) {
+                throw e;
+            }
+            return run(
+                    catalog.followers().draft(definition),
+                    sync -> once.apply(sync).rebuild(true));
+        }
+    }
+
+    private Rows refresh(Definition stored, Change.Refresh refresh, Statement.Target target) {
+        Entry.Kind kind = stored.table().kind();
+        Token path = refresh.path();
+        if (!kind.isFollowed() || (path != null && kind == Entry.Kind.MIRROR)) {
+            throw SqlErrors.refused(
+                    target,
+                    kind.isFollowed() ? "follows a Delta log, and takes no path" : "is native, and always current",
+                    kind.isFollowed() ? "Leave the path out" : "There is nothing to refresh");
+        }
+        Options options = refresh.options().only(kind == Entry.Kind.MIRROR ? SyncSettings.ONCE : List.of());
+        Definition definition = stored;
+        if (kind == Entry.Kind.LINK) {
+            Volume volume = catalog.origins().volumes().open(Objects.requireNonNull(stored.volume()));
+            if (path != null || !stored.table().is(TableSources.NEWEST)) {
+                Location file = path == null
+                        ? FilesOrigin.newest(volume.files(), stored.location())
+                        : volume.resolve(path.text());
+                definition = stored.with(TableSources.atFile(stored.table(), file));
+            }
+            definition = settled(definition, target, true);
+        }
+        boolean moves = !definition.equals(stored);
+        Origin.State state = run(
+                moves
+                        ? catalog.followers().draft(definition)
+                        : catalog.followers().of(definition),
+                once(definition, options, target));
+        if (moves) {
+            store(definition, target);
+        }
+        return withWarnings(
+                target + " is at "
+                        + (state.deltaVersion() == null
+                                ? state.table().location()
+                                : "Delta version " + state.deltaVersion())
+                        + ".",
+                state);
+    }
+
+    private Rows rename(Statement.Alter alter, Statement.Target to) {
+        return catalog.store().write(entries -> {
+            Trail trail = names.find(entries, alter.target(), alter.ifExists());
+            if (trail == null) {
+                return SqlErrors.absent(alter.target());
+            }
+            Entry entry = database(trail).relations().movable(entries, trail);
+            Resolver.Located located = names.locate(entries, to);
+            // A bare name stays in the table's schema, which is what people mean, though Snowflake moves it.
+            Trail parent = to.name().size() == 1
+                    ? trail.parent()
+                    : located.tree().requireNamespace(entries, located.namespace());
+            Rights.require(entries, names.principal(), parent, Privilege.toCreate(to.type()));
+            Entry rival = entries.find(parent.last().id(), entry.kind(), to.last());
+            if (rival != null && !rival.equals(entry)) {
+                throw SqlErrors.exists(to);
+            }
+            entries.replace(
+                    entry.movedTo(parent.last().id(), Tree.valid(to.last().stored())));
+            return SqlErrors.altered();
+        });
+    }
+
+    /** A link that nothing refreshes by itself has its file in its entry, and one that is refreshed has none. */
+    private Definition settled(Definition definition, Statement.Target target, boolean moves) {
+        Entry link = definition.table();
+        if (link.kind() != Entry.Kind.LINK) {
+            return definition;
+        } else if (!link.is(TableSources.NEWEST)) {
+            if (link.is(Definition.AUTO_REFRESH)) {
+                throw SqlErrors.refused(
+                        target,
+                        "names one metadata file, and so cannot refresh by itself",
+                        "Give only BASE_LOCATION, or move it on with REFRESH 'PATH'");
+            }
+            return definition;
+        } else if (link.is(Definition.AUTO_REFRESH) || definition.refreshesOnLoad()) {
+            return definition.with(link.with(Definition.METADATA, null));
+        } else if (!moves && link.optional(Definition.METADATA) != null) {
+            return definition;
+        }
+        ObjectStore files = catalog.origins()
+                .volumes()
+                .open(Objects.requireNonNull(definition.volume()))
+                .files();
+        return definition.with(link.with(
+                Definition.METADATA,
+                FilesOrigin.newest(files, definition.location()).toString()));
+    }
+
+    private void store(Definition definition, Statement.Target target) {
+        if (!catalog.store().write(entries -> entries.replace(definition.table()))) {
+            throw SqlErrors.raced(target);
+        }
+    }
+
+    private Database database(Trail trail) {
+        return new Database(catalog, new Tree(trail.database(), names.principal()));
+    }
+
+    private static UnaryOperator<SyncOptions> once(Definition definition, Options options, Statement.Target target) {
+        if (options.has("AT_VERSION") && (definition.isPolled() || definition.refreshesOnLoad())) {
+            throw SqlErrors.refused(target, "would leave AT_VERSION at once", "Give it AUTO_REFRESH = FALSE");
+        }
+        return SyncSettings.once(options);
+    }
+
+    private static void requireOwnMirror(Entries entries, Entry table, @Nullable Entry old, Statement.Target target)
+            throws SQLException {
+        String mirror = table.optional(Definition.MIRROR);
+        if (mirror != null && TableSources.sharer(entries, mirror, old) != null) {
+            throw target.at()
+                    .error(
+                            ErrorCode.IN_USE,
+                            "another table has its mirror at " + mirror,
+                            "Give another MIRROR_LOCATION");
+        }
+    }
+
+    private static Origin.State run(Followed table, UnaryOperator<SyncOptions> once) {
+        return table.run(Refreshes.Trigger.STATEMENT, once);
+    }
+
+    private static Rows withWarnings(String status, Origin.State state) {
+        List<String> lines = new ArrayList<>(List.of(status));
+        state.warnings().forEach(text -> lines.add("Warning: " + SyncSettings.forStatements(text)));
+        return Results.status(lines);
+    }
+}
