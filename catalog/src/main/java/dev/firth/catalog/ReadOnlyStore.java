@@ -55,6 +55,11 @@ record ReadOnlyStore(ObjectStore files, String volume) implements ObjectStore {
     }
 
     @Override
+    public ObjectStore lender(Location folder, boolean write) {
+        return write ? this : files;
+    }
+
+    @Override
     public void put(Location location, byte[] content) {
         throw refusal();
     }
