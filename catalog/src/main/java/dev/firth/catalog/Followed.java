@@ -66,8 +66,8 @@ final class Followed {
 
     /** Refreshes for certain, and leaves a line in the history. */
     Origin.State run(Refreshes.Trigger trigger, UnaryOperator<SyncOptions> once) {
-        refreshing.lock();
         Instant started = Instant.now();
+        refreshing.lock();
         try {
             if (!definition.isEnabled()) {
                 throw CatalogErrors.disabled(Objects.requireNonNull(definition.integration()));
