@@ -23,6 +23,7 @@
     <module>formats</module>
     <module>testkit</module>
     <module>bridge</module>
+    <module>overlay</module>
     <module>rows</module>
     <module>parity</module>
     <module>query</module>
@@ -165,6 +166,11 @@
       </dependency>
       <dependency>
         <groupId>dev.firth</groupId>
+        <artifactId>firth-overlay</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firth</groupId>
         <artifactId>firth-parity</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -264,6 +270,11 @@
       <dependency>
         <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-api</artifactId>
+        <version>${iceberg.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-common</artifactId>
         <version>${iceberg.version}</version>
       </dependency>
       <dependency>

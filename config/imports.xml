@@ -15,6 +15,9 @@
   <subpackage name="bridge">
     <allow pkg="dev\.firth\.(storage|formats|bridge)" regex="true"/>
   </subpackage>
+  <subpackage name="overlay">
+    <allow pkg="dev\.firth\.(storage|formats|overlay)" regex="true"/>
+  </subpackage>
   <subpackage name="rows">
     <allow pkg="dev\.firth\.(storage|formats|rows)" regex="true"/>
   </subpackage>
@@ -22,19 +25,19 @@
     <allow pkg="dev\.firth\.(storage|formats|rows|parity)" regex="true"/>
   </subpackage>
   <subpackage name="query">
-    <allow pkg="dev\.firth\.(storage|formats|rows|query)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|overlay|rows|query)" regex="true"/>
   </subpackage>
   <subpackage name="links">
     <allow pkg="dev\.firth\.(storage|formats|links)" regex="true"/>
   </subpackage>
   <subpackage name="catalog">
-    <allow pkg="dev\.firth\.(storage|formats|bridge|rows|query|links|catalog)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|overlay|bridge|rows|query|links|catalog)" regex="true"/>
   </subpackage>
   <subpackage name="server">
-    <allow pkg="dev\.firth\.(storage|formats|query|links|catalog|server)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|overlay|query|links|catalog|server)" regex="true"/>
   </subpackage>
   <subpackage name="cli">
-    <allow pkg="dev\.firth\.(storage|formats|bridge|rows|parity|query|links|catalog|server|cli)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|overlay|bridge|rows|parity|query|links|catalog|server|cli)" regex="true"/>
   </subpackage>
   <!-- The test kit judges the product, so it shares no code with it. -->
   <subpackage name="testkit">

@@ -41,6 +41,14 @@ public final class IcebergErrors {
                         failure);
     }
 
+    /** Avro's reader would take the early end of such a file for the end of its records. */
+    public static FirthException cutShort(Location file) {
+        return new FirthException(
+                ErrorCode.CORRUPT_FILE,
+                "The table's file " + file + " is cut short",
+                "Restore the table's metadata from a backup, or pin another snapshot");
+    }
+
     static FirthException rivalMetadata(Location root, List<Location> files) {
         return new FirthException(
                 ErrorCode.NOT_A_TABLE,
