@@ -37,6 +37,10 @@
     </dependency>
     <dependency>
       <groupId>dev.firth</groupId>
+      <artifactId>firth-overlay</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
       <artifactId>firth-query</artifactId>
     </dependency>
     <dependency>

@@ -2,6 +2,7 @@ package dev.firth.catalog;
 
 import dev.firth.bridge.Lake;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.overlay.Overlay;
 import dev.firth.query.Name;
 import dev.firth.query.Queries;
 import dev.firth.rows.Connection;
@@ -37,7 +38,11 @@ public final class Catalog implements AutoCloseable {
      * @param environment for references to variables
      */
     public record Settings(
-            Location warehouse, Supplier<Secret> key, Map<String, String> environment, Queries.Limits limits) {
+            Location warehouse,
+            Supplier<Secret> key,
+            Map<String, String> environment,
+            Queries.Limits limits,
+            Overlay overlay) {
         @Override
         public String toString() {
             return "Settings of " + warehouse;
@@ -146,6 +151,11 @@ public final class Catalog implements AutoCloseable {
 
     Followers followers() {
         return followers;
+    }
+
+    /** A table's own part of the overlay. Its ID is the one name that no client chooses. */
+    Overlay overlay(Entry table) {
+        return settings.overlay.scopedTo(table.id());
     }
 
     Queries queries() {

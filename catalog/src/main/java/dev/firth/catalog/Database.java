@@ -2,6 +2,7 @@ package dev.firth.catalog;
 
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.formats.iceberg.MirrorKeys;
+import dev.firth.overlay.Overlay;
 import dev.firth.query.Scope;
 import dev.firth.storage.Lease;
 import dev.firth.storage.Location;
@@ -28,7 +29,7 @@ public final class Database {
      *
      * @param writable whether it may also commit to it
      */
-    public record Opened(LoadedTable table, boolean writable) {}
+    public record Opened(LoadedTable table, boolean writable, Overlay overlay) {}
 
     /** A new table, with a store that reaches at least its folders. */
     public record Made(TableMetadata metadata, ObjectStore files) {
@@ -110,8 +111,10 @@ public final class Database {
         });
         if (found == null) {
             throw CatalogErrors.missing(Entry.Kind.TABLE, name);
-        } else if (found.definition.table().kind().isFollowed()) {
-            return new Opened(catalog.followers().of(found.definition).load(), false);
+        }
+        Overlay overlay = catalog.overlay(found.definition.table());
+        if (found.definition.table().kind().isFollowed()) {
+            return new Opened(catalog.followers().of(found.definition).load(), false, overlay);
         }
         String location = Pointer.metadataOf(found.definition.table());
         LoadedTable table = catalog.origins()
@@ -120,7 +123,7 @@ public final class Database {
         if (table == null) {
             throw CatalogErrors.noMetadata(location);
         }
-        return new Opened(table, found.writable);
+        return new Opened(table, found.writable, overlay);
     }
 
     /** Credentials for a table's files and no others. There are none where its storage cannot make any. */
@@ -131,17 +134,24 @@ public final class Database {
                 : table.files().lease(catalog.origins().cache().folders(table), opened.writable);
     }
 
-    /** For a query, which reaches only the table's own folders unless it is an administrator's. */
+    /** Parsed once for all who ask while it is in use. */
+    public TableMetadata metadata(Opened opened) {
+        return catalog.origins().cache().parsed(opened.table);
+    }
+
+    /** For a query or a plan, which reaches only the table's own folders unless it is an administrator's. */
+    public ObjectStore files(Opened opened) {
+        LoadedTable table = opened.table;
+        return tree.principal().administrator()
+                ? table.files()
+                : TableFolders.confine(table.files(), catalog.origins().cache().folders(table));
+    }
+
     Scope.Table scope(TableIdentifier name) {
-        LoadedTable table = load(name).table;
-        String delta = table.parse().properties().get(MirrorKeys.DELTA_LOCATION);
+        Opened opened = load(name);
+        String delta = metadata(opened).properties().get(MirrorKeys.DELTA_LOCATION);
         return new Scope.Table(
-                tree.principal().administrator()
-                        ? table.files()
-                        : TableFolders.confine(
-                                table.files(), catalog.origins().cache().folders(table)),
-                Location.parse(table.location()),
-                delta == null ? null : Location.parse(delta));
+                files(opened), Location.parse(opened.table.location()), delta == null ? null : Location.parse(delta));
     }
 
     private <T> @Nullable T withArrivals(TableIdentifier name, Store.Search<T> search) {

@@ -8,6 +8,7 @@ import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.util.List;
+import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** The metadata files that were loaded lately. */
@@ -22,6 +23,15 @@ final class MetadataCache {
             .build();
     private final Cache<String, List<Location>> folders =
             Caffeine.newBuilder().maximumSize(TABLES).executor(Runnable::run).build();
+
+    /** Weighed by their text, of which they take a few times the room. */
+    private final Cache<String, Parsed> parsed = Caffeine.newBuilder()
+            .maximumWeight(BYTES / 4)
+            .weigher((String version, Parsed table) -> table.length)
+            .executor(Runnable::run)
+            .build();
+
+    private record Parsed(TableMetadata metadata, int length) {}
 
     /** Null if there is no such file. */
     @Nullable
@@ -39,6 +49,13 @@ final class MetadataCache {
         String version = Fingerprint.of(info);
         return new LoadedTable(
                 spelling, version, () -> texts.get(version, absent -> TableRoot.json(files.read(file))), files);
+    }
+
+    TableMetadata parsed(LoadedTable table) {
+        return parsed.get(
+                        table.version(),
+                        absent -> new Parsed(table.parse(), table.json().get().length))
+                .metadata;
     }
 
     List<Location> folders(LoadedTable table) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.firth.formats.Json;
+import dev.firth.overlay.Overlay;
 import dev.firth.query.Queries;
 import dev.firth.query.Rows;
 import dev.firth.storage.ErrorCode;
@@ -62,7 +63,8 @@ abstract class SqlTestBase {
                         Location.of(folder.resolve("warehouse")),
                         () -> new Secret(key),
                         environment,
-                        Queries.Limits.DEFAULTS));
+                        Queries.Limits.DEFAULTS,
+                        new Overlay(folder.resolve("overlay"))));
     }
 
     DeltaTable delta(String path) {

@@ -2,6 +2,7 @@ package dev.firth.cli;
 
 import dev.firth.catalog.Catalog;
 import dev.firth.catalog.Store;
+import dev.firth.overlay.Overlay;
 import dev.firth.query.Queries;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -77,6 +78,7 @@ final class CatalogFlags {
                 session.environment(),
                 new Queries.Limits(
                         queryMemory == null ? usual.memory() : (long) queryMemory << 20,
-                        queryTimeout == null ? usual.time() : Durations.parse("--query-timeout", queryTimeout)));
+                        queryTimeout == null ? usual.time() : Durations.parse("--query-timeout", queryTimeout)),
+                new Overlay(home.overlay()));
     }
 }

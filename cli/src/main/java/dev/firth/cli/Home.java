@@ -31,6 +31,10 @@ record Home(Path folder) {
         return folder.resolve("warehouse");
     }
 
+    Path overlay() {
+        return folder.resolve("overlay");
+    }
+
     Path tokenFile() {
         return folder.resolve("token");
     }

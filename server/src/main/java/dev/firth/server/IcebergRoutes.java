@@ -57,6 +57,10 @@ final class IcebergRoutes {
         add(Endpoint.V1_UPDATE_TABLE, TableRoutes::commit);
         add(Endpoint.V1_COMMIT_TRANSACTION, TableRoutes::commitAll);
         add(Endpoint.V1_DELETE_TABLE, TableRoutes::drop);
+        add(Endpoint.V1_SUBMIT_TABLE_SCAN_PLAN, PlanRoutes::submit);
+        add(Endpoint.V1_FETCH_TABLE_SCAN_PLAN, PlanRoutes::result);
+        add(Endpoint.V1_CANCEL_TABLE_SCAN_PLAN, PlanRoutes::cancel);
+        add(Endpoint.V1_FETCH_TABLE_SCAN_PLAN_TASKS, PlanRoutes::tasks);
         add(Endpoint.V1_REPORT_METRICS, target -> Reply.NO_CONTENT);
         answer(Endpoint.V1_LIST_TABLES, target -> list(target, relations(target).listTables(target.namespace())));
         answer(

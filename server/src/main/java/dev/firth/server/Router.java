@@ -89,7 +89,8 @@ final class Router extends Handler.Abstract {
             String action = path.equals(SIGN_IN) ? "sign in" : call.action();
             Audit.Event event = new Audit.Event(call.principal().name(), action, outcome, call.source());
             boolean isMetrics = path.size() == 8 && path.get(7).equals("metrics");
-            if (!call.reads() && status < 400 && !isMetrics && !path.equals(SIGN_IN)) {
+            boolean isPlanning = path.size() >= 8 && List.of("plan", "tasks").contains(path.get(7));
+            if (!call.reads() && status < 400 && !isMetrics && !isPlanning && !path.equals(SIGN_IN)) {
                 audit.change(event);
             } else if (!isMetrics && (path.size() > 6 || !call.reads() || status >= 400)) {
                 audit.note(event);

@@ -7,6 +7,7 @@ import dev.firth.bridge.SyncOptions;
 import dev.firth.catalog.Catalog;
 import dev.firth.catalog.Store;
 import dev.firth.formats.Json;
+import dev.firth.overlay.Overlay;
 import dev.firth.query.Queries;
 import dev.firth.query.Rows;
 import dev.firth.rows.servers.Database;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
@@ -38,6 +40,7 @@ final class TestServer implements AutoCloseable {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
+    private final Path overlay = Path.of("target", "overlay-" + UUID.randomUUID());
     private final Store store;
     private final Catalog catalog;
     private final Server server;
@@ -50,7 +53,11 @@ final class TestServer implements AutoCloseable {
                 store,
                 files,
                 new Catalog.Settings(
-                        warehouse, () -> new Secret("a key for tests"), Map.of(), Queries.Limits.DEFAULTS));
+                        warehouse,
+                        () -> new Secret("a key for tests"),
+                        Map.of(),
+                        Queries.Limits.DEFAULTS,
+                        new Overlay(overlay)));
         catalog.serve(List.of(lakes), SyncOptions.defaults(), interval);
         this.server = new Server(catalog, new Server.Settings("127.0.0.1", 0, new Secret(TOKEN), null, bugs::add));
     }
@@ -134,6 +141,7 @@ final class TestServer implements AutoCloseable {
         server.close();
         catalog.close();
         store.close();
+        org.assertj.core.util.Files.delete(overlay.toFile());
         assertThat(bugs).isEmpty();
     }
 }
