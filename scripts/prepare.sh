@@ -38,7 +38,7 @@ build() {
     cp "$jar" "$stage/lib/"
     printf '%s:' "$stage/lib/${jar##*/}"
   done >"$stage/classpath"
-  cp -R rows/target/bundled "$stage/lib/"
+  cp -R rows/target/bundled links/target/bundled "$stage/lib/"
   mv "$root/target/launcher.started" "$stage/built"
 }
 

@@ -1,5 +1,7 @@
 package dev.firth.links;
 
+import dev.firth.links.spi.Metastore;
+
 import dev.firth.links.spi.RemoteSettings;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.Secret;
@@ -42,7 +44,11 @@ public interface Remote extends AutoCloseable {
     /** Makes no request. The arguments are those of {@link #check}. */
     static Remote open(Map<String, Secret> settings, String origin) {
         RemoteSettings parsed = RemoteSettings.parse(settings, origin);
-        return new RestRemote(parsed);
+        return switch (parsed.type()) {
+            case REST -> new RestRemote(parsed);
+            case GLUE -> new MetastoreRemote(Bundle.create(Metastore.class, "aws", "GlueStore", parsed.errors(), parsed), parsed);
+            case HIVE -> new MetastoreRemote(Bundle.create(Metastore.class, "hive", "HiveStore", parsed.errors(), parsed), parsed);
+        };
     }
 
     /** All namespaces directly in a parent, each once and by its full name. The empty namespace is the top. */
@@ -97,7 +103,7 @@ public interface Remote extends AutoCloseable {
      */
     boolean repoint(TableIdentifier name, String from, String to, ObjectStore files);
 
-    /** Drops a table. Its files are deleted only with {@code purge}. */
+    /** Drops a table. Its files are deleted only with {@code purge}, which a published mirror refuses as {@code READ_ONLY}. */
     void drop(TableIdentifier name, boolean purge, ObjectStore files);
 
     @Override

@@ -1,5 +1,6 @@
 package dev.firth.links;
 
+
 import dev.firth.links.spi.LinkErrors;
 import dev.firth.links.spi.RemoteSettings;
 import dev.firth.storage.FirthException;
@@ -197,6 +198,9 @@ final class RestRemote implements Remote {
     @Override
     public void drop(TableIdentifier name, boolean purge, ObjectStore files) {
         String action = "drop the table " + name;
+        if (purge && load(name, null) instanceof RemoteTable.Iceberg table) {
+            errors.requireNoMirror(action + " with its files", table.read(files));
+        }
         session.require(action, session.delete(action, path(name), Map.of("purgeRequested", String.valueOf(purge))));
     }
 

@@ -59,7 +59,7 @@ final class RestSession implements AutoCloseable {
         } else {
             bearer = settings.find("client-secret") == null ? AuthSession.EMPTY : new ClientLogin(settings, wire);
         }
-        login = bearer;
+        login = settings.signs() ? Bundle.create(AuthSession.class, "aws", "SignedLogin", errors, settings, bearer) : bearer;
     }
 
     /** Threads that start together each ask, so that none waits on another's timeout. */

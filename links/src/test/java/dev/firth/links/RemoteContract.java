@@ -1,5 +1,7 @@
 package dev.firth.links;
 
+import dev.firth.formats.iceberg.MirrorKeys;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -182,6 +184,49 @@ abstract class RemoteContract {
         assertThat(server.client().loadTable(orders).uuid()).hasToString(draft.uuid());
         assertThatThrownBy(() -> remote.commit(orders, absent, updates, FILES))
                 .isInstanceOf(CommitFailedException.class);
+    }
+
+    @Test
+    void publishesAMirrorAndKeepsItCurrent() {
+        FakeMirror mirror = new FakeMirror(server.warehouse());
+        TableIdentifier name = TableIdentifier.of(newNamespace(), "mirror");
+        Location first = mirror.advance();
+        assertThat(Publication.publish(remote, name, FILES, first)).isTrue();
+        assertThat(Publication.publish(remote, name, FILES, first)).isFalse();
+
+        Location second = mirror.advance();
+        assertThat(Publication.publish(remote, name, FILES, second)).isTrue();
+        assertThat(Publication.publish(remote, name, FILES, first)).isFalse();
+        assertThat(load(name).metadataLocation()).isEqualTo(second.toString());
+
+        mirror.rebuild();
+        Location third = mirror.advance();
+        FILES.delete(second);
+        assertThat(Publication.publish(remote, name, FILES, third)).isTrue();
+
+        assertThat(server.client().loadTable(name).properties()).containsEntry(MirrorKeys.DELTA_VERSION, "3");
+        assertThat(server.client().listTables(name.namespace())).containsExactly(name);
+        assertFails(ErrorCode.READ_ONLY, () -> remote.drop(name, true, FILES));
+        assertThat(mirror.files()).containsExactly("v1.metadata.json", "v3.metadata.json");
+    }
+
+    @Test
+    void publishingLeavesOtherTablesAlone() {
+        String theirs = remote.create(space, table("orders").build(), FILES).metadataLocation();
+        FakeMirror ahead = new FakeMirror(server.warehouse(), "/delta/t");
+        FakeMirror behind = new FakeMirror(server.warehouse(), "/delta/t");
+        assertFails(ErrorCode.ALREADY_EXISTS, () -> Publication.publish(remote, orders, FILES, ahead.advance()));
+        assertThat(load(orders).metadataLocation()).isEqualTo(theirs);
+
+        TableIdentifier name = TableIdentifier.of(space, "mirror");
+        Publication.publish(remote, name, FILES, ahead.advance());
+        Location unrelated = new FakeMirror(server.warehouse()).advance();
+        assertFails(ErrorCode.ALREADY_EXISTS, () -> Publication.publish(remote, name, FILES, unrelated));
+        assertThat(assertFails(ErrorCode.ALREADY_EXISTS, () -> Publication.publish(remote, name, FILES, behind.advance())))
+                .hasMessageContaining("a later version");
+        Location caughtUp = behind.advance();
+        Publication.publish(remote, name, FILES, caughtUp);
+        assertThat(load(name).metadataLocation()).isEqualTo(caughtUp.toString());
     }
 
     @Test

@@ -1,5 +1,12 @@
 package dev.firth.links.spi;
 
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import dev.firth.formats.iceberg.MirrorKeys;
+import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.TableMetadata;
+
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Redactor;
@@ -24,6 +31,29 @@ public final class LinkErrors {
                         + cause.getMessage(),
                 "Check the table in its own catalog",
                 cause);
+    }
+
+    public static NoSuchNamespaceException noNamespace(String name) {
+        return new NoSuchNamespaceException("The namespace %s does not exist", name);
+    }
+
+    public static NoSuchTableException noTable(String name) {
+        return new NoSuchTableException("The table %s does not exist", name);
+    }
+
+    public static NamespaceNotEmptyException notEmpty(String name) {
+        return new NamespaceNotEmptyException("The namespace %s is not empty", name);
+    }
+
+    public static AlreadyExistsException taken(String action) {
+        return new AlreadyExistsException("Could not %s: the name is taken", action);
+    }
+
+    /** Only a sync may write or delete in a mirror's folder. */
+    public void requireNoMirror(String action, TableMetadata table) {
+        if (table.properties().containsKey(MirrorKeys.DELTA_LOCATION)) {
+            throw make(ErrorCode.READ_ONLY, action, "it is a mirror of a Delta table", "Change the Delta table instead");
+        }
     }
 
     public FirthException invalid(String problem, String hint) {
