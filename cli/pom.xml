@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.firth</groupId>
+      <artifactId>firth-links</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
       <artifactId>firth-parity</artifactId>
     </dependency>
     <dependency>
@@ -47,6 +51,23 @@
       <groupId>dev.firth</groupId>
       <artifactId>firth-storage</artifactId>
       <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-links</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <classifier>tests</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-servlet</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

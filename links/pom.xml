@@ -193,7 +193,6 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
           <stripVersion>true</stripVersion>
-          <overWriteReleases>true</overWriteReleases>
         </configuration>
         <executions>
           <execution>

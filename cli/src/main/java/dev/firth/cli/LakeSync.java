@@ -16,12 +16,14 @@ final class LakeSync {
     private final Lake lake;
     private final SyncOptions options;
     private final boolean dryRun;
+    private final @Nullable Publisher publisher;
     private final Session session;
     private final List<Map<String, ?>> results = new ArrayList<>();
     private int failed;
     private int exitCode;
 
-    LakeSync(Lake lake, SyncOptions options, boolean dryRun, Session session) {
+    LakeSync(Lake lake, SyncOptions options, boolean dryRun, @Nullable Publisher publisher, Session session) {
+        this.publisher = publisher;
         this.lake = lake;
         this.options = options;
         this.dryRun = dryRun;
@@ -67,7 +69,12 @@ final class LakeSync {
 
     private void sync(String path) {
         SyncReport report = lake.mirror(path).sync(options);
-        succeed(path, SyncCommand.describe(report), report.warnings(), SyncCommand.json(report));
+        String publishedAs = publisher == null ? null : publisher.publish(publisher.table(lake, path), report);
+        succeed(
+                path,
+                SyncCommand.describe(report, publishedAs),
+                report.warnings(),
+                SyncCommand.json(report, publishedAs));
     }
 
     private void inspect(String path) {
@@ -76,11 +83,16 @@ final class LakeSync {
             Inspection.Blocker first = inspection.blockers().get(0);
             throw new FirthException(first.code(), first.message(), first.hint());
         }
-        succeed(
-                path,
-                "Would mirror Delta version " + inspection.version(),
-                inspection.warnings(),
-                Json.object("delta_version", inspection.version(), "warnings", inspection.warnings()));
+
+        Map<String, @Nullable Object> fields =
+                Json.object("delta_version", inspection.version(), "warnings", inspection.warnings());
+        String line = "Would mirror Delta version " + inspection.version();
+        if (publisher != null) {
+            String address = publisher.address(publisher.table(lake, path));
+            fields.put("published_as", address);
+            line += " as " + address;
+        }
+        succeed(path, line, inspection.warnings(), fields);
     }
 
     private void succeed(String path, String line, List<String> warnings, Map<String, ?> fields) {

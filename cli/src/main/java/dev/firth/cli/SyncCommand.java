@@ -5,6 +5,7 @@ import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.bridge.SyncReport;
 import dev.firth.formats.Json;
+import dev.firth.rows.Connections;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         description = "Mirror a Delta table as Iceberg, or bring its mirror up to date.",
-        footer = "%nA mirror remembers its settings. Only --at, --rebuild and --watch apply to one run.",
+        footer = "%nA mirror remembers its settings. Only --at, --rebuild, --watch and --publish apply to one run.",
         abbreviateSynopsis = true,
         sortOptions = false)
 final class SyncCommand implements Subcommand {
@@ -69,6 +70,18 @@ final class SyncCommand implements Subcommand {
             description = "With --lake, list what would mirror, and why the rest would not.")
     boolean dryRun;
 
+    @Option(
+            names = "--publish",
+            order = 27,
+            paramLabel = "ADDRESS",
+            description =
+                    "Register the mirror in another catalog, as conn:NAME/namespace.table. With --lake, a namespace.")
+    @Nullable
+    String publish;
+
+    /** Whether a sync has news that was not printed, because the catalog has not taken it yet. */
+    private boolean unreported = true;
+
     @Mixin
     final CommonFlags common = new CommonFlags();
 
@@ -92,48 +105,83 @@ final class SyncCommand implements Subcommand {
         } else if (dryRun && !lake) {
             throw new FirthException(ErrorCode.USAGE, "--dry-run needs --lake", "For one table, use firth inspect");
         }
-        try (ObjectStore store = flags.settings.storage.openStore(session)) {
+        try (ObjectStore store = flags.settings.storage.openStore(session);
+                Publisher publisher = publish == null
+                        ? null
+                        : Publisher.open(
+                                publish,
+                                lake,
+                                store,
+                                name -> Connections.load(
+                                                Home.of(common, session).connections(), session.environment())
+                                        .get(name))) {
             if (lake) {
                 Lake tables = Lake.at(store, Location.parse(flags.table));
                 return new LakeSync(
                                 flags.to == null ? tables : tables.to(Location.parse(flags.to)),
                                 options,
                                 dryRun,
+                                publisher,
                                 session)
                         .run();
             }
             Mirror mirror = flags.mirror(store, session);
-            print(mirror.sync(options), session);
+            report(mirror.sync(options), publisher, session);
             if (watch) {
                 SyncOptions following = options.rebuild(false);
-                new Watch(() -> mirror.sync(following), pause, session).run();
+                new Watch(() -> report(mirror.sync(following), publisher, session), pause, session).run();
             }
         }
         return 0;
     }
 
-    static void print(SyncReport report, Session session) {
+    private void report(SyncReport report, @Nullable Publisher publisher, Session session) {
+        unreported |= report.published();
+        if (unreported) {
+            print(report, publisher == null ? null : publisher.publish(publisher.table(), report), session);
+            unreported = false;
+        }
+    }
+
+    private static void print(SyncReport report, @Nullable String publishedAs, Session session) {
         Console console = session.console();
         if (session.json()) {
-            console.json(json(report));
+            console.json(json(report, publishedAs));
             return;
         }
         report.warnings().forEach(console::warning);
-        console.line(describe(report));
+        console.line(describe(report, publishedAs));
         console.line(report.metadataLocation().toString());
     }
 
-    static Map<String, ?> json(SyncReport report) {
-        return Json.object(
-                "metadata_location", report.metadataLocation(),
-                "delta_version", report.deltaVersion(),
-                "format_version", report.formatVersion(),
-                "published", report.published(),
-                "commits", report.commits(),
-                "data_files", report.dataFiles(),
-                "delete_files", report.deleteFiles(),
-                "mended_files", report.mendedFiles(),
-                "warnings", report.warnings());
+    static Map<String, ?> json(SyncReport report, @Nullable String publishedAs) {
+        Map<String, @Nullable Object> fields = Json.object(
+                "metadata_location",
+                report.metadataLocation(),
+                "delta_version",
+                report.deltaVersion(),
+                "format_version",
+                report.formatVersion(),
+                "published",
+                report.published(),
+                "commits",
+                report.commits(),
+                "data_files",
+                report.dataFiles(),
+                "delete_files",
+                report.deleteFiles(),
+                "mended_files",
+                report.mendedFiles(),
+                "warnings",
+                report.warnings());
+        if (publishedAs != null) {
+            fields.put("published_as", publishedAs);
+        }
+        return fields;
+    }
+
+    static String describe(SyncReport report, @Nullable String publishedAs) {
+        return describe(report) + (publishedAs == null ? "" : ". Published as " + publishedAs);
     }
 
     static String describe(SyncReport report) {

@@ -1,13 +1,11 @@
 package dev.firth.cli;
 
-import dev.firth.bridge.SyncReport;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.time.Duration;
-import java.util.function.Supplier;
 
 /**
- * Syncs again and again, until the thread is interrupted or a sync fails for good. Storage that is down is waited for,
+ * Syncs again and again, until the thread is interrupted or a sync fails for good. Storage or a catalog is waited for,
  * at growing intervals. Any other failure gets a few more tries, since on a local disk a writer may be seen half way
  * through a commit.
  */
@@ -15,11 +13,11 @@ final class Watch {
     private static final int TRIES = 3;
     private static final long LONGEST_WAIT_MILLIS = 60_000;
 
-    private final Supplier<SyncReport> sync;
+    private final Runnable sync;
     private final long intervalMillis;
     private final Session session;
 
-    Watch(Supplier<SyncReport> sync, Duration interval, Session session) {
+    Watch(Runnable sync, Duration interval, Session session) {
         this.sync = sync;
         this.intervalMillis = interval.toMillis();
         this.session = session;
@@ -31,10 +29,7 @@ final class Watch {
         for (long wait = intervalMillis; pause(wait); ) {
             long start = System.nanoTime();
             try {
-                SyncReport report = sync.get();
-                if (report.published()) {
-                    SyncCommand.print(report, session);
-                }
+                sync.run();
                 outages = 0;
                 refusals = 0;
                 wait = intervalMillis - (System.nanoTime() - start) / 1_000_000;

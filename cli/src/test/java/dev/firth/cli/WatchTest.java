@@ -2,10 +2,8 @@ package dev.firth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firth.bridge.SyncReport;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
-import dev.firth.storage.Location;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -23,8 +21,7 @@ class WatchTest {
                         ErrorCode.PUBLISH_UNKNOWN,
                         ErrorCode.STORAGE_FAILED,
                         ErrorCode.CORRUPT_LOG,
-                        report(7, true),
-                        report(7, false),
+                        "synced",
                         ErrorCode.INTERRUPTED)
                 .iterator();
         StringWriter out = new StringWriter();
@@ -37,17 +34,13 @@ class WatchTest {
                             if (turn instanceof ErrorCode code) {
                                 throw new FirthException(code, "It broke", "Wait");
                             }
-                            return (SyncReport) turn;
+                            out.append(turn.toString());
                         },
                         Duration.ofMillis(1),
                         session)
                 .run();
 
-        assertThat(out.toString().lines()).singleElement().asString().contains("\"delta_version\":7");
+        assertThat(out).hasToString("synced");
         assertThat(err.toString()).containsSubsequence("in 2 ms", "in 4 ms", "in 8 ms", "in 16 ms");
-    }
-
-    private static SyncReport report(long version, boolean published) {
-        return new SyncReport(Location.parse("/mirror"), version, 2, published, 1, 1, 0, 0, List.of());
     }
 }

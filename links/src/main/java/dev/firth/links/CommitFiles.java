@@ -1,16 +1,16 @@
 package dev.firth.links;
 
-import org.apache.iceberg.io.FileIO;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import dev.firth.storage.StoreFileIO;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.inmemory.InMemoryOutputFile;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
-import dev.firth.storage.Location;
-import org.apache.iceberg.exceptions.NotFoundException;
-import org.jspecify.annotations.Nullable;
-import dev.firth.storage.ObjectStore;
 import org.apache.iceberg.io.OutputFile;
-import dev.firth.storage.StoreFileIO;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files of one commit by Iceberg's operations for Glue or Hive. Those always write a new metadata file, and delete

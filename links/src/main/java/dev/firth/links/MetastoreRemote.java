@@ -1,39 +1,41 @@
 package dev.firth.links;
 
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.CatalogUtil;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import org.apache.iceberg.rest.requests.CreateTableRequest;
-import dev.firth.storage.FirthException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.firth.links.spi.LinkErrors;
+import dev.firth.links.spi.Metastore;
+import dev.firth.links.spi.RemoteSettings;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.ObjectStore;
+import dev.firth.storage.StoreFileIO;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.apache.iceberg.MetadataUpdate;
-import dev.firth.links.spi.Metastore;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.exceptions.NotFoundException;
-import org.jspecify.annotations.Nullable;
-import dev.firth.storage.ObjectStore;
 import java.util.Objects;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.rest.RESTUtil;
-import dev.firth.links.spi.RemoteSettings;
 import java.util.Set;
-import org.apache.iceberg.SortOrder;
-import dev.firth.storage.StoreFileIO;
+import java.util.TreeMap;
 import java.util.function.Supplier;
-import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.RetryableValidationException;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
-import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.iceberg.UpdateRequirement;
-import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.rest.RESTUtil;
+import org.apache.iceberg.rest.requests.CreateTableRequest;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.jspecify.annotations.Nullable;
 
 /** Glue or Hive. It does for them what a REST server does itself: checks requirements, and writes metadata files. */
 final class MetastoreRemote implements Remote {
@@ -142,7 +144,10 @@ final class MetastoreRemote implements Remote {
 
     @Override
     public TableMetadata commit(
-            TableIdentifier name, List<UpdateRequirement> requirements, List<MetadataUpdate> updates, ObjectStore files) {
+            TableIdentifier name,
+            List<UpdateRequirement> requirements,
+            List<MetadataUpdate> updates,
+            ObjectStore files) {
         String action = "commit to the table " + name;
         if (requirements.stream().anyMatch(UpdateRequirement.AssertTableDoesNotExist.class::isInstance)) {
             return commitCreate(action, name, updates, files);
@@ -260,7 +265,7 @@ final class MetastoreRemote implements Remote {
     private static TableMetadata apply(TableMetadata.Builder builder, List<MetadataUpdate> updates) {
         try {
             updates.forEach(update -> update.applyTo(builder));
-        } catch (org.apache.iceberg.RetryableValidationException stale) {
+        } catch (RetryableValidationException stale) {
             throw new CommitFailedException("%s", stale.getMessage());
         }
         return builder.build();

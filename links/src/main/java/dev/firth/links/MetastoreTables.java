@@ -1,10 +1,10 @@
 package dev.firth.links;
 
+import dev.firth.links.spi.Metastore;
 import java.util.List;
 import java.util.Map;
-import dev.firth.links.spi.Metastore;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells from a metastore's entry which format a table has, and where it is. */
 final class MetastoreTables {

@@ -1,27 +1,27 @@
 package dev.firth.links;
 
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-import java.util.Arrays;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
-import java.util.List;
-import dev.firth.storage.Location;
-import java.util.Map;
-import java.util.regex.Matcher;
 import dev.firth.formats.iceberg.MetadataFolder;
 import dev.firth.formats.iceberg.MirrorKeys;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.jspecify.annotations.Nullable;
-import dev.firth.storage.ObjectStore;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.TableMetadata;
-import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * A mirror under a name in another catalog. The catalog is only ever told where the mirror's own metadata file is: it
@@ -64,7 +64,8 @@ public final class Publication {
      * @return whether the catalog was changed
      */
     public static boolean publish(Remote remote, TableIdentifier name, ObjectStore store, Location metadata) {
-        Publication publication = new Publication(remote, name, store, metadata.parent().parent());
+        Publication publication =
+                new Publication(remote, name, store, metadata.parent().parent());
         publication.converge();
         publication.tidy();
         return publication.changed;
@@ -208,8 +209,9 @@ public final class Publication {
             found = remote.load(table, null);
         } catch (FirthException e) {
             // A REST catalog that reads the file on each load can only say which one it misses.
-            Matcher missed = Pattern.compile(
-                            "(?<![\\w./-])" + Pattern.quote(folder.location() + "/v") + "(\\d{1,18})\\.metadata\\.json")
+            String place = folder.location().toString().replaceFirst("^file://", "");
+            Matcher missed = Pattern.compile("(?<![\\w./-])(?:file:/{0,2})?" + Pattern.quote(place + "/v")
+                            + "(\\d{1,18})\\.metadata\\.json")
                     .matcher(e.getMessage());
             if (missed.find() && !folder.exists(Long.parseLong(missed.group(1)))) {
                 return new Held(missed.group(), null);
@@ -264,7 +266,8 @@ public final class Publication {
     private boolean isMirrorFile(String file) {
         try {
             Location location = Location.parse(file);
-            return MetadataFolder.versionOf(location.name()) > 0 && location.parent().equals(folder.location());
+            return MetadataFolder.versionOf(location.name()) > 0
+                    && location.parent().equals(folder.location());
         } catch (FirthException notOurs) {
             return false;
         }

@@ -38,6 +38,7 @@ final class PublishErrors {
     }
 
     static FirthException noMirror(Location folder) {
-        return new FirthException(ErrorCode.NOT_A_MIRROR, folder + " holds no mirror to publish", "Run firth sync first");
+        return new FirthException(
+                ErrorCode.NOT_A_MIRROR, folder + " holds no mirror to publish", "Run firth sync first");
     }
 }

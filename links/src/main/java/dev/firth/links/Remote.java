@@ -1,7 +1,6 @@
 package dev.firth.links;
 
 import dev.firth.links.spi.Metastore;
-
 import dev.firth.links.spi.RemoteSettings;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.Secret;
@@ -46,8 +45,12 @@ public interface Remote extends AutoCloseable {
         RemoteSettings parsed = RemoteSettings.parse(settings, origin);
         return switch (parsed.type()) {
             case REST -> new RestRemote(parsed);
-            case GLUE -> new MetastoreRemote(Bundle.create(Metastore.class, "aws", "GlueStore", parsed.errors(), parsed), parsed);
-            case HIVE -> new MetastoreRemote(Bundle.create(Metastore.class, "hive", "HiveStore", parsed.errors(), parsed), parsed);
+            case GLUE ->
+                new MetastoreRemote(
+                        Bundle.create(Metastore.class, "aws", "GlueStore", parsed.errors(), parsed), parsed);
+            case HIVE ->
+                new MetastoreRemote(
+                        Bundle.create(Metastore.class, "hive", "HiveStore", parsed.errors(), parsed), parsed);
         };
     }
 
@@ -109,6 +112,6 @@ public interface Remote extends AutoCloseable {
     @Override
     void close();
 
-    /** @param table what {@link #load} would give, where the listing tells it */
+    /** A table of a listing, with what {@link #load} would give where the listing tells it. */
     record Listed(TableIdentifier name, @Nullable RemoteTable table) {}
 }

@@ -23,6 +23,8 @@ public sealed interface RemoteTable {
     record Unchanged() implements RemoteTable {}
 
     /**
+     * An Iceberg table.
+     *
      * @param metadataLocation null only for a staged table
      * @param metadata the JSON, where the catalog sends it
      * @param tag for the next load, where the catalog gives one
@@ -52,7 +54,7 @@ public sealed interface RemoteTable {
         }
     }
 
-    /** @param location the folder that holds {@code _delta_log} */
+    /** A Delta table, by the folder that holds its log. */
     record Delta(String location) implements RemoteTable {}
 
     /**

@@ -1,6 +1,5 @@
 package dev.firth.links;
 
-
 import dev.firth.links.spi.LinkErrors;
 import dev.firth.links.spi.RemoteSettings;
 import dev.firth.storage.FirthException;
@@ -151,7 +150,7 @@ final class RestRemote implements Remote {
         }
         String action = "commit to " + commits.size() + " tables";
         RestSession.Layout layout = session.layout();
-        if (!layout.endpoints().isEmpty() && !layout.endpoints().contains(Endpoint.V1_COMMIT_TRANSACTION.toString())) {
+        if (layout.lacks(Endpoint.V1_COMMIT_TRANSACTION)) {
             throw errors.noTransactions();
         }
         Reply reply = session.post(action, layout.paths().commitTransaction(), new CommitTransactionRequest(commits));
@@ -163,8 +162,10 @@ final class RestRemote implements Remote {
 
     @Override
     public void rename(TableIdentifier from, TableIdentifier to) {
+        String action = "rename the table " + from + " to " + to;
+        requireEndpoint(action, Endpoint.V1_RENAME_TABLE);
         post(
-                "rename the table " + from + " to " + to,
+                action,
                 paths(to.namespace()).rename(),
                 RenameTableRequest.builder()
                         .withSource(from)
@@ -210,6 +211,7 @@ final class RestRemote implements Remote {
     }
 
     private Reply register(String action, TableIdentifier name, String location, boolean overwrite) {
+        requireEndpoint(action, Endpoint.V1_REGISTER_TABLE);
         return session.post(
                 action,
                 paths(name.namespace()).register(name.namespace()),
@@ -218,6 +220,12 @@ final class RestRemote implements Remote {
                         .metadataLocation(location)
                         .overwrite(overwrite)
                         .build());
+    }
+
+    private void requireEndpoint(String action, Endpoint endpoint) {
+        if (session.layout().lacks(endpoint)) {
+            throw errors.unsupported(action, "the catalog does not offer " + endpoint, "Use a catalog that does");
+        }
     }
 
     private Reply post(String action, String path, Object body) {

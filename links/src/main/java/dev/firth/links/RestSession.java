@@ -16,6 +16,7 @@ import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.HTTPHeaders;
 import org.apache.iceberg.rest.HTTPRequest;
 import org.apache.iceberg.rest.HTTPRequest.HTTPMethod;
@@ -41,7 +42,11 @@ final class RestSession implements AutoCloseable {
     private volatile @Nullable Layout layout;
 
     /** All that is taken from the catalog's configuration. With no endpoints listed, any may exist. */
-    record Layout(ResourcePaths paths, String separator, List<?> endpoints) {}
+    record Layout(ResourcePaths paths, String separator, List<?> endpoints) {
+        boolean lacks(Endpoint endpoint) {
+            return !endpoints.isEmpty() && !endpoints.contains(endpoint.toString());
+        }
+    }
 
     RestSession(RemoteSettings settings) {
         this.settings = settings;
@@ -59,7 +64,9 @@ final class RestSession implements AutoCloseable {
         } else {
             bearer = settings.find("client-secret") == null ? AuthSession.EMPTY : new ClientLogin(settings, wire);
         }
-        login = settings.signs() ? Bundle.create(AuthSession.class, "aws", "SignedLogin", errors, settings, bearer) : bearer;
+        login = settings.signs()
+                ? Bundle.create(AuthSession.class, "aws", "SignedLogin", errors, settings, bearer)
+                : bearer;
     }
 
     /** Threads that start together each ask, so that none waits on another's timeout. */

@@ -6,6 +6,7 @@ import dev.firth.links.spi.RemoteSettings;
 import dev.firth.storage.FirthException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
@@ -70,7 +71,7 @@ final class Wire {
                 again = e instanceof ConnectException;
             } catch (IOException e) {
                 problem = LinkErrors.describe(e);
-                again = !writes && !(e instanceof java.io.InterruptedIOException);
+                again = !writes && !(e instanceof InterruptedIOException);
                 inDoubt |= writes;
             } catch (FirthException e) {
                 throw inDoubt ? errors.unknown(action, e.getMessage()) : e;
@@ -105,11 +106,11 @@ final class Wire {
             throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
         } catch (TimeoutException e) {
             pending.cancel(true);
-            throw new java.io.InterruptedIOException("no reply within " + timeout.toMillis() + " ms");
+            throw new InterruptedIOException("no reply within " + timeout.toMillis() + " ms");
         } catch (InterruptedException e) {
             pending.cancel(true);
             Thread.currentThread().interrupt();
-            throw new java.io.InterruptedIOException("interrupted");
+            throw new InterruptedIOException("interrupted");
         }
     }
 

@@ -1,16 +1,17 @@
 package dev.firth.links;
 
-import java.util.List;
-import dev.firth.storage.Location;
-import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.firth.formats.iceberg.MetadataFolder;
 import dev.firth.formats.iceberg.MirrorKeys;
-import org.apache.iceberg.PartitionSpec;
+import dev.firth.storage.Location;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
 
 /** A mirror's metadata files, with no data. The command line's tests publish real ones. */
 final class FakeMirror {

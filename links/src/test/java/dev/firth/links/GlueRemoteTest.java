@@ -1,19 +1,20 @@
 package dev.firth.links;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.firth.links.servers.CatalogProxy;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import dev.firth.storage.ErrorCode;
 import dev.firth.links.servers.GlueServer;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.Secret;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.catalog.Namespace;
 import java.util.function.Predicate;
-import dev.firth.storage.Secret;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class GlueRemoteTest extends MetastoreContract {
     @Override
@@ -75,7 +76,8 @@ class GlueRemoteTest extends MetastoreContract {
             proxy.set(CatalogProxy.when(calling("UpdateTable"), CatalogProxy.reply(500, "{}")));
             assertFails(ErrorCode.PUBLISH_UNKNOWN, () -> glue.commit(orders, List.of(), set("k", "2"), FILES));
             proxy.set(CatalogProxy.when(
-                    calling("UpdateTable"), CatalogProxy.reply(400, "{\"__type\":\"ConcurrentModificationException\"}")));
+                    calling("UpdateTable"),
+                    CatalogProxy.reply(400, "{\"__type\":\"ConcurrentModificationException\"}")));
             assertThatThrownBy(() -> glue.commit(orders, List.of(), set("k", "3"), FILES))
                     .isInstanceOf(CommitFailedException.class);
             assertThat(proxy.takeCalls())
@@ -92,7 +94,8 @@ class GlueRemoteTest extends MetastoreContract {
     @Test
     void signsWithAnAssumedRole() throws IOException {
         try (CatalogProxy proxy = new CatalogProxy(server().endpoint());
-                Remote glue = through(proxy, "role-arn", "arn:aws:iam::123456789012:role/lake", "external-id", "outer")) {
+                Remote glue =
+                        through(proxy, "role-arn", "arn:aws:iam::123456789012:role/lake", "external-id", "outer")) {
             assertThat(proxy.takeCalls()).isEmpty();
             assertThat(glue.namespaces(Namespace.empty())).contains(space);
             List<CatalogProxy.Call> calls = proxy.takeCalls();

@@ -1,19 +1,20 @@
 package dev.firth.links;
 
-import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firth.links.servers.HiveServer;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
-import dev.firth.links.servers.HiveServer;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.util.List;
 import java.util.Map;
-import java.net.ServerSocket;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class HiveRemoteTest extends MetastoreContract {
     @Override

@@ -1,28 +1,29 @@
 package dev.firth.links;
 
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import dev.firth.storage.ErrorCode;
-import dev.firth.links.servers.HiveServer;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
-import dev.firth.storage.Location;
-import java.util.Map;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import dev.firth.storage.ObjectStore;
-import java.nio.file.Path;
-import dev.firth.storage.Secret;
-import java.net.ServerSocket;
-import dev.firth.storage.Storage;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firth.links.servers.HiveServer;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import dev.firth.storage.Secret;
+import dev.firth.storage.Storage;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What Glue and Hive do alike. */
 @Tag("engines")
@@ -65,7 +66,9 @@ abstract class MetastoreContract extends RemoteContract {
     @Test
     void refusesWhatAMetastoreCannotHold() {
         assertFails(ErrorCode.UNSUPPORTED_FEATURE, () -> remote.createNamespace(Namespace.of("a", "b"), Map.of()));
-        assertFails(ErrorCode.UNSUPPORTED_FEATURE, () -> remote.create(space, table("Orders").build(), FILES));
+        assertFails(
+                ErrorCode.UNSUPPORTED_FEATURE,
+                () -> remote.create(space, table("Orders").build(), FILES));
         UpdateTableRequest commit = UpdateTableRequest.create(orders, List.of(), set("k", "v"));
         assertFails(ErrorCode.UNSUPPORTED_FEATURE, () -> remote.commitAll(List.of(commit, commit), FILES));
         assertThat(remote.tables(space)).isEmpty();
@@ -74,7 +77,9 @@ abstract class MetastoreContract extends RemoteContract {
     @Test
     void touchesFilesOnlyThroughTheGivenStore(@TempDir Path elsewhere) {
         ObjectStore confined = Storage.confine(FILES, Location.of(elsewhere));
-        assertFails(ErrorCode.OUTSIDE_ROOT, () -> remote.create(space, table("orders").build(), confined));
+        assertFails(
+                ErrorCode.OUTSIDE_ROOT,
+                () -> remote.create(space, table("orders").build(), confined));
         assertThat(remote.load(orders, null)).isNull();
 
         remote.create(space, table("orders").build(), FILES);

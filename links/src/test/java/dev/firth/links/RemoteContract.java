@@ -1,10 +1,9 @@
 package dev.firth.links;
 
-import dev.firth.formats.iceberg.MirrorKeys;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.links.servers.CatalogServer;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -86,6 +85,10 @@ abstract class RemoteContract {
 
     RemoteTable.Iceberg load(TableIdentifier name) {
         return (RemoteTable.Iceberg) remote.load(name, null);
+    }
+
+    Location file(TableIdentifier name) {
+        return Location.parse(load(name).metadataLocation());
     }
 
     @Test
@@ -197,7 +200,7 @@ abstract class RemoteContract {
         Location second = mirror.advance();
         assertThat(Publication.publish(remote, name, FILES, second)).isTrue();
         assertThat(Publication.publish(remote, name, FILES, first)).isFalse();
-        assertThat(load(name).metadataLocation()).isEqualTo(second.toString());
+        assertThat(file(name)).isEqualTo(second);
 
         mirror.rebuild();
         Location third = mirror.advance();
@@ -222,11 +225,12 @@ abstract class RemoteContract {
         Publication.publish(remote, name, FILES, ahead.advance());
         Location unrelated = new FakeMirror(server.warehouse()).advance();
         assertFails(ErrorCode.ALREADY_EXISTS, () -> Publication.publish(remote, name, FILES, unrelated));
-        assertThat(assertFails(ErrorCode.ALREADY_EXISTS, () -> Publication.publish(remote, name, FILES, behind.advance())))
+        assertThat(assertFails(
+                        ErrorCode.ALREADY_EXISTS, () -> Publication.publish(remote, name, FILES, behind.advance())))
                 .hasMessageContaining("a later version");
         Location caughtUp = behind.advance();
         Publication.publish(remote, name, FILES, caughtUp);
-        assertThat(load(name).metadataLocation()).isEqualTo(caughtUp.toString());
+        assertThat(file(name)).isEqualTo(caughtUp);
     }
 
     @Test

@@ -1,15 +1,16 @@
 package dev.firth.links;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.function.Predicate;
 import java.net.ServerSocket;
 import java.net.Socket;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 
 /** Forwards TCP on loopback, and on cue cuts the connection that carries a call. */
 final class ThriftProxy implements AutoCloseable {
@@ -54,7 +55,9 @@ final class ThriftProxy implements AutoCloseable {
         try (from;
                 to) {
             byte[] buffer = new byte[1 << 16];
-            for (int count; (count = from.getInputStream().read(buffer)) > 0 && passes.test(new String(buffer, 0, count, UTF_8)); ) {
+            for (int count;
+                    (count = from.getInputStream().read(buffer)) > 0
+                            && passes.test(new String(buffer, 0, count, UTF_8)); ) {
                 to.getOutputStream().write(buffer, 0, count);
             }
         }

@@ -20,7 +20,8 @@ import java.util.stream.Collectors;
 public final class Connections {
     private static final String STORAGE = "storage";
     private static final String ROOT = "root";
-    public static final List<String> TYPES = List.of(STORAGE, "postgresql", "trino", "snowflake", "databricks", "jdbc");
+    public static final List<String> TYPES =
+            List.of(STORAGE, "postgresql", "trino", "snowflake", "databricks", "jdbc", "iceberg-rest", "glue", "hive");
     /** The keys that name local files, which are taken from the folder of connections.yaml. */
     private static final Pattern PATH_KEY =
             Pattern.compile("root|private-key-file|gcs\\.service-account-file|driver(\\.\\d+)?");

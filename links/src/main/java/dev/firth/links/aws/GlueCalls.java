@@ -1,23 +1,22 @@
 package dev.firth.links.aws;
 
-import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import dev.firth.links.spi.Backoff;
-import java.net.ConnectException;
-import software.amazon.awssdk.services.glue.model.EntityNotFoundException;
+import dev.firth.links.spi.LinkErrors;
+import dev.firth.links.spi.RemoteSettings;
 import dev.firth.storage.FirthException;
-import software.amazon.awssdk.services.glue.GlueClient;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
-import dev.firth.links.spi.LinkErrors;
 import java.lang.reflect.Method;
-import java.util.Objects;
 import java.lang.reflect.Proxy;
-import dev.firth.links.spi.RemoteSettings;
-import javax.net.ssl.SSLHandshakeException;
+import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
-
+import java.util.Objects;
+import javax.net.ssl.SSLHandshakeException;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.services.glue.GlueClient;
 import software.amazon.awssdk.services.glue.model.ConcurrentModificationException;
+import software.amazon.awssdk.services.glue.model.EntityNotFoundException;
 
 /**
  * Stands before every call to Glue, also those that Iceberg makes. It retries what is safe to retry, and lets through

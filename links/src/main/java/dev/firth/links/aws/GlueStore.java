@@ -1,36 +1,35 @@
 package dev.firth.links.aws;
 
-import org.apache.iceberg.aws.AwsProperties;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import software.amazon.awssdk.services.glue.model.DatabaseInput;
-import org.apache.iceberg.common.DynConstructors;
-import org.apache.iceberg.common.DynFields;
-import software.amazon.awssdk.services.glue.model.EntityNotFoundException;
-import dev.firth.storage.ErrorCode;
-import org.apache.iceberg.io.FileIO;
-import dev.firth.storage.FirthException;
-import java.util.function.Function;
-import software.amazon.awssdk.services.glue.model.GetDatabasesResponse;
-import software.amazon.awssdk.services.glue.model.GetTablesResponse;
-import software.amazon.awssdk.services.glue.GlueClient;
 import dev.firth.links.spi.LinkErrors;
-import java.util.List;
-import org.apache.iceberg.LockManager;
-import java.util.Map;
 import dev.firth.links.spi.Metastore;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.jspecify.annotations.Nullable;
 import dev.firth.links.spi.Pages;
 import dev.firth.links.spi.RemoteSettings;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import org.apache.iceberg.catalog.TableIdentifier;
-import software.amazon.awssdk.services.glue.model.TableInput;
+import org.apache.iceberg.LockManager;
 import org.apache.iceberg.TableOperations;
-
+import org.apache.iceberg.aws.AwsProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.common.DynConstructors;
+import org.apache.iceberg.common.DynFields;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.glue.GlueClient;
 import software.amazon.awssdk.services.glue.model.ConcurrentModificationException;
 import software.amazon.awssdk.services.glue.model.Database;
+import software.amazon.awssdk.services.glue.model.DatabaseInput;
+import software.amazon.awssdk.services.glue.model.EntityNotFoundException;
+import software.amazon.awssdk.services.glue.model.GetDatabasesResponse;
+import software.amazon.awssdk.services.glue.model.GetTablesResponse;
 import software.amazon.awssdk.services.glue.model.StorageDescriptor;
 import software.amazon.awssdk.services.glue.model.Table;
+import software.amazon.awssdk.services.glue.model.TableInput;
 
 /**
  * AWS Glue. Commits are Iceberg's. The rest is not, since Iceberg's catalog hides Delta tables, follows pages for ever,
@@ -61,7 +60,8 @@ public final class GlueStore implements Metastore {
                     GetDatabasesResponse page = call(
                             action,
                             () -> errors.failed(action, "there is no such catalog"),
-                            () -> glue.getDatabases(request -> request.catalogId(catalog).nextToken(token)));
+                            () -> glue.getDatabases(
+                                    request -> request.catalogId(catalog).nextToken(token)));
                     return page(action, page.hasDatabaseList(), page.databaseList(), Database::name, page.nextToken());
                 },
                 name -> name,
@@ -81,8 +81,8 @@ public final class GlueStore implements Metastore {
         call(
                 action,
                 () -> errors.failed(action, "there is no such catalog"),
-                () -> glue.createDatabase(request ->
-                        request.catalogId(catalog).databaseInput(input(name, values).build())));
+                () -> glue.createDatabase(request -> request.catalogId(catalog)
+                        .databaseInput(input(name, values).build())));
     }
 
     @Override
@@ -95,7 +95,8 @@ public final class GlueStore implements Metastore {
         call(
                 "change the namespace " + name,
                 () -> LinkErrors.noNamespace(name),
-                () -> glue.updateDatabase(request -> request.catalogId(catalog).name(name).databaseInput(input.build())));
+                () -> glue.updateDatabase(
+                        request -> request.catalogId(catalog).name(name).databaseInput(input.build())));
     }
 
     @Override
@@ -117,8 +118,12 @@ public final class GlueStore implements Metastore {
                 token -> {
                     GetTablesResponse page = call(
                             action,
-                            () -> token == null ? LinkErrors.noNamespace(database) : errors.failed(action, "a page is missing"),
-                            () -> glue.getTables(request -> request.catalogId(catalog).databaseName(database).nextToken(token)));
+                            () -> token == null
+                                    ? LinkErrors.noNamespace(database)
+                                    : errors.failed(action, "a page is missing"),
+                            () -> glue.getTables(request -> request.catalogId(catalog)
+                                    .databaseName(database)
+                                    .nextToken(token)));
                     return page(action, page.hasTableList(), page.tableList(), GlueStore::entry, page.nextToken());
                 },
                 Entry::name,
@@ -176,7 +181,8 @@ public final class GlueStore implements Metastore {
         call(
                 action,
                 () -> LinkErrors.noNamespace(newDatabase),
-                () -> glue.createTable(request -> request.catalogId(catalog).databaseName(newDatabase).tableInput(copy)));
+                () -> glue.createTable(request ->
+                        request.catalogId(catalog).databaseName(newDatabase).tableInput(copy)));
         try {
             if (!fetchTable(database, name).parameters().equals(table.parameters())) {
                 throw new CommitFailedException("The table %s.%s changed during its rename", database, name);
@@ -199,7 +205,8 @@ public final class GlueStore implements Metastore {
         call(
                 "drop the table " + database + "." + name,
                 () -> LinkErrors.noTable(database + "." + name),
-                () -> glue.deleteTable(request -> request.catalogId(catalog).databaseName(database).name(name)));
+                () -> glue.deleteTable(request ->
+                        request.catalogId(catalog).databaseName(database).name(name)));
     }
 
     @Override
@@ -211,14 +218,18 @@ public final class GlueStore implements Metastore {
         return call(
                 "read the namespace " + name,
                 () -> LinkErrors.noNamespace(name),
-                () -> glue.getDatabase(request -> request.catalogId(catalog).name(name)).database());
+                () -> glue.getDatabase(request -> request.catalogId(catalog).name(name))
+                        .database());
     }
 
     private Table fetchTable(String database, String name) {
         return call(
                 "load the table " + database + "." + name,
                 () -> LinkErrors.noTable(database + "." + name),
-                () -> glue.getTable(request -> request.catalogId(catalog).databaseName(database).name(name)).table());
+                () -> glue.getTable(request -> request.catalogId(catalog)
+                                .databaseName(database)
+                                .name(name))
+                        .table());
     }
 
     private <T> T call(String action, Supplier<RuntimeException> missing, Supplier<@Nullable T> request) {
@@ -259,7 +270,9 @@ public final class GlueStore implements Metastore {
         return new Entry(
                 table.name(),
                 table.parameters(),
-                storage == null || storage.serdeInfo() == null ? Map.of() : storage.serdeInfo().parameters(),
+                storage == null || storage.serdeInfo() == null
+                        ? Map.of()
+                        : storage.serdeInfo().parameters(),
                 storage == null ? null : storage.location());
     }
 }

@@ -1,13 +1,13 @@
 package dev.firth.links.aws;
 
-import org.apache.iceberg.rest.auth.AuthSession;
-import software.amazon.awssdk.auth.signer.Aws4Signer;
-import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
-import org.apache.iceberg.aws.AwsProperties;
-import org.apache.iceberg.rest.HTTPRequest;
-import java.util.Map;
-import org.apache.iceberg.aws.RESTSigV4AuthSession;
 import dev.firth.links.spi.RemoteSettings;
+import java.util.Map;
+import org.apache.iceberg.aws.AwsProperties;
+import org.apache.iceberg.aws.RESTSigV4AuthSession;
+import org.apache.iceberg.rest.HTTPRequest;
+import org.apache.iceberg.rest.auth.AuthSession;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.signer.Aws4Signer;
 
 /** Iceberg's SigV4 session, with the identity that the settings declare. */
 public final class SignedLogin implements AuthSession {

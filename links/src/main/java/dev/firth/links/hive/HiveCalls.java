@@ -1,20 +1,20 @@
 package dev.firth.links.hive;
 
 import dev.firth.links.spi.Backoff;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.Deque;
-import java.time.Duration;
-import org.apache.hadoop.hive.conf.HiveConf;
-import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import dev.firth.links.spi.LinkErrors;
+import dev.firth.links.spi.RemoteSettings;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
-import dev.firth.links.spi.LinkErrors;
-import java.util.Locale;
-import org.apache.hadoop.hive.metastore.api.MetaException;
 import java.lang.reflect.Method;
-import java.util.Objects;
 import java.lang.reflect.Proxy;
-import dev.firth.links.spi.RemoteSettings;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.hadoop.hive.metastore.api.MetaException;
 
 /**
  * Stands before every call to the metastore, also those that Iceberg makes, and lends each a connection. It repeats a

@@ -1,17 +1,16 @@
 package dev.firth.links.hive;
 
 import java.time.Duration;
-import org.apache.iceberg.common.DynFields;
-import org.apache.hadoop.hive.metastore.api.GetTableRequest;
-import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
+import java.util.List;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
-import java.util.List;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
 import org.apache.hadoop.hive.metastore.api.MetaException;
-import org.apache.thrift.TException;
-import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
-
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.iceberg.common.DynFields;
+import org.apache.thrift.TException;
 
 /** Hive's client, with the calls for tables that servers from 2.3 on have. The older ones were removed in Hive 4. */
 final class HiveClient extends HiveMetaStoreClient {

@@ -1,33 +1,33 @@
 package dev.firth.links.hive;
 
-import java.util.ArrayList;
-import org.apache.iceberg.ClientPool;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.iceberg.io.FileIO;
-import org.apache.hadoop.hive.conf.HiveConf;
-import org.apache.iceberg.hive.HiveTableOperations;
-import org.apache.hadoop.hive.metastore.IMetaStoreClient;
-import org.apache.hadoop.hive.metastore.api.InvalidObjectException;
-import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
 import dev.firth.links.spi.LinkErrors;
+import dev.firth.links.spi.Metastore;
+import dev.firth.links.spi.RemoteSettings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.hive.metastore.api.MetaException;
-import dev.firth.links.spi.Metastore;
-import org.apache.iceberg.hive.MetastoreUtil;
-import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.firth.links.spi.RemoteSettings;
 import java.util.function.Supplier;
-import org.apache.thrift.TException;
-import org.apache.iceberg.TableOperations;
-import org.apache.hadoop.hive.metastore.api.UnknownDBException;
-
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.Database;
+import org.apache.hadoop.hive.metastore.api.InvalidObjectException;
+import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
+import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.api.UnknownDBException;
+import org.apache.iceberg.ClientPool;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.hive.HiveTableOperations;
+import org.apache.iceberg.hive.MetastoreUtil;
+import org.apache.iceberg.io.FileIO;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
 
 /** Hive Metastore. Commits are Iceberg's, with its locks. The rest is not, since its catalog hides Delta tables. */
 public final class HiveStore implements Metastore {
@@ -85,7 +85,10 @@ public final class HiveStore implements Metastore {
         database.setDescription(values.get(COMMENT));
         database.setLocationUri(values.getOrDefault(LOCATION, database.getLocationUri()));
         database.setParameters(Metastore.parameters(values));
-        change("change the namespace " + name, () -> LinkErrors.noNamespace(name), () -> hive.alterDatabase(name, database));
+        change(
+                "change the namespace " + name,
+                () -> LinkErrors.noNamespace(name),
+                () -> hive.alterDatabase(name, database));
     }
 
     @Override
@@ -154,16 +157,28 @@ public final class HiveStore implements Metastore {
         }
         table.setDbName(newDatabase);
         table.setTableName(newName);
-        // The whole entry is written back, so where the server knows this condition it keeps a commit from being undone.
-        Map<String, String> unchanged = Map.of(
-                "expected_parameter_key",
-                "metadata_location",
-                "expected_parameter_value",
-                table.getParameters().getOrDefault("metadata_location", ""));
-        change(
-                action,
-                () -> LinkErrors.noTable(database + "." + name),
-                () -> MetastoreUtil.alterTable(hive, database, name, table, unchanged));
+        change(action, () -> LinkErrors.noTable(database + "." + name), () -> replace(database, name, table));
+    }
+
+    /** The whole entry is written back. Where the server can check this condition, that undoes no commit. */
+    private void replace(String database, String name, Table table) throws TException {
+        String file = table.getParameters().getOrDefault("metadata_location", "");
+        try {
+            MetastoreUtil.alterTable(
+                    hive,
+                    database,
+                    name,
+                    table,
+                    Map.of("expected_parameter_key", "metadata_location", "expected_parameter_value", file));
+        } catch (MetaException e) {
+            String said = String.valueOf(e.getMessage());
+            if (said.contains("The table has been modified")) {
+                throw new CommitFailedException("The table %s.%s changed during its rename", database, name);
+            } else if (!said.contains("make sure direct SQL is enabled")) {
+                throw e;
+            }
+            MetastoreUtil.alterTable(hive, database, name, table);
+        }
     }
 
     @Override

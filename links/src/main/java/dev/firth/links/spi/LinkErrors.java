@@ -1,15 +1,14 @@
 package dev.firth.links.spi;
 
-import org.apache.iceberg.exceptions.AlreadyExistsException;
 import dev.firth.formats.iceberg.MirrorKeys;
-import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
-import org.apache.iceberg.exceptions.NoSuchNamespaceException;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.TableMetadata;
-
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Redactor;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.jspecify.annotations.Nullable;
 
 /** The failures of one catalog. An action completes "could not ...", and a detail is text that others wrote. */
@@ -52,7 +51,8 @@ public final class LinkErrors {
     /** Only a sync may write or delete in a mirror's folder. */
     public void requireNoMirror(String action, TableMetadata table) {
         if (table.properties().containsKey(MirrorKeys.DELTA_LOCATION)) {
-            throw make(ErrorCode.READ_ONLY, action, "it is a mirror of a Delta table", "Change the Delta table instead");
+            throw make(
+                    ErrorCode.READ_ONLY, action, "it is a mirror of a Delta table", "Change the Delta table instead");
         }
     }
 

@@ -1,13 +1,13 @@
 package dev.firth.links.spi;
 
-import org.apache.iceberg.io.FileIO;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import org.apache.iceberg.TableOperations;
 import java.util.TreeMap;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A catalog with flat databases, whose tables are parameters that point at files. It fails as a {@code Remote} does.

@@ -15,11 +15,11 @@ public final class Pages {
 
     private static final int MAX_ITEMS = 5_000_000;
 
-    /** @param next null or empty on the last page: catalogs end in both ways */
+    /** On the last page {@code next} is null or empty: catalogs end in both ways. */
     public record Page<T>(List<T> items, @Nullable String next) {}
 
     public interface Source<T> {
-        /** @param token null for the first page */
+        /** The first page has no token. */
         Page<T> fetch(@Nullable String token);
     }
 

@@ -54,7 +54,6 @@ public final class RemoteSettings {
     private static final Set<String> SECRETS =
             Set.of("token", "client-secret", "secret-access-key", "session-token", "external-id");
     private static final Pattern TIME = Pattern.compile("([1-9][0-9]{0,5})(ms|s|m|)");
-    private static final String THRIFT = "thrift://[A-Za-z0-9.-]+:[0-9]{1,5}/?";
 
     private final Map<String, String> values = new TreeMap<>();
     private final Redactor redactor = new Redactor();
@@ -176,10 +175,14 @@ public final class RemoteSettings {
                 if (type == Type.HIVE) {
                     expect(
                             key,
-                            value.matches(THRIFT + "(," + THRIFT + ")*"),
+                            Arrays.stream(value.split(",", -1))
+                                    .allMatch(uri -> isUrl(uri, "thrift://[^/?#]+:[0-9]+/?")),
                             "thrift://HOST:PORT, or several with commas");
                 } else {
-                    expect(key, isUrl(value), "an http:// or https:// URL with no user, password or query");
+                    expect(
+                            key,
+                            isUrl(value, "https?://[^?#]+"),
+                            "an http:// or https:// URL with no user, password or query");
                 }
             }
             default ->
@@ -223,10 +226,10 @@ public final class RemoteSettings {
                         .find();
     }
 
-    private static boolean isUrl(String text) {
+    private static boolean isUrl(String text, String form) {
         try {
             URI uri = new URI(text);
-            return text.matches("https?://[^?#]+")
+            return text.matches(form)
                     && uri.getHost() != null
                     && uri.getPort() <= 0xFFFF
                     && uri.getRawUserInfo() == null;

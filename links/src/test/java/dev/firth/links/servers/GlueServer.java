@@ -1,24 +1,24 @@
 package dev.firth.links.servers;
 
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.auth.credentials.AwsCredentials;
-import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
-import org.apache.iceberg.catalog.Catalog;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.firth.formats.Json;
+import dev.firth.storage.Secret;
+import dev.firth.storage.servers.ServerProcess;
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import dev.firth.formats.Json;
-import java.util.Map;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.firth.storage.Secret;
-import dev.firth.storage.servers.ServerProcess;
+import java.util.Map;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 
 /**
  * Moto as Glue and STS, on loopback. One serves all tests of a JVM, and its users carry the tag {@code engines}. It
@@ -89,11 +89,16 @@ public final class GlueServer implements CatalogServer {
                     "aws",
                     "org.apache.iceberg.aws.glue.GlueCatalog",
                     Map.of(
-                            "glue.endpoint", endpoint,
-                            "client.region", "us-east-1",
-                            "client.credentials-provider", Keys.class.getName(),
-                            "http-client.type", "urlconnection",
-                            "warehouse", warehouse.toString()));
+                            "glue.endpoint",
+                            endpoint,
+                            "client.region",
+                            "us-east-1",
+                            "client.credentials-provider",
+                            Keys.class.getName(),
+                            "http-client.type",
+                            "urlconnection",
+                            "warehouse",
+                            warehouse.toString()));
         }
         return client;
     }
@@ -104,7 +109,8 @@ public final class GlueServer implements CatalogServer {
     }
 
     /** Adds a table that is not Iceberg's, as Spark or a crawler would. */
-    public void addTable(TableIdentifier name, Map<String, String> parameters, String location, Map<String, String> serde) {
+    public void addTable(
+            TableIdentifier name, Map<String, String> parameters, String location, Map<String, String> serde) {
         Map<String, Object> storage = Map.of("Location", location, "SerdeInfo", Map.of("Parameters", serde));
         String body = Json.write(Map.of(
                 "DatabaseName",
@@ -116,7 +122,8 @@ public final class GlueServer implements CatalogServer {
                 .header("Content-Type", "application/x-amz-json-1.1")
                 .header(
                         "Authorization",
-                        "AWS4-HMAC-SHA256 Credential=" + ACCESS_KEY + "/20260101/us-east-1/glue/aws4_request, Signature=0")
+                        "AWS4-HMAC-SHA256 Credential=" + ACCESS_KEY
+                                + "/20260101/us-east-1/glue/aws4_request, Signature=0")
                 .POST(HttpRequest.BodyPublishers.ofString(body))
                 .version(HttpClient.Version.HTTP_1_1)
                 .build();

@@ -1,12 +1,10 @@
 package dev.firth.links.servers;
 
-import java.util.HashMap;
-import org.apache.hadoop.hive.conf.HiveConf;
 import java.net.InetSocketAddress;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
-
+import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStore;
 import org.apache.hadoop.hive.metastore.IHMSHandler;
 import org.apache.hadoop.hive.metastore.RetryingHMSHandler;
@@ -15,6 +13,7 @@ import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.SerDeInfo;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.hadoop.hive.metastore.txn.TxnDbUtil;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.server.TThreadPoolServer;
@@ -45,14 +44,15 @@ final class HiveMain {
                 .forEach(System::setProperty);
         HiveConf conf = new HiveConf();
         TxnDbUtil.prepDb(conf);
-        IHMSHandler handler = RetryingHMSHandler.getProxy(conf, new HiveMetaStore.HMSHandler("test", conf, false), false);
+        IHMSHandler handler =
+                RetryingHMSHandler.getProxy(conf, new HiveMetaStore.HMSHandler("test", conf, false), false);
         new TThreadPoolServer(new TThreadPoolServer.Args(new TServerSocket(new InetSocketAddress("127.0.0.1", port)))
                         .processor(new TSetIpAddressProcessor<>(handler)))
                 .serve();
     }
 
     private static void add(String[] args) throws Exception {
-        Map<String, String> parameters = new HashMap<>(Map.of("EXTERNAL", "TRUE"));
+        Map<String, String> parameters = new HashMap<>(Map.of("EXTERNAL", "TRUE", "DO_NOT_UPDATE_STATS", "true"));
         Map<String, String> serde = new HashMap<>();
         for (int i = 5; i < args.length; i += 3) {
             (args[i].equals("serde") ? serde : parameters).put(args[i + 1], args[i + 2]);
@@ -65,7 +65,18 @@ final class HiveMain {
             socket.open();
             new ThriftHiveMetastore.Client(new TBinaryProtocol(socket))
                     .create_table(new Table(
-                            args[3], args[2], "spark", 0, 0, 0, storage, List.of(), parameters, null, null, "EXTERNAL_TABLE"));
+                            args[3],
+                            args[2],
+                            "spark",
+                            0,
+                            0,
+                            0,
+                            storage,
+                            List.of(),
+                            parameters,
+                            null,
+                            null,
+                            "EXTERNAL_TABLE"));
         }
     }
 }

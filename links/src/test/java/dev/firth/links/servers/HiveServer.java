@@ -1,20 +1,21 @@
 package dev.firth.links.servers;
 
-import java.util.ArrayList;
-import org.apache.iceberg.catalog.Catalog;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.firth.storage.Secret;
-import dev.firth.storage.servers.ServerProcess;
-import org.apache.iceberg.catalog.TableIdentifier;
-import java.net.URI;
-import java.net.URL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firth.storage.Secret;
+import dev.firth.storage.servers.ServerProcess;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
 
 /**
  * Apache Hive's metastore on Derby, in a JVM of its own, on loopback. One serves all tests of a JVM, and its users carry
@@ -64,12 +65,15 @@ public final class HiveServer implements CatalogServer {
     }
 
     /** Adds a table that is not Iceberg's, as Spark would. */
-    public void addTable(TableIdentifier name, Map<String, String> parameters, String location, Map<String, String> serde)
+    public void addTable(
+            TableIdentifier name, Map<String, String> parameters, String location, Map<String, String> serde)
             throws IOException {
-        List<String> arguments = new ArrayList<>(List.of("add", "" + port, name.namespace().level(0), name.name(), location));
+        List<String> arguments =
+                new ArrayList<>(List.of("add", "" + port, name.namespace().level(0), name.name(), location));
         parameters.forEach((key, value) -> arguments.addAll(List.of("table", key, value)));
         serde.forEach((key, value) -> arguments.addAll(List.of("serde", key, value)));
-        Process adding = java(arguments.toArray(String[]::new)).redirectErrorStream(true).start();
+        Process adding =
+                java(arguments.toArray(String[]::new)).redirectErrorStream(true).start();
         String output = new String(adding.getInputStream().readAllBytes(), UTF_8);
         assertThat(adding.onExit().join().exitValue()).as(output).isZero();
     }

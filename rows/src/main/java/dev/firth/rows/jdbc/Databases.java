@@ -47,6 +47,10 @@ public final class Databases {
             case "jdbc" -> new GenericDialect();
             case "snowflake" -> new SnowflakeDialect();
             case "databricks" -> new DatabricksDialect();
+            case "iceberg-rest", "glue", "hive" ->
+                throw connection.invalid(
+                        "is a catalog, and holds no rows",
+                        "Give the table's path, or its name in a linked database. This connection serves sync --publish");
             default ->
                 throw connection.invalid(
                         "has the type " + connection.type() + ", which is no database that Firth knows",
