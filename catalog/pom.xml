@@ -45,6 +45,10 @@
     </dependency>
     <dependency>
       <groupId>dev.firth</groupId>
+      <artifactId>firth-links</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
       <artifactId>firth-rows</artifactId>
       <type>test-jar</type>
       <scope>test</scope>

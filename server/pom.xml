@@ -23,6 +23,17 @@
     </dependency>
     <dependency>
       <groupId>dev.firth</groupId>
+      <artifactId>firth-links</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-servlet</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
       <artifactId>firth-rows</artifactId>
       <type>test-jar</type>
       <scope>test</scope>

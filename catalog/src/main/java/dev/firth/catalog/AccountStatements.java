@@ -113,7 +113,7 @@ record AccountStatements(Catalog catalog, Resolver names) implements ObjectState
     private Rules rules(ObjectType type) {
         return switch (type) {
             case VOLUME -> new VolumeRules(catalog, names);
-            case INTEGRATION -> new IntegrationRules();
+            case INTEGRATION -> new IntegrationRules(catalog.vault());
             case CONNECTION -> new ConnectionRules(catalog.vault());
             case USER, ROLE -> new PrincipalRules(type == ObjectType.USER);
             case DATABASE, SCHEMA, TABLE, VIEW -> throw new IllegalArgumentException(type + " is in a database");

@@ -25,10 +25,12 @@ public final class Catalog implements AutoCloseable {
     private final Vault vault;
     private final Origins origins;
     private final Followers followers;
+    private final Absorber absorber;
     private final Audit audit;
     private final Queries queries;
     private final Entry home;
     private final Poller poller = new Poller();
+    private final Discoveries discoveries = new Discoveries(this);
 
     /**
      * What a process brings to the store.
@@ -63,8 +65,9 @@ public final class Catalog implements AutoCloseable {
             return entry;
         });
         this.vault = new Vault(settings.key, settings.environment);
-        this.origins = new Origins(files, new Volumes(files, vault), new MetadataCache());
-        this.followers = new Followers(store, origins);
+        this.origins = new Origins(store, files, new Volumes(files, vault), new Remotes(vault), new MetadataCache());
+        this.absorber = new Absorber(settings.overlay, origins.cache());
+        this.followers = new Followers(store, origins, discoveries, absorber);
         this.audit = new Audit(store);
         this.queries = new Queries(settings.limits);
     }
@@ -80,6 +83,7 @@ public final class Catalog implements AutoCloseable {
         followers.serve(
                 lakes.stream().map(lake -> new ServedLake(lake, store, tree)).toList(), sync, interval, poller);
         poller.tick(Duration.ofSeconds(1), audit::flush);
+        absorber.start(poller);
     }
 
     /** Null if the principal sees none of this name. A name that matches none exactly is taken as an unquoted one. */
@@ -126,6 +130,7 @@ public final class Catalog implements AutoCloseable {
         queries.close();
         followers.close();
         audit.flush();
+        origins.remotes().close();
         origins.volumes().close();
     }
 
@@ -149,13 +154,16 @@ public final class Catalog implements AutoCloseable {
         return origins;
     }
 
+    Discoveries discoveries() {
+        return discoveries;
+    }
+
     Followers followers() {
         return followers;
     }
 
-    /** A table's own part of the overlay. Its ID is the one name that no client chooses. */
-    Overlay overlay(Entry table) {
-        return settings.overlay.scopedTo(table.id());
+    Absorber absorber() {
+        return absorber;
     }
 
     Queries queries() {

@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.formats.Json;
 import dev.firth.query.Name;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -92,7 +93,14 @@ final class CatalogErrors {
                 "%s %s %s, which is its only source of truth. Change that table instead",
                 name,
                 table.kind() == Entry.Kind.MIRROR ? "mirrors the Delta table" : "links the Iceberg table",
-                table.required(Definition.LOCATION));
+                Definition.source(table));
+    }
+
+    static FirthException notLinked(Namespace namespace) {
+        return new FirthException(
+                ErrorCode.READ_ONLY,
+                "The linked database does not show a namespace " + Json.write(List.of(namespace.levels())),
+                "See its NAMESPACE_MODE, and its allowed and blocked namespaces, in SHOW DATABASES");
     }
 
     static FirthException notGranted(Principal principal, List<Privilege> missing, Trail trail) {

@@ -49,8 +49,7 @@ final class Commits {
     private Step prepare(Database.Change change) {
         Pointer pointer = publisher.pointer(change.table(), Entry.Kind.TABLE);
         String location = pointer.metadata();
-        boolean creates =
-                change.requirements().stream().anyMatch(UpdateRequirement.AssertTableDoesNotExist.class::isInstance);
+        boolean creates = change.creates();
         if (location == null && !creates) {
             throw CatalogErrors.missing(Entry.Kind.TABLE, change.table());
         } else if (creates

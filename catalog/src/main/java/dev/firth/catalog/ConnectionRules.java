@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 record ConnectionRules(Vault vault) implements Rules {
     private static final String TYPE = "TYPE";
     private static final Pattern ENDPOINT =
-            Pattern.compile("host|port|url|account|root|proxy|driver.*|class|properties\\..*|.*endpoint");
+            Pattern.compile("host|port|url|.*uri|region|account|root|proxy|driver.*|class|properties\\..*|.*endpoint");
     private static final Pattern LOCAL_FILE = Pattern.compile("root|driver(\\.\\d+)?|private-key-file");
 
     Connection open(Entry entry) {

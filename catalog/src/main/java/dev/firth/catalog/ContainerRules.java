@@ -1,11 +1,13 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.sql.Change;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Options;
 import dev.firth.formats.Json;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A database or a schema, whose volume and integration are the defaults of the tables that are made in it. */
@@ -16,6 +18,41 @@ record ContainerRules(Resolver names) implements Rules {
     @Override
     public List<String> keys() {
         return List.of(VOLUME, CATALOG);
+    }
+
+    /** A linked database also takes the options of sync, for the Delta tables that its catalog names. */
+    @Override
+    public Entry create(Entries entries, Entry blank, Options options) throws SQLException {
+        if (blank.kind() != Entry.Kind.DATABASE || !options.has(LinkRules.OPTION)) {
+            return Rules.super.create(entries, blank, options);
+        }
+        options.only(Stream.concat(
+                        Stream.of(LinkRules.OPTION, LinkRules.CASE, VOLUME, COMMENT), SyncSettings.OPTIONS.stream())
+                .toList());
+        Entry linked = new LinkRules(names).link(entries, assign(entries, blank, options), options);
+        return SyncSettings.assign(linked, options)
+                .with(Entry.COMMENT, options.has(COMMENT) ? options.text(COMMENT) : null);
+    }
+
+    @Override
+    public Entry change(Entries entries, Entry entry, Change change) throws SQLException {
+        if (!LinkRules.isLinked(entry)) {
+            return Rules.super.change(entries, entry, change);
+        }
+        names.principal().requireAdministrator("change a linked database");
+        if (!(change instanceof Change.Assign assign)) {
+            return Rules.super.change(entries, entry, change);
+        }
+        Options options = assign.options()
+                .only(Stream.concat(Stream.of(VOLUME, COMMENT), SyncSettings.OPTIONS.stream())
+                        .toList());
+        Entry changed = SyncSettings.assign(assign(entries, entry, options), options);
+        return options.has(COMMENT) ? changed.with(Entry.COMMENT, options.text(COMMENT)) : changed;
+    }
+
+    @Override
+    public Entry special(Entries entries, Entry entry, Change change) {
+        return new LinkRules(names).change(entry, change);
     }
 
     @Override
@@ -34,12 +71,12 @@ record ContainerRules(Resolver names) implements Rules {
 
     @Override
     public Map<String, String> removable(Entry entry) {
-        return Map.of(VOLUME, Entry.VOLUME, CATALOG, Entry.INTEGRATION);
+        return LinkRules.isLinked(entry) ? Map.of() : Map.of(VOLUME, Entry.VOLUME, CATALOG, Entry.INTEGRATION);
     }
 
     @Override
     public List<String> columns() {
-        return List.of("database_name", "external_volume", "catalog");
+        return List.of("database_name", "external_volume", "catalog", "linked_catalog");
     }
 
     @Override
@@ -49,6 +86,7 @@ record ContainerRules(Resolver names) implements Rules {
                 "name", entry.kind() == Entry.Kind.DATABASE ? entry.name() : String.join(".", trail.names()),
                 "database_name", trail.database().name(),
                 "external_volume", Rules.nameOf(entries, entry, Entry.VOLUME),
-                "catalog", Rules.nameOf(entries, entry, Entry.INTEGRATION));
+                "catalog", Rules.nameOf(entries, entry, Entry.INTEGRATION),
+                "linked_catalog", LinkRules.describe(entries, entry));
     }
 }

@@ -6,9 +6,11 @@ import dev.firth.catalog.sql.Statement;
 import dev.firth.formats.Json;
 import dev.firth.query.Name;
 import dev.firth.query.Rows;
+import dev.firth.storage.FirthException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 
@@ -17,7 +19,7 @@ record ContainerStatements(Catalog catalog, Resolver names) implements ObjectSta
     @Override
     public Rows create(Statement.Create create) {
         Statement.Target target = create.target();
-        return catalog.store().write(entries -> {
+        Rows done = catalog.store().write(entries -> {
             Trail old = names.find(entries, target);
             if (old != null && !create.replace()) {
                 return SqlErrors.kept(create);
@@ -25,26 +27,46 @@ record ContainerStatements(Catalog catalog, Resolver names) implements ObjectSta
                 remove(entries, old, target, "");
             }
             Entry made =
-                    target.type() == ObjectType.DATABASE ? addDatabase(entries, target) : addSchema(entries, target);
+                    target.type() == ObjectType.DATABASE ? addDatabase(entries, create) : addSchema(entries, target);
             entries.replace(new ContainerRules(names).create(entries, made, create.options()));
             return SqlErrors.created(target);
         });
+        return create.options().has(LinkRules.OPTION) ? withDiscovery(target, done) : done;
     }
 
     @Override
     public Rows alter(Statement.Alter alter) {
-        return catalog.store().write(entries -> {
+        Change change = alter.change();
+        boolean ofLink =
+                !(change instanceof Change.Rename || change instanceof Change.Assign || change instanceof Change.Unset);
+        Optional<Entry> altered = catalog.store().write(entries -> {
             Trail trail = names.find(entries, alter.target(), alter.ifExists());
             if (trail == null) {
-                return SqlErrors.absent(alter.target());
+                return Optional.empty();
+            } else if (ofLink && !LinkRules.isLinked(trail.last())) {
+                throw SqlErrors.refused(alter.target(), "is not linked to a catalog", "Name one that is");
+            } else if (change instanceof Change.Refresh) {
+                Rights.require(entries, names.principal(), trail, Privilege.OPERATE);
+                return Optional.of(trail.last());
             }
             Rights.require(entries, names.principal(), trail, Privilege.OWNERSHIP);
-            entries.replace(
-                    alter.change() instanceof Change.Rename rename
-                            ? renamed(entries, trail, alter.target(), rename.to())
-                            : new ContainerRules(names).change(entries, trail.last(), alter.change()));
-            return SqlErrors.altered();
+            Entry entry = change instanceof Change.Rename rename
+                    ? renamed(entries, trail, alter.target(), rename.to())
+                    : new ContainerRules(names).change(entries, trail.last(), change);
+            entries.replace(entry);
+            if (LinkRules.isLinked(entry)) {
+                Discovery.prune(entries, entry);
+            }
+            return Optional.of(entry);
         });
+        if (altered.isEmpty()) {
+            return SqlErrors.absent(alter.target());
+        } else if (change instanceof Change.Refresh) {
+            catalog.discoveries().run(altered.get());
+        } else if (LinkRules.isLinked(altered.get()) && !(change instanceof Change.Rename)) {
+            return withDiscovery(alter.target(), SqlErrors.altered());
+        }
+        return SqlErrors.altered();
     }
 
     @Override
@@ -79,12 +101,31 @@ record ContainerStatements(Catalog catalog, Resolver names) implements ObjectSta
                         .toList());
     }
 
-    private Entry addDatabase(Entries entries, Statement.Target target) throws SQLException {
+    /** The statement stands even if the other catalog is down. */
+    private Rows withDiscovery(Statement.Target target, Rows done) {
+        Entry database =
+                catalog.store().read(entries -> names.require(entries, target)).last();
+        try {
+            if (LinkRules.isLinked(database) && !database.is(LinkRules.SUSPENDED)) {
+                catalog.discoveries().run(database);
+            }
+            return done;
+        } catch (FirthException e) {
+            return Results.status(List.of(
+                    String.valueOf(done.values().get(0).get(0)),
+                    "Warning: its discovery failed. " + e.getMessage() + ". " + e.hint()));
+        }
+    }
+
+    private Entry addDatabase(Entries entries, Statement.Create create) throws SQLException {
+        Statement.Target target = create.target();
         names.principal().requireAdministrator("create a database");
         Entry database = Entry.create(
                 Entry.ROOT, Entry.Kind.DATABASE, Tree.valid(target.last().stored()), Map.of());
         entries.insert(database);
-        new Tree(database, names.principal()).makeNamespace(entries, Namespace.of(Resolver.PUBLIC));
+        if (!create.options().has(LinkRules.OPTION)) {
+            new Tree(database, names.principal()).makeNamespace(entries, Namespace.of(Resolver.PUBLIC));
+        }
         return database;
     }
 
@@ -116,6 +157,9 @@ record ContainerStatements(Catalog catalog, Resolver names) implements ObjectSta
         Trail parent = trail.parent();
         if (to.name().size() > 1) {
             parent = parentOf(entries, names.locate(entries, to), to);
+            if (LinkRules.isLinked(parent.database())) {
+                throw SqlErrors.refused(from, "cannot move into a linked database", "Choose another place");
+            }
         }
         String parentId =
                 from.type() == ObjectType.DATABASE ? Entry.ROOT : parent.last().id();

@@ -4,17 +4,20 @@ import dev.firth.catalog.sql.ObjectType;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.overlay.Overlay;
 import dev.firth.query.Scope;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import dev.firth.storage.Lease;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
+import java.sql.SQLException;
 import java.util.List;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.UpdateRequirement;
 import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.rest.CatalogHandlers;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -32,15 +35,23 @@ public final class Database {
     public record Opened(LoadedTable table, boolean writable, Overlay overlay) {}
 
     /** A new table, with a store that reaches at least its folders. */
-    public record Made(TableMetadata metadata, ObjectStore files) {
+    public record Made(TableMetadata metadata, Reach reach) {
+        public ObjectStore files() {
+            return reach.files();
+        }
+
         /** Credentials to write its files and no others, where its storage can make any. */
         public List<Lease> lease() {
-            return files.lease(TableFolders.of(metadata, null), true);
+            return reach.lease(() -> TableFolders.of(metadata, null), true);
         }
     }
 
     /** What must be true of a table, and what to do to it then. */
-    public record Change(TableIdentifier table, List<UpdateRequirement> requirements, List<MetadataUpdate> updates) {}
+    public record Change(TableIdentifier table, List<UpdateRequirement> requirements, List<MetadataUpdate> updates) {
+        boolean creates() {
+            return requirements.stream().anyMatch(UpdateRequirement.AssertTableDoesNotExist.class::isInstance);
+        }
+    }
 
     private record Found(Definition definition, boolean writable) {}
 
@@ -54,10 +65,11 @@ public final class Database {
         return tree.database().name();
     }
 
-    public Namespaces namespaces() {
-        return new Namespaces(store, tree);
+    public SupportsNamespaces namespaces() {
+        return authority().namespaces();
     }
 
+    /** For listing, and for views. */
     public Relations relations() {
         return new Relations(publisher(), catalog.followers());
     }
@@ -65,39 +77,77 @@ public final class Database {
     /** Makes a table, or only stages it for a commit that asserts its creation. */
     public Made create(Namespace namespace, CreateTableRequest request) {
         TableIdentifier name = TableIdentifier.of(namespace, request.name());
-        if (hasTable(name)) {
+        // A linked database's entry may be that of a table which is gone.
+        if (!LinkRules.isLinked(tree.database()) && hasTable(name)) {
             throw new AlreadyExistsException("Table already exists: %s", name);
         }
-        Publisher publisher = publisher();
-        Pointer pointer = publisher.pointer(name, Entry.Kind.TABLE);
-        store.read(pointer::requireGranted);
-        TableMetadata table = (request.stageCreate()
-                        ? CatalogHandlers.stageTableCreate(relations(), namespace, request)
-                        : CatalogHandlers.createTable(relations(), namespace, request))
-                .tableMetadata();
-        if (request.stageCreate()) {
-            // It refuses what the commit would, before anyone gets to write there.
-            publisher.draft(pointer, null, table);
-        }
-        return new Made(table, publisher.files(pointer.volume()));
+        return authority().create(namespace, request);
+    }
+
+    public void register(TableIdentifier name, String metadata, boolean overwrite) {
+        authority().register(name, metadata, overwrite);
+    }
+
+    /** False if there is no such table. A mirror or a link is only unlinked, whatever is asked. */
+    public boolean drop(TableIdentifier name, boolean purge) {
+        return authority().drop(name, purge);
+    }
+
+    public void rename(TableIdentifier from, TableIdentifier to) {
+        authority().rename(from, to);
     }
 
     /**
-     * Applies all changes or none, and returns each table's metadata after them.
+     * Applies all changes or none, and returns a single table's metadata after them.
      *
      * @throws CommitFailedException if a requirement does not hold, and then nothing has changed
      */
     public List<TableMetadata> commit(List<Change> changes) {
-        return new Commits(publisher()).apply(changes);
+        return authority().commit(changes);
     }
 
-    /** Also of a table that has only just arrived in a lake. */
+    /** Also of a table that has only just arrived in a lake, or has just come or gone in a linked catalog. */
     public boolean hasTable(TableIdentifier name) {
-        return withArrivals(name, entries -> tree.relation(entries, name, ObjectType.TABLE)) != null;
+        Trail trail = withArrivals(name, entries -> tree.relation(entries, name, ObjectType.TABLE));
+        return trail != null
+                && !(trail.last().is(Definition.IS_DISCOVERED)
+                        && LinkedCatalog.open(catalog, tree.database())
+                                .adopt(name, null, false)
+                                .isGone());
     }
 
     /** A mirror is brought up to date first, unless it is told not to be, so it holds every Delta commit made before. */
     public Opened load(TableIdentifier name) {
+        Opened opened = current(name);
+        if (opened.table.stale() != null) {
+            tree.principal().warn(name + " is stale, at the last state that was seen. " + opened.table.stale());
+        }
+        return opened;
+    }
+
+    private Opened current(TableIdentifier name) {
+        try {
+            return open(name);
+        } catch (FirthException e) {
+            if (!LinkRules.isLinked(tree.database())) {
+                throw e;
+            } else if (e.code() == ErrorCode.NO_SUCH_OBJECT) {
+                throw CatalogErrors.missing(Entry.Kind.TABLE, name);
+            } else if (e.code() != ErrorCode.TABLE_REPLACED) {
+                throw e;
+            }
+        }
+        // The other catalog has given the name to another table, whose grants are its own.
+        FirthException failure = LinkedCatalog.open(catalog, tree.database())
+                .adopt(name, null, true)
+                .failure();
+        if (failure != null && hasTable(name)) {
+            throw failure;
+        }
+        return open(name);
+    }
+
+    private Opened open(TableIdentifier name) {
         Found found = withArrivals(name, entries -> {
             Trail trail = tree.relation(entries, name, ObjectType.TABLE);
             if (trail == null) {
@@ -106,15 +156,15 @@ public final class Database {
             Rights.require(entries, tree.principal(), trail, Privilege.SELECT);
             return new Found(
                     Definition.read(entries, trail.last()),
-                    trail.last().kind() == Entry.Kind.TABLE
+                    takesCommits(entries, trail.last())
                             && Rights.held(entries, tree.principal(), trail).containsAll(Privilege.write()));
         });
         if (found == null) {
             throw CatalogErrors.missing(Entry.Kind.TABLE, name);
         }
-        Overlay overlay = catalog.overlay(found.definition.table());
+        Overlay overlay = catalog.absorber().overlay(found.definition.table().id());
         if (found.definition.table().kind().isFollowed()) {
-            return new Opened(catalog.followers().of(found.definition).load(), false, overlay);
+            return new Opened(catalog.followers().of(found.definition).load(), found.writable, overlay);
         }
         String location = Pointer.metadataOf(found.definition.table());
         LoadedTable table = catalog.origins()
@@ -131,7 +181,7 @@ public final class Database {
         LoadedTable table = opened.table;
         return Location.parse(table.location()).isLocal()
                 ? List.of()
-                : table.files().lease(catalog.origins().cache().folders(table), opened.writable);
+                : table.reach().lease(() -> catalog.origins().cache().folders(table), opened.writable);
     }
 
     /** Parsed once for all who ask while it is in use. */
@@ -157,10 +207,22 @@ public final class Database {
     private <T> @Nullable T withArrivals(TableIdentifier name, Store.Search<T> search) {
         T found = store.find(search);
         boolean looked = found == null
-                && catalog.isHome(tree.database())
                 && store.find(entries -> tree.occupant(entries, name)) == null
-                && catalog.followers().lookFor(name);
+                && authority().lookFor(name);
         return looked ? store.find(search) : found;
+    }
+
+    private boolean takesCommits(Entries entries, Entry table) throws SQLException {
+        return table.kind() == Entry.Kind.TABLE
+                || (table.kind() == Entry.Kind.LINK
+                        && tree.database().is(LinkRules.WRITABLE)
+                        && !entries.states().of(table.id()).containsKey(States.IS_MIRROR));
+    }
+
+    private Authority authority() {
+        return LinkRules.isLinked(tree.database())
+                ? new RemoteAuthority(catalog, tree)
+                : new StoreAuthority(catalog, publisher());
     }
 
     private Publisher publisher() {

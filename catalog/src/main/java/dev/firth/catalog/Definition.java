@@ -1,9 +1,15 @@
 package dev.firth.catalog;
 
+import dev.firth.formats.Json;
 import dev.firth.storage.Location;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** All that the store says about how to follow one table: its entry, and the entries that it uses. */
@@ -29,6 +35,14 @@ record Definition(
 
     static final String TABLE_UUID = "table-uuid";
 
+    /** In place of the id that the oldest Iceberg tables lack. */
+    static final String NO_UUID = "none";
+
+    /** Of a table in another catalog: its namespace's levels and then its name there, and whether a discovery found it. */
+    static final String REMOTE_NAME = "remote-name";
+
+    static final String IS_DISCOVERED = "discovered";
+
     static final String AUTO_REFRESH = "auto-refresh";
     static final String REFRESH_ON_LOAD = "refresh-on-load";
 
@@ -53,6 +67,35 @@ record Definition(
                 entries.withId(table.optional(Entry.VOLUME)),
                 entries.withId(table.optional(Entry.METADATA_VOLUME)),
                 entries.withId(table.optional(Entry.INTEGRATION)));
+    }
+
+    static String uuidOf(TableMetadata table) {
+        return Objects.requireNonNullElse(table.uuid(), NO_UUID);
+    }
+
+    static TableIdentifier remoteName(Entry table) {
+        return TableIdentifier.of(Entry.items(table.required(REMOTE_NAME)).toArray(String[]::new));
+    }
+
+    static Entry withRemoteName(Entry table, TableIdentifier name) {
+        List<String> parts = new ArrayList<>(List.of(name.namespace().levels()));
+        parts.add(name.name());
+        return table.with(REMOTE_NAME, Json.write(parts));
+    }
+
+    /** Where a followed table's truth is, for people. */
+    static String source(Entry table) {
+        String location = table.optional(LOCATION);
+        return location == null ? remoteName(table) + " of another catalog" : location;
+    }
+
+    boolean isRemote() {
+        return table.optional(REMOTE_NAME) != null;
+    }
+
+    /** Whether a linked database's discovery keeps it fresh, in place of a poll of its own. */
+    boolean isSwept() {
+        return table.is(IS_DISCOVERED) && table.kind() == Entry.Kind.LINK;
     }
 
     Definition with(Entry other) {
@@ -85,11 +128,15 @@ record Definition(
     /** Null for a lake's table, which has the server's. */
     @Nullable
     Duration interval() {
-        return integration == null ? null : Duration.ofSeconds(Long.parseLong(integration.required(INTERVAL)));
+        return integration == null
+                ? null
+                : Duration.ofSeconds(
+                        Long.parseLong(table.body().getOrDefault(INTERVAL, integration.required(INTERVAL))));
     }
 
     /** The same for tables whose storage is slow or down together. */
     String lane() {
-        return table.body().getOrDefault(LAKE, table.body().getOrDefault(Entry.VOLUME, ""));
+        String asks = isRemote() ? table.required(Entry.INTEGRATION) : "";
+        return asks + table.body().getOrDefault(LAKE, table.body().getOrDefault(Entry.VOLUME, ""));
     }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.Namespace;
 import org.jspecify.annotations.Nullable;
 
 /** What the {@code SYSTEM$} functions report, under Snowflake's field names. Any process on the store can tell. */
@@ -24,7 +25,14 @@ final class Diagnoses {
         }
         Definition definition = catalog.store().read(entries -> Definition.read(entries, table));
         Map<String, String> last = new Refreshes(catalog.store()).last(table);
-        String problem = last.get(Refreshes.ERROR);
+        String problem = definition.isSwept()
+                ? catalog.store().find(entries -> {
+                    String own = entries.states().of(table.id()).get(States.ERROR);
+                    return own != null
+                            ? own
+                            : LinkStatus.outage(entries, entries.trail(table).database());
+                })
+                : last.get(Refreshes.ERROR);
         Map<String, @Nullable Object> facts = Json.object();
         boolean published = true;
         try {
@@ -39,10 +47,11 @@ final class Diagnoses {
         } catch (FirthException e) {
             problem = problem == null ? e.getMessage() : problem;
         }
-        String state = !definition.isPolled()
+        boolean polled = definition.isPolled() || definition.isSwept();
+        String state = !polled
                 ? "STOPPED"
                 : problem != null ? "STALLED" : published ? "RUNNING" : "ICEBERG_TABLE_NOT_INITIALIZED";
-        if (problem == null && !definition.isPolled()) {
+        if (problem == null && !polled) {
             problem = definition.isEnabled() ? "AUTO_REFRESH is not on" : "The catalog integration is disabled";
         }
         Map<String, @Nullable Object> status = Json.object(
@@ -51,6 +60,27 @@ final class Diagnoses {
                 "lastUpdatedTime", last.get(Refreshes.STARTED));
         status.putAll(facts);
         return status;
+    }
+
+    static Map<String, ?> link(Catalog catalog, Entry database, Principal principal) {
+        if (!LinkRules.isLinked(database)) {
+            throw new FirthException(
+                    ErrorCode.QUERY_REFUSED, database.name() + " is not linked to a catalog", "Name one that is");
+        }
+        return catalog.store().read(entries -> LinkStatus.report(entries, database, principal));
+    }
+
+    /** Signs in, and lists the top namespaces. */
+    static Map<String, ?> integration(Catalog catalog, Entry integration) {
+        try {
+            if (IntegrationRules.isRemote(integration)) {
+                catalog.origins().remotes().open(integration).client().namespaces(Namespace.empty());
+            }
+            return Json.object("success", true, "errorCode", "", "errorMessage", "");
+        } catch (FirthException e) {
+            return Json.object(
+                    "success", false, "errorCode", e.code(), "errorMessage", e.getMessage() + ". " + e.hint());
+        }
     }
 
     /** A check that was skipped never shows as passed. */

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,10 @@ final class Entries {
 
     Grants grants() {
         return new Grants(jdbc);
+    }
+
+    States states() {
+        return new States(jdbc);
     }
 
     Jdbc jdbc() {
@@ -50,6 +55,11 @@ final class Entries {
             }
         }
         return null;
+    }
+
+    /** Those whose names differ from this one in the case of ASCII letters, or not at all. */
+    List<Entry> findInAnyCase(String parent, Entry.Kind kind, String name) throws SQLException {
+        return select("parent = ? AND scope = ? AND lower(name) = lower(?)", parent, kind.scope, name);
     }
 
     @Nullable
@@ -128,6 +138,7 @@ final class Entries {
         jdbc.change("DELETE FROM firth_entries WHERE id = ?", entry.id());
         jdbc.change("DELETE FROM firth_grants WHERE object = ? OR grantee = ?", entry.id(), entry.id());
         jdbc.change("DELETE FROM firth_refreshes WHERE entry = ?", entry.id());
+        states().remove(entry.id());
         changed(entry, Map.of());
     }
 
@@ -136,7 +147,9 @@ final class Entries {
         for (String used : new TreeSet<>(Entry.below(body, Entry.USES).values())) {
             jdbc.change("INSERT INTO firth_uses VALUES (?, ?)", entry.id(), digest(used));
         }
-        if (entry.kind().isFollowed() || entry.kind() == Entry.Kind.VOLUME || entry.kind() == Entry.Kind.INTEGRATION) {
+        if (entry.kind().isFollowed()
+                || Set.of(Entry.Kind.VOLUME, Entry.Kind.INTEGRATION, Entry.Kind.DATABASE)
+                        .contains(entry.kind())) {
             jdbc.change("UPDATE firth_generation SET generation = generation + 1");
         }
     }

@@ -1,9 +1,14 @@
 package dev.firth.catalog;
 
+import com.fasterxml.jackson.core.JsonParser;
 import dev.firth.catalog.sql.ObjectType;
+import dev.firth.formats.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -103,6 +108,20 @@ record Entry(String id, String parent, Kind kind, String name, long revision, Ma
         return below;
     }
 
+    /** A value that is a JSON list of texts. */
+    static List<String> items(String json) {
+        return parseList(json).stream().map(String::valueOf).toList();
+    }
+
+    static List<?> parseList(String json) {
+        try (JsonParser parser = Json.FACTORY.createParser(json)) {
+            parser.nextToken();
+            return Json.read(parser) instanceof List<?> items ? items : List.of();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     @Nullable
     String optional(String key) {
         return body.get(key);
@@ -125,6 +144,11 @@ record Entry(String id, String parent, Kind kind, String name, long revision, Ma
 
     Entry withBody(Map<String, String> other) {
         return new Entry(id, parent, kind, name, revision, other);
+    }
+
+    /** For one that is not stored yet. */
+    Entry as(Kind other) {
+        return new Entry(id, parent, other, name, revision, body);
     }
 
     Entry movedTo(String otherParent, String otherName) {

@@ -19,15 +19,18 @@ final class Followed {
     private final Definition definition;
     private final Supplier<Origin> opener;
     private final Refreshes history;
+    private final Absorber absorber;
     private final ReentrantLock refreshing = new ReentrantLock();
     private volatile @Nullable Origin origin;
     private volatile Origin.@Nullable State state;
     private volatile @Nullable Failure failure;
     private volatile @Nullable Instant checked;
+    private long startedNanos = System.nanoTime();
 
     private record Failure(FirthException cause, int count, long nanos) {}
 
-    Followed(Definition definition, Supplier<Origin> opener, Refreshes history) {
+    Followed(Definition definition, Supplier<Origin> opener, Refreshes history, Absorber absorber) {
+        this.absorber = absorber;
         this.definition = definition;
         this.opener = opener;
         this.history = history;
@@ -37,15 +40,30 @@ final class Followed {
         return definition;
     }
 
-    /** As a reader gets it. */
+    /** As a reader gets it. Only where another catalog does not answer is that the last state, marked as such. */
     LoadedTable load() {
         LoadedTable table = definition.refreshesOnLoad() ? null : published();
-        return table == null ? refresh(Refreshes.Trigger.LOAD) : table;
+        if (table != null) {
+            Failure last = failure;
+            return last != null && RemoteCatalog.isOutage(last.cause)
+                    ? table.markedStale(last.cause.getMessage())
+                    : table;
+        }
+        try {
+            return refresh(Refreshes.Trigger.LOAD);
+        } catch (FirthException e) {
+            table = RemoteCatalog.isOutage(e) ? published() : null;
+            if (table == null) {
+                throw e;
+            }
+            return table.markedStale(e.getMessage());
+        }
     }
 
     /** Holds every commit made before this call. An older state is never returned in its place. */
     LoadedTable refresh(Refreshes.Trigger trigger) {
         Instant asked = Instant.now();
+        long askedNanos = System.nanoTime();
         LoadedTable table = ifCurrent();
         if (table == null) {
             refreshing.lock();
@@ -54,7 +72,9 @@ final class Followed {
                 if (last != null && System.nanoTime() - last.nanos < RETRY.toNanos()) {
                     throw last.cause;
                 }
-                table = ifCurrent();
+                // A refresh that started after this call serves it too.
+                Origin.State shared = last == null && startedNanos - askedNanos > 0 ? state : null;
+                table = shared == null ? ifCurrent() : shared.table();
                 table = table == null ? run(trigger, UnaryOperator.identity()).table() : table;
             } finally {
                 refreshing.unlock();
@@ -72,8 +92,19 @@ final class Followed {
             if (!definition.isEnabled()) {
                 throw CatalogErrors.disabled(Objects.requireNonNull(definition.integration()));
             }
-            Origin.State fresh = origin().refresh(once);
-            history.succeeded(definition.table(), trigger, started, fresh);
+            startedNanos = System.nanoTime();
+            Entry table = definition.table();
+            // In a linked database, the other catalog says which table has a name.
+            boolean takesAny = table.kind() == Entry.Kind.MIRROR && table.is(Definition.IS_DISCOVERED);
+            Origin.State fresh = takesAny ? origin().refreshAnyTable(once) : origin().refresh(once);
+            if (fresh.changed() || state == null || failure != null || trigger == Refreshes.Trigger.STATEMENT) {
+                history.succeeded(table, trigger, started, fresh);
+            }
+            if (trigger == Refreshes.Trigger.STATEMENT) {
+                absorber.now(table.id(), fresh::table);
+            } else if (fresh.changed()) {
+                absorber.later(table.id(), fresh::table);
+            }
             state = fresh;
             failure = null;
             checked = started;
@@ -84,8 +115,8 @@ final class Followed {
             Failure last = failure;
             history.failed(definition.table(), trigger, started, cause);
             failure = new Failure(cause, last == null ? 1 : last.count + 1, System.nanoTime());
-            // Its keys may have been rotated.
-            origin = null;
+            // Its keys may have been rotated. In an outage, what it holds is all there is.
+            origin = RemoteCatalog.isOutage(cause) ? origin : null;
             throw cause;
         } finally {
             refreshing.unlock();
@@ -107,7 +138,7 @@ final class Followed {
         return new RefreshStatus(
                 trail.database().name(),
                 trail.names(),
-                definition.location(),
+                Definition.source(definition.table()),
                 failed != null ? "failing" : !idle.isEmpty() ? idle : checked == null ? "starting" : "running",
                 last == null ? null : last.deltaVersion(),
                 last == null ? null : last.table().location(),

@@ -24,6 +24,8 @@ final class Followers implements AutoCloseable {
 
     private final Store store;
     private final Origins origins;
+    private final Discoveries discoveries;
+    private final Absorber absorber;
     private final Map<String, Followed> tables = new ConcurrentHashMap<>();
     private volatile @Nullable Serving serving;
     private long generation = -1;
@@ -31,7 +33,9 @@ final class Followers implements AutoCloseable {
     private record Serving(
             Map<String, ServedLake> lakes, SyncOptions sync, Duration interval, Poller poller, Peers peers) {}
 
-    Followers(Store store, Origins origins) {
+    Followers(Store store, Origins origins, Discoveries discoveries, Absorber absorber) {
+        this.absorber = absorber;
+        this.discoveries = discoveries;
         this.store = store;
         this.origins = origins;
     }
@@ -77,9 +81,22 @@ final class Followers implements AutoCloseable {
         return current;
     }
 
+    /** Takes note of the tables that a discovery found new or changed. */
+    void discovered(List<Entry> changed) {
+        for (Entry table : changed) {
+            absorber.later(table.id(), () -> {
+                Definition definition = store.find(entries -> {
+                    Entry present = entries.withId(table.id());
+                    return present == null ? null : Definition.read(entries, present);
+                });
+                return definition == null ? null : of(definition).origin().published();
+            });
+        }
+    }
+
     /** For trying a definition before it is stored. Nothing polls it. */
     Followed draft(Definition definition) {
-        return new Followed(definition, () -> open(definition), new Refreshes(store));
+        return new Followed(definition, () -> open(definition), new Refreshes(store), absorber);
     }
 
     /** Whether a search of this process would name the table again if it were dropped or renamed. */
@@ -109,7 +126,8 @@ final class Followers implements AutoCloseable {
             if (table != null && isServed(trail.last())) {
                 Definition definition = table.definition();
                 boolean mine = server.peers.isMine(trail.last().id(), definition.lake());
-                statuses.add(table.status(trail, !definition.isPolled() ? "manual" : mine ? "" : "elsewhere"));
+                String unpolled = definition.isSwept() ? "linked" : "manual";
+                statuses.add(table.status(trail, !definition.isPolled() ? unpolled : mine ? "" : "elsewhere"));
             }
         }
         return statuses;
@@ -134,6 +152,8 @@ final class Followers implements AutoCloseable {
             of(definition);
         }
         tables.keySet().removeAll(gone);
+        Serving server = Objects.requireNonNull(serving);
+        discoveries.follow(store.read(entries -> entries.all(Entry.Kind.DATABASE)), server.poller, server.peers);
         generation = present;
     }
 

@@ -72,9 +72,27 @@ record Grants(Jdbc jdbc) {
                 give(made, grant.grantee, grant.privilege, grant.object);
             }
         }
-        if (!maker.administrator()) {
-            add(new Grant(made.last().id(), maker.id(), Privilege.OWNERSHIP));
+        own(made.last(), maker);
+    }
+
+    /** False where there is nothing to own, or the maker owns all anyway. */
+    boolean own(@Nullable Entry made, Principal maker) throws SQLException {
+        if (made == null || maker.administrator()) {
+            return false;
         }
+        add(new Grant(made.id(), maker.id(), Privilege.OWNERSHIP));
+        return true;
+    }
+
+    /** False where there is nothing to copy them to. */
+    boolean copy(Entry from, @Nullable Trail to) throws SQLException {
+        if (to == null) {
+            return false;
+        }
+        for (Grant grant : on(Trail.of(from))) {
+            add(new Grant(to.last().id(), grant.grantee, grant.privilege, grant.future));
+        }
+        return true;
     }
 
     /** A privilege, with {@code USAGE} on the way to it from below the container {@code after}, or from the top. */

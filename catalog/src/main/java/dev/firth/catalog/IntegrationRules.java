@@ -2,41 +2,77 @@ package dev.firth.catalog;
 
 import dev.firth.catalog.sql.Options;
 import dev.firth.formats.Json;
+import dev.firth.links.Remote;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A catalog integration: which format its tables have, and how often they are polled. */
-final class IntegrationRules implements Rules {
+/** A catalog integration: where its tables are named, which format they have, and how often they are polled. */
+record IntegrationRules(Vault vault) implements Rules {
+    static final String NAMESPACE_OPTION = "CATALOG_NAMESPACE";
+    static final String NAMESPACE = "catalog-namespace";
+
     private static final String SOURCE = "catalog-source";
+    private static final String FILES = "OBJECT_STORE";
     private static final String INTERVAL = "REFRESH_INTERVAL_SECONDS";
+
+    /** Whether it is with another catalog, rather than with files alone. */
+    static boolean isRemote(Entry integration) {
+        return !integration.required(SOURCE).equals(FILES);
+    }
+
+    /** Whether its catalog holds only pointers, to files that Firth itself reads and writes, under lower-case names. */
+    static boolean isMetastore(Entry integration) {
+        return List.of("GLUE", "HIVE").contains(integration.required(SOURCE));
+    }
 
     @Override
     public List<String> keys() {
-        return List.of("CATALOG_SOURCE", "TABLE_FORMAT", "ENABLED", INTERVAL);
+        return Stream.concat(
+                        Stream.of("CATALOG_SOURCE", "TABLE_FORMAT", "ENABLED", INTERVAL, NAMESPACE_OPTION),
+                        RemoteOptions.keys().stream())
+                .toList();
     }
 
     @Override
     public List<String> mutableKeys() {
-        return List.of("ENABLED", INTERVAL);
+        return List.of("ENABLED", INTERVAL, RemoteOptions.LOGIN);
     }
 
     @Override
     public Entry create(Entries entries, Entry blank, Options options) throws SQLException {
-        Entry usual = blank.with(SOURCE, options.choice("CATALOG_SOURCE", "OBJECT_STORE"))
-                .with(Definition.FORMAT, options.choice("TABLE_FORMAT", "DELTA", "ICEBERG"))
-                .with(Definition.ENABLED, "true")
-                .with(Definition.INTERVAL, Integer.toString(Definition.USUAL_INTERVAL));
-        return Rules.super.create(entries, usual, options);
+        String source = options.choice("CATALOG_SOURCE", FILES, "ICEBERG_REST", "POLARIS", "GLUE", "HIVE");
+        Entry entry = Rules.super
+                .create(entries, blank.with(Definition.ENABLED, "true"), options)
+                .with(SOURCE, source)
+                .with(Definition.FORMAT, options.choice("TABLE_FORMAT", "DELTA", "ICEBERG"));
+        if (!isRemote(entry)) {
+            options.only("CATALOG_SOURCE", "TABLE_FORMAT", "ENABLED", INTERVAL, COMMENT);
+            return entry;
+        }
+        Map<String, String> body = new TreeMap<>(entry.body());
+        body.putAll(
+                new RemoteOptions(vault).read(isMetastore(entry) ? source.toLowerCase(Locale.ROOT) : "rest", options));
+        return checked(entry.withBody(body)
+                .with(NAMESPACE, options.has(NAMESPACE_OPTION) ? options.text(NAMESPACE_OPTION) : null));
     }
 
     @Override
     public Entry assign(Entries entries, Entry entry, Options options) {
         Entry changed = Rules.withTruth(entry, Definition.ENABLED, options, "ENABLED");
-        return options.has(INTERVAL)
-                ? changed.with(Definition.INTERVAL, Long.toString(options.number(INTERVAL, 1, 86_400)))
-                : changed;
+        if (options.has(INTERVAL) || entry.optional(Definition.INTERVAL) == null) {
+            long seconds = options.has(INTERVAL) ? options.number(INTERVAL, 1, 86_400) : Definition.USUAL_INTERVAL;
+            changed = changed.with(Definition.INTERVAL, Long.toString(seconds));
+        }
+        if (entry.optional(SOURCE) == null || !options.has(RemoteOptions.LOGIN)) {
+            return changed;
+        }
+        return checked(
+                changed.withBody(new RemoteOptions(vault).rotate(changed.body(), options.group(RemoteOptions.LOGIN))));
     }
 
     @Override
@@ -50,6 +86,17 @@ final class IntegrationRules implements Rules {
                 "catalog_source", entry.required(SOURCE),
                 "table_format", entry.required(Definition.FORMAT),
                 "enabled", entry.is(Definition.ENABLED),
-                "refresh_interval_seconds", Long.valueOf(entry.required(Definition.INTERVAL)));
+                "refresh_interval_seconds", Long.valueOf(entry.required(Definition.INTERVAL)),
+                "catalog_namespace", entry.optional(NAMESPACE),
+                "settings", isRemote(entry) ? Json.write(StoredSettings.shown(entry.body())) : null);
+    }
+
+    /** References may be a server's, so settings that have any are checked when they are used. */
+    private Entry checked(Entry entry) {
+        String origin = Remotes.origin(entry);
+        if (!StoredSettings.hasReferences(entry.body())) {
+            Remote.check(StoredSettings.reveal(entry.body(), vault, origin), origin);
+        }
+        return entry;
     }
 }

@@ -8,6 +8,7 @@ import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,19 @@ final class MetadataCache {
         }
         String version = Fingerprint.of(info);
         return new LoadedTable(
-                spelling, version, () -> texts.get(version, absent -> TableRoot.json(files.read(file))), files);
+                spelling,
+                version,
+                () -> texts.get(version, absent -> TableRoot.json(files.read(file))),
+                new Reach(files, null),
+                null);
+    }
+
+    /** A table whose text another catalog has sent, or can be had again from {@code source}. */
+    LoadedTable remote(String version, String location, byte @Nullable [] sent, Reach reach, Supplier<byte[]> source) {
+        if (sent != null) {
+            texts.put(version, sent);
+        }
+        return new LoadedTable(location, version, () -> texts.get(version, absent -> source.get()), reach, null);
     }
 
     TableMetadata parsed(LoadedTable table) {

@@ -23,6 +23,7 @@ final class Migrations {
             CREATE INDEX firth_grants_by_grantee ON firth_grants (grantee, privilege);
             CREATE TABLE firth_refreshes (
               entry TEXT NOT NULL, ordinal BIGINT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (entry, ordinal));
+            CREATE TABLE firth_states (entry TEXT PRIMARY KEY, body TEXT NOT NULL);
             CREATE TABLE firth_audit (
               micros BIGINT NOT NULL, principal TEXT NOT NULL, action TEXT NOT NULL, outcome TEXT NOT NULL,
               source TEXT NOT NULL);

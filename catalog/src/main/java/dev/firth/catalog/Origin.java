@@ -1,6 +1,8 @@
 package dev.firth.catalog;
 
 import dev.firth.bridge.SyncOptions;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
@@ -21,6 +23,18 @@ interface Origin {
 
     /** {@code once} adds what applies to this one sync. */
     State refresh(UnaryOperator<SyncOptions> once);
+
+    /** As {@link #refresh}, where a Delta table that has taken another's path is meant to be mirrored in its place. */
+    default State refreshAnyTable(UnaryOperator<SyncOptions> once) {
+        try {
+            return refresh(once);
+        } catch (FirthException e) {
+            if (e.code() != ErrorCode.TABLE_REPLACED) {
+                throw e;
+            }
+            return refresh(sync -> once.apply(sync).rebuild(true));
+        }
+    }
 
     /** The table as it was last refreshed, by anyone, with no look at its source. Null if it never was. */
     @Nullable

@@ -10,7 +10,13 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Opens the origin that a definition describes. */
-record Origins(ObjectStore own, Volumes volumes, MetadataCache cache) {
+record Origins(Store store, ObjectStore own, Volumes volumes, Remotes remotes, MetadataCache cache) {
+    Link link(Definition definition) {
+        Entry integration = Objects.requireNonNull(definition.integration());
+        Entry volume = definition.volume();
+        return new Link(integration, remotes.open(integration), volume == null ? null : volumes.open(volume), cache);
+    }
+
     /** Of a table that a statement made, or of a lake's table as its entry tells. */
     Origin open(Definition definition) {
         Entry table = definition.table();
@@ -18,6 +24,9 @@ record Origins(ObjectStore own, Volumes volumes, MetadataCache cache) {
             Lake lake = Lake.at(own, Location.parse(table.required(Definition.LAKE)));
             String mirrors = table.optional(Definition.MIRRORS);
             return open(definition, mirrors == null ? lake : lake.to(Location.parse(mirrors)), SyncOptions.defaults());
+        }
+        if (definition.isRemote() && table.kind() == Entry.Kind.LINK) {
+            return new RemoteOrigin(link(definition), table, store);
         }
         Volume volume = volumes.open(Objects.requireNonNull(definition.volume()));
         if (table.kind() == Entry.Kind.LINK) {
@@ -36,7 +45,11 @@ record Origins(ObjectStore own, Volumes volumes, MetadataCache cache) {
                     Storage.confine(other == null ? own : volumes.open(other).files(), mirror));
             files = Storage.mount(mounts);
         }
-        return new DeltaOrigin(files, definition.location(), mirror, SyncSettings.of(table), cache);
+        Origin origin = new DeltaOrigin(files, definition.location(), mirror, SyncSettings.of(table), cache);
+        // A linked database's discovery watches the name.
+        return definition.isRemote() && !table.is(Definition.IS_DISCOVERED)
+                ? new RemoteDeltaOrigin(link(definition), table, origin)
+                : origin;
     }
 
     Origin open(Definition definition, Lake lake, SyncOptions options) {

@@ -6,8 +6,8 @@ import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +26,22 @@ record Placement(Pointer pointer, Location root, ObjectStore files) {
 
     /** New each time, so that a table made under a freed name never shares one. */
     Location newFolder() {
-        return Location.parse(stem() + HexFormat.of().formatHex(Vault.random(SUFFIX / 2)));
+        return newFolder(root, pointer.tree().database(), pointer.name());
+    }
+
+    static Location newFolder(Location root, Entry database, TableIdentifier name) {
+        return Location.parse(stem(root, database, name) + HexFormat.of().formatHex(Vault.random(SUFFIX / 2)));
+    }
+
+    static void requireNoMirror(Map<String, String> properties) {
+        if (properties.containsKey(MirrorKeys.DELTA_LOCATION)) {
+            throw new ForbiddenException("Only a mirror has the property %s", MirrorKeys.DELTA_LOCATION);
+        }
     }
 
     void requireAllowed(@Nullable Claim before, Claim after) {
-        if (!Objects.equals(
-                before == null ? null : before.properties.get(MirrorKeys.DELTA_LOCATION),
-                after.properties.get(MirrorKeys.DELTA_LOCATION))) {
-            throw new ForbiddenException("Only a mirror has the property %s", MirrorKeys.DELTA_LOCATION);
-        } else if (pointer.tree().principal().administrator()) {
+        requireNoMirror(after.properties);
+        if (pointer.tree().principal().administrator()) {
             return;
         }
         if (before == null ? !isNewFolder(after.location) : !before.location.equals(after.location)) {
@@ -53,18 +60,19 @@ record Placement(Pointer pointer, Location root, ObjectStore files) {
 
     /** A staged table has files already, but no metadata file. One that is or was another table's has one. */
     private boolean isNewFolder(String location) {
-        return location.matches(Pattern.quote(stem()) + "[0-9a-f]{" + SUFFIX + "}")
+        return location.matches(Pattern.quote(stem(root, pointer.tree().database(), pointer.name())) + "[0-9a-f]{"
+                        + SUFFIX + "}")
                 && files.listTree(Location.parse(location)).stream()
                         .noneMatch(
                                 file -> TableRoot.isMetadataName(file.location().name()));
     }
 
-    private String stem() {
-        Location folder = root.resolve(folderName(pointer.tree().database().name()));
-        for (String level : pointer.name().namespace().levels()) {
+    private static String stem(Location root, Entry database, TableIdentifier name) {
+        Location folder = root.resolve(folderName(database.name()));
+        for (String level : name.namespace().levels()) {
             folder = folder.resolve(folderName(level));
         }
-        return folder.resolve(folderName(pointer.name().name())) + "-";
+        return folder.resolve(folderName(name.name())) + "-";
     }
 
     /** It means the same to every reader of paths. With no hyphen, a namespace's folder never looks like a table's. */

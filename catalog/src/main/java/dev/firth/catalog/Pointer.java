@@ -1,5 +1,7 @@
 package dev.firth.catalog;
 
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -72,7 +74,10 @@ record Pointer(
     /** Refuses a principal that may not move it. */
     boolean requireGranted(Entries entries) throws SQLException {
         Principal principal = tree.principal();
-        if (entry == null) {
+        if (LinkRules.isLinked(tree.database())) {
+            throw new FirthException(
+                    ErrorCode.UNSUPPORTED_FEATURE, "A linked database holds no views", "Make it in another database");
+        } else if (entry == null) {
             Trail parent = tree.requireNamespace(entries, name.namespace());
             Rights.require(entries, principal, parent, Privilege.toCreate(kind.type));
         } else if (!principal.administrator()) {

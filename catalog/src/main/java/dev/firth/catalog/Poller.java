@@ -19,6 +19,7 @@ import java.util.function.BooleanSupplier;
  */
 final class Poller implements AutoCloseable {
     private static final int THREADS_IN_A_LANE = 8;
+    private static final int MOST_INTERVALS = 20;
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
 
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Poller::daemon);
@@ -41,6 +42,10 @@ final class Poller implements AutoCloseable {
         schedule(new Job("", interval, false, work, () -> true), Duration.ZERO, 0);
     }
 
+    boolean isClosed() {
+        return timer.isShutdown();
+    }
+
     /** Running jobs get a moment to end. One that does not is cut off by the process's exit, which a sync survives. */
     @Override
     public void close() {
@@ -60,7 +65,7 @@ final class Poller implements AutoCloseable {
     }
 
     static Duration pause(Duration interval, int failures) {
-        Duration backOff = interval.multipliedBy(1L << Math.min(failures, 20));
+        Duration backOff = interval.multipliedBy(Math.min(1L << Math.min(failures, 20), MOST_INTERVALS));
         return Collections.max(List.of(interval, Collections.min(List.of(backOff, LONGEST_PAUSE))));
     }
 
@@ -78,7 +83,7 @@ final class Poller implements AutoCloseable {
     }
 
     private void run(Job job, int failures) {
-        if (timer.isShutdown() || !job.wanted.getAsBoolean()) {
+        if (isClosed() || !job.wanted.getAsBoolean()) {
             return;
         }
         long start = System.nanoTime();

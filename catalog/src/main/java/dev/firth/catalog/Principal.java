@@ -3,18 +3,32 @@ package dev.firth.catalog;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Who is asking. All of a user's roles are always active.
  *
  * @param holders the ids of the user and of its roles
+ * @param listener is told what the caller should know beside its results
  */
-public record Principal(String id, String name, Set<String> holders) {
+public record Principal(String id, String name, Set<String> holders, Consumer<String> listener) {
     static final String ADMINISTRATORS = "accountadmin";
     static final String EVERYONE = "public";
 
     /** Whoever has the server's token, or can open the store. */
     public static final Principal ADMIN = new Principal("admin", "admin", Set.of("admin", ADMINISTRATORS, EVERYONE));
+
+    Principal(String id, String name, Set<String> holders) {
+        this(id, name, holders, warning -> {});
+    }
+
+    Principal heardBy(Consumer<String> other) {
+        return new Principal(id, name, holders, other);
+    }
+
+    void warn(String warning) {
+        listener.accept(warning);
+    }
 
     public boolean administrator() {
         return holders.contains(ADMINISTRATORS);

@@ -61,13 +61,23 @@ record QueryScope(Catalog catalog, Resolver names, Token at, Map<Resolver.Locate
             case "SYSTEM$VERIFY_EXTERNAL_VOLUME" ->
                 Results.value(
                         name, Json.write(Diagnoses.volume(catalog, argument(name, arguments, ObjectType.VOLUME))));
+            case "SYSTEM$VERIFY_CATALOG_INTEGRATION" ->
+                Results.value(
+                        name,
+                        Json.write(Diagnoses.integration(catalog, argument(name, arguments, ObjectType.INTEGRATION))));
+            case "SYSTEM$CATALOG_LINK_STATUS" ->
+                Results.value(
+                        name,
+                        Json.write(Diagnoses.link(
+                                catalog, argument(name, arguments, ObjectType.DATABASE), names.principal())));
             case "INFORMATION_SCHEMA.ICEBERG_TABLE_SNAPSHOT_REFRESH_HISTORY" ->
                 new Refreshes(catalog.store()).show(argument(name, arguments, ObjectType.TABLE), Refreshes.KEPT);
             default ->
                 throw new FirthException(
                         ErrorCode.QUERY_REFUSED,
                         "There is no function " + name,
-                        "Firth has SYSTEM$AUTO_REFRESH_STATUS, SYSTEM$VERIFY_EXTERNAL_VOLUME and"
+                        "Firth has SYSTEM$AUTO_REFRESH_STATUS, SYSTEM$CATALOG_LINK_STATUS, SYSTEM$VERIFY_EXTERNAL_VOLUME,"
+                                + " SYSTEM$VERIFY_CATALOG_INTEGRATION and"
                                 + " INFORMATION_SCHEMA.ICEBERG_TABLE_SNAPSHOT_REFRESH_HISTORY");
         };
     }

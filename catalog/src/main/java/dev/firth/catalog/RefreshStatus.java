@@ -1,7 +1,6 @@
 package dev.firth.catalog;
 
 import dev.firth.storage.FirthException;
-import dev.firth.storage.Location;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name its namespace's levels, then its own name
  * @param table where its source is
- * @param state {@code starting}, {@code running}, {@code failing}, {@code manual} where nothing polls it, or {@code
+ * @param state {@code starting}, {@code running}, {@code failing}, {@code manual} where nothing polls it, {@code linked} where its database does, or {@code
  *     elsewhere} where another server does
  * @param deltaVersion the last one published, if any was
  * @param checked when it was last known to hold every commit
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record RefreshStatus(
         String database,
         List<String> name,
-        Location table,
+        String table,
         String state,
         @Nullable Long deltaVersion,
         @Nullable String metadata,

@@ -22,9 +22,10 @@ record Refreshes(Store store) {
     static final String OUTCOME = "outcome";
     static final String FAILED = "failed";
     static final String STARTED = "started_on";
+    static final String ERROR_CODE = "error_code";
     static final String ERROR = "error_message";
     static final List<String> COLUMNS = List.of(
-            STARTED, "duration_ms", "trigger", OUTCOME, "delta_version", "metadata_location", "error_code", ERROR);
+            STARTED, "duration_ms", "trigger", OUTCOME, "delta_version", "metadata_location", ERROR_CODE, ERROR);
 
     /** What set a refresh off. */
     enum Trigger {
@@ -45,7 +46,7 @@ record Refreshes(Store store) {
     void failed(Entry table, Trigger trigger, Instant started, FirthException cause) {
         Map<String, String> row = row(trigger, started, FAILED);
         String message = cause.getMessage() + ". " + cause.hint();
-        row.put("error_code", cause.code().name());
+        row.put(ERROR_CODE, cause.code().name());
         row.put(ERROR, message);
         add(table, row, last -> trigger != Trigger.STATEMENT && message.equals(last.get(ERROR)));
     }
@@ -62,7 +63,11 @@ record Refreshes(Store store) {
 
     /** Empty if there is none. */
     Map<String, String> last(Entry table) {
-        return store.read(entries -> of(entries, table, 1)).stream().findFirst().orElse(Map.of());
+        return store.read(entries -> last(entries, table));
+    }
+
+    static Map<String, String> last(Entries entries, Entry table) throws SQLException {
+        return of(entries, table, 1).stream().findFirst().orElse(Map.of());
     }
 
     Rows show(Entry table, int limit) {

@@ -106,6 +106,7 @@ public final class Relations extends BaseMetastoreViewCatalog {
     public View registerView(TableIdentifier name, String metadata) {
         tree.principal().requireAdministrator("register a view");
         Pointer pointer = publisher.pointer(name, Entry.Kind.VIEW).asFree();
+        store.read(pointer::requireGranted);
         // Read first, so that a file which is no view gets no name.
         String location = publisher.view(pointer, metadata).metadataFileLocation();
         publisher.publish(List.of(new Publisher.Draft(pointer, location, null)));

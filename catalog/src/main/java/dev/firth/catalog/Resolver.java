@@ -5,10 +5,12 @@ import dev.firth.catalog.sql.Options;
 import dev.firth.catalog.sql.Statement;
 import dev.firth.query.Name;
 import dev.firth.query.syntax.Token;
+import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -41,7 +43,9 @@ record Resolver(Principal principal, SqlSession.Place place) {
         boolean isSchema = target.type() == ObjectType.SCHEMA;
         Entry database = parts.size() > (isSchema ? 1 : 2) ? visible(entries, Entry.Kind.DATABASE, parts.get(0)) : null;
         Tree tree = database == null ? current(entries, target.at()) : new Tree(database, principal);
-        List<Name> above = parts.subList(database == null ? 0 : 1, parts.size() - 1);
+        List<Name> inside = flattened(tree.database(), parts.subList(database == null ? 0 : 1, parts.size()), isSchema);
+        List<Name> above = inside.subList(0, inside.size() - 1);
+        Name last = inside.get(above.size());
         List<String> levels = new ArrayList<>();
         if (above.isEmpty() && !isSchema) {
             levels.addAll(place.schema().isEmpty() ? List.of(ServedLake.TOP) : place.schema());
@@ -49,18 +53,16 @@ record Resolver(Principal principal, SqlSession.Place place) {
         Trail start = tree.namespace(entries, Namespace.of(levels.toArray(String[]::new)));
         Entry parent = start == null ? null : start.last();
         for (Name level : above) {
-            parent = parent == null ? null : entries.find(parent.id(), Entry.Kind.NAMESPACE, level);
+            parent = parent == null ? null : child(entries, tree, parent, Entry.Kind.NAMESPACE, level);
             levels.add(parent == null ? level.stored() : parent.name());
         }
-        Entry found = parent == null ? null : entries.find(parent.id(), Entry.Kind.of(target.type()), target.last());
-        if (Stream.concat(levels.stream(), Stream.of(target.last().text()))
+        Entry found = parent == null ? null : child(entries, tree, parent, Entry.Kind.of(target.type()), last);
+        if (Stream.concat(levels.stream(), Stream.of(last.text()))
                 .anyMatch(text -> text.isEmpty() || text.indexOf(0) >= 0)) {
             throw CatalogErrors.badName("is empty, or holds a control character");
         }
         return new Located(
-                tree,
-                Namespace.of(levels.toArray(String[]::new)),
-                found == null ? target.last().stored() : found.name());
+                tree, Namespace.of(levels.toArray(String[]::new)), found == null ? last.stored() : found.name());
     }
 
     /** Null if there is none that the principal sees. */
@@ -140,6 +142,39 @@ record Resolver(Principal principal, SqlSession.Place place) {
                                         && !part.spellings().contains(name)))
                         .findFirst()
                         .orElse(""));
+    }
+
+    /** Where a linked database flattens its namespaces, {@code a.b} and {@code "a.b"} are the same schema. */
+    private static List<Name> flattened(Entry database, List<Name> parts, boolean isSchema) {
+        String delimiter = LinkRules.isLinked(database) ? new LinkedNames(database).delimiter() : null;
+        int levels = isSchema ? parts.size() : parts.size() - 1;
+        if (delimiter == null || levels < 2) {
+            return parts;
+        }
+        List<Name> schema = parts.subList(0, levels);
+        Name joined = new Name(
+                schema.stream().map(Name::stored).collect(Collectors.joining(delimiter)),
+                schema.stream().anyMatch(Name::quoted));
+        return isSchema ? List.of(joined) : List.of(joined, parts.get(levels));
+    }
+
+    /** In a linked database a quoted name is exact. Where it ignores case, an unquoted one must find only one name. */
+    private static @Nullable Entry child(Entries entries, Tree tree, Entry parent, Entry.Kind kind, Name name)
+            throws SQLException {
+        if (!LinkRules.isLinked(tree.database())) {
+            return entries.find(parent.id(), kind, name);
+        } else if (name.quoted() || !tree.database().is(LinkedNames.IGNORES_CASE)) {
+            return name.quoted() ? entries.find(parent.id(), kind, name.text()) : entries.find(parent.id(), kind, name);
+        }
+        List<Entry> found = entries.findInAnyCase(parent.id(), kind, name.text());
+        if (found.size() > 1) {
+            throw new FirthException(
+                    ErrorCode.USAGE,
+                    "The other catalog has " + found.size() + " names that differ from " + name
+                            + " only in letter case",
+                    "Put the one that you mean in double quotes");
+        }
+        return found.isEmpty() ? entries.find(parent.id(), kind, name) : found.get(0);
     }
 
     private @Nullable Entry visible(Entries entries, Entry.Kind kind, Name name) throws SQLException {

@@ -82,7 +82,16 @@ final class ServedLake {
     List<RefreshStatus> problems() {
         List<RefreshStatus> statuses = new ArrayList<>();
         problems.forEach((path, problem) -> statuses.add(new RefreshStatus(
-                Catalog.DATABASE, List.of(), lake.table(path), "failing", null, null, null, problem, 1, List.of())));
+                Catalog.DATABASE,
+                List.of(),
+                lake.table(path).toString(),
+                "failing",
+                null,
+                null,
+                null,
+                problem,
+                1,
+                List.of())));
         return statuses;
     }
 

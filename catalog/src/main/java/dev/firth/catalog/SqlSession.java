@@ -10,8 +10,11 @@ import dev.firth.query.syntax.Lexer;
 import dev.firth.query.syntax.Token;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.iceberg.catalog.Namespace;
@@ -25,6 +28,7 @@ public final class SqlSession {
     private final Catalog catalog;
     private final Principal principal;
     private final String source;
+    private final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
     private Place place = Place.START;
 
     /**
@@ -40,12 +44,19 @@ public final class SqlSession {
 
     SqlSession(Catalog catalog, Principal principal, String source) {
         this.catalog = catalog;
-        this.principal = principal;
+        this.principal = principal.heardBy(warnings::add);
         this.source = source;
     }
 
     public Place place() {
         return place;
+    }
+
+    /** What its caller should know beside the results, since this was last asked. */
+    public List<String> takeWarnings() {
+        List<String> taken = List.copyOf(warnings);
+        warnings.clear();
+        return taken;
     }
 
     /** Takes up an earlier session's place. */
@@ -140,7 +151,13 @@ public final class SqlSession {
 
     private ObjectStatements objects(Statement.Target target, Resolver names) {
         return switch (target.type()) {
-            case DATABASE, SCHEMA -> new ContainerStatements(catalog, names);
+            case DATABASE -> new ContainerStatements(catalog, names);
+            case SCHEMA -> {
+                Resolver.Located schema = catalog.store().read(entries -> names.locate(entries, target));
+                yield LinkRules.isLinked(schema.tree().database())
+                        ? new RemoteSchemaStatements(catalog, names, schema)
+                        : new ContainerStatements(catalog, names);
+            }
             case TABLE, VIEW -> new TableStatements(catalog, names);
             case VOLUME, INTEGRATION, CONNECTION, USER, ROLE -> new AccountStatements(catalog, names);
         };

@@ -5,6 +5,7 @@ import dev.firth.catalog.sql.Value;
 import dev.firth.query.syntax.Token;
 import dev.firth.storage.Secret;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,6 +18,8 @@ final class StoredSettings {
 
     private static final Pattern HARMLESS = Pattern.compile("type|host|port|database|schema|catalog|user|account|role"
             + "|warehouse|root|class|driver(\\.\\d+)?|http-path|client-id|connect-timeout|delta-timestamps|no-proxy"
+            + "|uri|prefix|token-uri|scope|audience|service|region|endpoint|sts-endpoint|catalog-id|role-arn|credentials"
+            + "|timeout|max-attempts|vended-credentials|nested-namespaces"
             + "|proxy-user|private-key-file|io\\..*|(s3|adls|gcs)\\.(sts-endpoint|endpoint|region|credentials|dialect"
             + "|role-arn|path-style-access|account-name|client-id|vend)");
 
@@ -59,6 +62,18 @@ final class StoredSettings {
         Entry.below(body, PLAIN).forEach((key, value) -> settings.put(key, new Secret(value)));
         Entry.below(body, SECRET).forEach((key, value) -> settings.put(key, vault.reveal(value, owner)));
         return settings;
+    }
+
+    static boolean hasReferences(Map<String, String> body) {
+        return Entry.below(body, SECRET).values().stream().anyMatch(Vault::isReference);
+    }
+
+    /** The same only for the same settings of the same thing. */
+    static String digest(Object owner, Map<String, Secret> settings) {
+        StringBuilder text = new StringBuilder(owner.toString());
+        settings.forEach(
+                (key, value) -> text.append('\0').append(key).append('\0').append(value.reveal()));
+        return HexFormat.of().formatHex(Vault.sha256(text.toString()));
     }
 
     static Map<String, String> shown(Map<String, String> body) {

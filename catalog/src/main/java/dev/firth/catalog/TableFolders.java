@@ -1,13 +1,9 @@
 package dev.firth.catalog;
 
-import com.fasterxml.jackson.core.JsonParser;
-import dev.firth.formats.Json;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.Storage;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,7 +25,7 @@ final class TableFolders {
         // Only the server writes a mirror's, and so a table's writer cannot widen its own reach with these.
         if (table.properties().containsKey(MirrorKeys.DELTA_LOCATION)) {
             named.add(0, table.property(MirrorKeys.DELTA_LOCATION, ""));
-            named.addAll(texts(table.property(MirrorKeys.OUTSIDE_FOLDERS, "[]")));
+            named.addAll(Entry.items(table.property(MirrorKeys.OUTSIDE_FOLDERS, "[]")));
         }
         List<Location> all = Stream.concat(
                         named.stream().map(Location::parse),
@@ -44,16 +40,5 @@ final class TableFolders {
     /** Closing it closes {@code files}, so it is never closed. */
     static ObjectStore confine(ObjectStore files, List<Location> folders) {
         return Storage.confine(files, folders.get(0), folders.toArray(Location[]::new));
-    }
-
-    private static List<String> texts(String array) {
-        try (JsonParser parser = Json.FACTORY.createParser(array)) {
-            parser.nextToken();
-            return Json.read(parser) instanceof List<?> items
-                    ? items.stream().map(String::valueOf).toList()
-                    : List.of();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -19,6 +19,7 @@ record TableRules(Catalog catalog, Resolver names, Entry.Kind kind) implements R
     public List<String> keys() {
         List<String> keys = new ArrayList<>(mutableKeys());
         keys.addAll(List.of(ContainerRules.CATALOG, ContainerRules.VOLUME, TableSources.BASE_LOCATION));
+        keys.addAll(List.of(TableSources.TABLE_NAME, IntegrationRules.NAMESPACE_OPTION));
         if (kind == Entry.Kind.MIRROR) {
             keys.addAll(List.of(VolumeRules.METADATA_VOLUME, TableSources.MIRROR_LOCATION));
             keys.addAll(SyncSettings.ONCE);
@@ -83,20 +84,29 @@ record TableRules(Catalog catalog, Resolver names, Entry.Kind kind) implements R
         boolean followed = entry.kind().isFollowed();
         Map<String, String> options = Entry.below(entry.body(), SyncSettings.PREFIX);
         return Json.object(
-                "database_name", schema.database().name(),
-                "schema_name", String.join(".", schema.names()),
-                "kind", followed ? entry.kind() : "NATIVE",
-                "external_volume_name", Rules.nameOf(entries, entry, Entry.VOLUME),
-                "catalog_name", Rules.nameOf(entries, entry, Entry.INTEGRATION),
-                "location", entry.optional(followed ? Definition.LOCATION : Definition.METADATA),
-                "mirror_location", entry.optional(Definition.MIRROR),
-                "auto_refresh", followed && definition.isPolled(),
-                "refresh_on_load", followed && definition.refreshesOnLoad(),
-                "options", options.isEmpty() ? null : Json.write(options),
+                "database_name",
+                schema.database().name(),
+                "schema_name",
+                String.join(".", schema.names()),
+                "kind",
+                followed ? entry.kind() : "NATIVE",
+                "external_volume_name",
+                Rules.nameOf(entries, entry, Entry.VOLUME),
+                "catalog_name",
+                Rules.nameOf(entries, entry, Entry.INTEGRATION),
+                "location",
+                followed ? Definition.source(entry) : entry.optional(Definition.METADATA),
+                "mirror_location",
+                entry.optional(Definition.MIRROR),
+                "auto_refresh",
+                followed && (definition.isPolled() || definition.isSwept()),
+                "refresh_on_load",
+                followed && definition.refreshesOnLoad(),
+                "options",
+                options.isEmpty() ? null : Json.write(options),
                 "last_error",
-                        Refreshes.of(entries, entry, 1).stream()
-                                .findFirst()
-                                .orElse(Map.of())
-                                .get(Refreshes.ERROR));
+                definition.isSwept()
+                        ? entries.states().of(entry.id()).get(States.ERROR)
+                        : Refreshes.last(entries, entry).get(Refreshes.ERROR));
     }
 }

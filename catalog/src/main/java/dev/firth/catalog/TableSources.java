@@ -2,49 +2,26 @@ package dev.firth.catalog;
 
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Options;
-import dev.firth.formats.Fingerprint;
-import dev.firth.storage.ErrorCode;
+import dev.firth.catalog.sql.Value;
+import dev.firth.links.RemoteTable;
 import dev.firth.storage.Location;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the options of {@code CREATE ICEBERG TABLE} into where the table is, and where its mirror goes. */
+/** Turns the options of {@code CREATE ICEBERG TABLE} into where the table is. */
 record TableSources(Catalog catalog, Resolver names) {
     static final String BASE_LOCATION = "BASE_LOCATION";
     static final String METADATA_FILE_PATH = "METADATA_FILE_PATH";
     static final String MIRROR_LOCATION = "MIRROR_LOCATION";
+    static final String TABLE_NAME = "CATALOG_TABLE_NAME";
 
     /** Set on a link that was given a folder, whose newest metadata is its own. */
     static final String NEWEST = "newest";
-
-    /** No database's folder has a dot in its name. */
-    private static final String MIRRORS = "firth.mirrors";
-
-    /** An entry that is not stored yet. It reads no file. {@code replaced} gives its mirror up. */
-    Entry draft(Entries entries, Trail schema, String name, Options options, @Nullable Entry replaced)
-            throws SQLException {
-        Entry integration = used(entries, schema, options, ContainerRules.CATALOG, ObjectType.INTEGRATION);
-        Entry volume = used(entries, schema, options, ContainerRules.VOLUME, ObjectType.VOLUME);
-        Entry.Kind kind = integration.required(Definition.FORMAT).equals("DELTA") ? Entry.Kind.MIRROR : Entry.Kind.LINK;
-        Entry blank = Entry.create(
-                schema.last().id(),
-                kind,
-                Tree.valid(name),
-                Map.of(Entry.INTEGRATION, integration.id(), Entry.VOLUME, volume.id()));
-        Entry table = new TableRules(catalog, names, kind).create(entries, blank, options);
-        Volume files = catalog.origins().volumes().open(volume);
-        if (!options.has(METADATA_FILE_PATH)) {
-            Location location = files.resolve(options.text(BASE_LOCATION));
-            table = table.with(Definition.LOCATION, location.toString());
-            return kind == Entry.Kind.LINK
-                    ? table.with(NEWEST, "true")
-                    : withMirror(entries, table, volume, options, replaced);
-        }
-        Location base = options.has(BASE_LOCATION) ? files.resolve(options.text(BASE_LOCATION)) : files.root();
-        return atFile(table, new Volume(files.name(), base, files.files()).resolve(options.text(METADATA_FILE_PATH)));
-    }
 
     /** A link to one metadata file. */
     static Entry atFile(Entry link, Location file) {
@@ -53,51 +30,95 @@ record TableSources(Catalog catalog, Resolver names) {
                 .with(Definition.LOCATION, file.parent().parent().toString());
     }
 
-    /** Another table whose mirror has this root, if there is one. */
-    static @Nullable Entry sharer(Entries entries, String mirror, @Nullable Entry replaced) throws SQLException {
-        return entries.using(mirror).stream()
-                .filter(user -> replaced == null || !user.id().equals(replaced.id()))
-                .findFirst()
-                .orElse(null);
+    /** An entry that is not stored yet. {@code replaced} gives its mirror up. */
+    Entry draft(Trail schema, String name, Options options, @Nullable Entry replaced) {
+        Store store = catalog.store();
+        Entry integration =
+                store.read(entries -> used(entries, schema, options, ContainerRules.CATALOG, ObjectType.INTEGRATION));
+        boolean isRemote = IntegrationRules.isRemote(integration);
+        boolean needsNone = isRemote && !IntegrationRules.isMetastore(integration);
+        Entry volume = needsNone && !options.has(ContainerRules.VOLUME) && schema.inherited(Entry.VOLUME) == null
+                ? null
+                : store.read(entries -> used(entries, schema, options, ContainerRules.VOLUME, ObjectType.VOLUME));
+        Entry blank = Entry.create(schema.last().id(), Entry.Kind.LINK, Tree.valid(name), Map.of())
+                .with(Entry.INTEGRATION, integration.id())
+                .with(Entry.VOLUME, volume == null ? null : volume.id());
+        Entry table = isRemote
+                ? inCatalog(new Definition(blank, volume, null, integration), options)
+                : inVolume(
+                        blank, integration, catalog.origins().volumes().open(Objects.requireNonNull(volume)), options);
+        return store.read(entries -> {
+            Entry defined = new TableRules(catalog, names, table.kind()).create(entries, table, options);
+            return table.kind() == Entry.Kind.MIRROR ? withMirror(entries, defined, options, replaced) : defined;
+        });
     }
 
-    private Entry withMirror(Entries entries, Entry table, Entry volume, Options options, @Nullable Entry replaced)
-            throws SQLException {
-        Location location = Location.parse(table.required(Definition.LOCATION));
-        String homeId = options.has(VolumeRules.METADATA_VOLUME)
-                ? VolumeRules.writable(entries, names, options, VolumeRules.METADATA_VOLUME)
-                : volume.body().getOrDefault(Entry.METADATA_VOLUME, volume.is(Volume.WRITABLE) ? volume.id() : "");
-        Entry home = entries.withId(homeId);
-        Location root = home == null ? catalog.warehouse() : Volume.root(home);
-        if (root.isLocal() && !location.isLocal()) {
-            throw options.value(BASE_LOCATION)
-                    .at()
-                    .error(
-                            ErrorCode.USAGE,
-                            "the mirror of a table in a bucket cannot lie on a local disk, where engines do not reach",
-                            "Name a writable volume in a bucket, with METADATA_VOLUME = NAME");
+    private static Entry inVolume(Entry blank, Entry integration, Volume files, Options options) {
+        options.forbid("goes with an integration with another catalog", TABLE_NAME, IntegrationRules.NAMESPACE_OPTION);
+        if (integration.required(Definition.FORMAT).equals("DELTA")) {
+            return blank.as(Entry.Kind.MIRROR)
+                    .with(
+                            Definition.LOCATION,
+                            files.resolve(options.text(BASE_LOCATION)).toString());
+        } else if (!options.has(METADATA_FILE_PATH)) {
+            return blank.with(NEWEST, "true")
+                    .with(
+                            Definition.LOCATION,
+                            files.resolve(options.text(BASE_LOCATION)).toString());
         }
-        Entry placed = table.with(Entry.METADATA_VOLUME, home == null ? null : homeId);
+        Location base = options.has(BASE_LOCATION) ? files.resolve(options.text(BASE_LOCATION)) : files.root();
+        return atFile(blank, new Volume(files.name(), base, files.files()).resolve(options.text(METADATA_FILE_PATH)));
+    }
+
+    /** Only the other catalog knows whether it is a Delta table. */
+    private Entry inCatalog(Definition blank, Options options) {
+        options.forbid("goes with an integration with files alone", BASE_LOCATION, METADATA_FILE_PATH);
+        Entry table = Definition.withRemoteName(
+                blank.table(),
+                remoteName(
+                        options,
+                        IntegrationRules.NAMESPACE_OPTION,
+                        TABLE_NAME,
+                        Objects.requireNonNull(blank.integration())));
+        Link link = catalog.origins().link(blank);
+        RemoteTable answer = link.remote().client().load(Definition.remoteName(table), null);
+        if (answer == null) {
+            throw RemoteOrigin.gone(table);
+        }
+        link.remote().answered();
+        return answer instanceof RemoteTable.Delta delta
+                ? table.as(Entry.Kind.MIRROR)
+                        .with(Definition.LOCATION, link.delta(delta).toString())
+                : table;
+    }
+
+    /** A namespace is a string with dots between its levels, or a list of them. The integration may have a default. */
+    static TableIdentifier remoteName(Options options, String namespaceKey, String nameKey, Entry integration) {
+        String usual = integration.optional(IntegrationRules.NAMESPACE);
+        List<String> levels = !options.has(namespaceKey) && usual != null
+                ? List.of(usual.split("\\.", -1))
+                : options.value(namespaceKey) instanceof Value.Items
+                        ? options.texts(namespaceKey)
+                        : List.of(options.text(namespaceKey).split("\\.", -1));
+        return TableIdentifier.of(
+                Namespace.of(levels.stream().map(Tree::valid).toArray(String[]::new)),
+                Tree.valid(options.text(nameKey)));
+    }
+
+    private Entry withMirror(Entries entries, Entry table, Options options, @Nullable Entry replaced)
+            throws SQLException {
         if (options.has(MIRROR_LOCATION)) {
             names.principal().requireAdministrator("choose where a mirror goes");
-            Volume files = home == null
-                    ? new Volume("of the warehouse", root, catalog.origins().own())
-                    : catalog.origins().volumes().open(home);
-            return placed.with(
-                    Definition.MIRROR,
-                    files.resolve(options.text(MIRROR_LOCATION)).toString());
         }
-        String first = (homeId.equals(volume.id())
-                        ? location.resolve("_iceberg")
-                        : root.resolve(MIRRORS)
-                                .resolve(Placement.folderName(location.name()) + "-" + Fingerprint.of(location)))
-                .toString();
-        // Two tables over one Delta table may differ in their options and in their versions.
-        String mirror = first;
-        for (int number = 2; sharer(entries, mirror, replaced) != null; number++) {
-            mirror = first + "_" + number;
-        }
-        return placed.with(Definition.MIRROR, mirror);
+        String home = options.has(VolumeRules.METADATA_VOLUME)
+                ? VolumeRules.writable(entries, names, options, VolumeRules.METADATA_VOLUME)
+                : null;
+        return new MirrorPlaces(catalog)
+                .place(
+                        entries,
+                        table.with(Entry.METADATA_VOLUME, home),
+                        options.has(MIRROR_LOCATION) ? options.text(MIRROR_LOCATION) : null,
+                        replaced);
     }
 
     /** What an option names, or else the default of the schema or the database. */

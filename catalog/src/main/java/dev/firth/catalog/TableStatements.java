@@ -20,19 +20,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** The statements about tables and views. A definition is stored only once a refresh with it has worked. */
 record TableStatements(Catalog catalog, Resolver names) implements ObjectStatements {
     /** {@code old} is what the table replaces, or what keeps it from being made. */
     private record Plan(
-            Resolver.Located name,
-            @Nullable Entry old,
-            @Nullable Definition definition) {}
+            Resolver.Located name, Trail schema, @Nullable Entry old) {}
 
     private record Found(Trail trail, Definition definition) {}
 
@@ -40,15 +41,21 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
     public Rows create(Statement.Create create) {
         Statement.Target target = create.target();
         Plan plan = catalog.store().write(entries -> plan(entries, create));
-        if (plan.definition == null) {
+        if (plan.old != null && !create.replace()) {
             return SqlErrors.kept(create);
         }
         Instant started = Instant.now();
-        Definition definition = settled(plan.definition, target, true);
+        Entry draft = new TableSources(catalog, names).draft(plan.schema, plan.name.name(), create.options(), plan.old);
+        Definition drafted = catalog.store().read(entries -> {
+            requireOwnMirror(entries, draft, plan.old, target);
+            return Definition.read(entries, draft);
+        });
+        Definition definition = settled(drafted, target, true);
         Origin.State state = firstRefresh(definition, create.options(), target);
         Entry table = definition.table();
         Entry linked = table.kind() == Entry.Kind.LINK
-                ? table.with(Definition.TABLE_UUID, state.table().parse().uuid())
+                ? table.with(
+                        Definition.TABLE_UUID, Definition.uuidOf(state.table().parse()))
                 : table;
         Optional<Trail> made = catalog.store().write(entries -> {
             Entry old = plan.name.tree().occupant(entries, plan.name.identifier());
@@ -62,13 +69,20 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
             if (old != null) {
                 entries.delete(old);
             }
-            return Optional.of(
-                    plan.name.tree().addRelation(entries, plan.name.identifier(), linked.kind(), linked.body()));
+            Trail trail = plan.name.tree().addRelation(entries, plan.name.identifier(), linked.kind(), linked.body());
+            if (definition.isRemote() && linked.kind() == Entry.Kind.LINK) {
+                entries.states()
+                        .put(
+                                trail.last().id(),
+                                Map.of(States.METADATA, state.table().location()));
+            }
+            return Optional.of(trail);
         });
         if (made.isEmpty()) {
             return SqlErrors.kept(create);
         }
         new Refreshes(catalog.store()).succeeded(made.get().last(), Refreshes.Trigger.STATEMENT, started, state);
+        catalog.absorber().now(made.get().last().id(), state::table);
         return withWarnings(target + " successfully created.", state);
     }
 
@@ -89,8 +103,9 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
             Rights.require(entries, names.principal(), trail, plain ? Privilege.OPERATE : Privilege.OWNERSHIP);
             Entry entry = trail.last();
             if (!(alter.change() instanceof Change.Refresh)) {
-                // A lake's table has the server's flags.
-                Entry.Kind kind = entry.optional(Definition.LAKE) == null ? entry.kind() : Entry.Kind.TABLE;
+                // A lake's table has the server's flags, and a linked database's its options.
+                boolean hasOwn = entry.optional(Definition.LAKE) == null && !entry.is(Definition.IS_DISCOVERED);
+                Entry.Kind kind = hasOwn ? entry.kind() : Entry.Kind.TABLE;
                 entry = new TableRules(catalog, names, kind).change(entries, entry, alter.change());
             }
             return new Found(trail, Definition.read(entries, entry));
@@ -98,7 +113,20 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
         if (found == null) {
             return SqlErrors.absent(target);
         } else if (alter.change() instanceof Change.Refresh refresh) {
+            if (found.definition.isSwept()) {
+                // It may be another table by now, with an entry of its own.
+                refresh.options().only();
+                LoadedTable table =
+                        database(found.trail).load(found.trail.identifier()).table();
+                catalog.absorber().now(found.trail.last().id(), () -> table);
+                if (table.stale() != null) {
+                    throw new FirthException(ErrorCode.CATALOG_FAILED, table.stale(), "Try again");
+                }
+                return Results.status(target + " is at " + table.location() + ".");
+            }
             return refresh(found.definition, refresh, target);
+        } else if (found.definition.isSwept()) {
+            return comment(found.trail, found.definition.table().optional(Entry.COMMENT));
         }
         Definition definition = settled(found.definition, target, false);
         Map<String, String> before = Entry.below(found.trail.last().body(), SyncSettings.PREFIX);
@@ -123,10 +151,9 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
         if (trail == null) {
             return SqlErrors.absent(target);
         }
-        Relations relations = database(trail).relations();
         boolean dropped = target.type() == ObjectType.VIEW
-                ? relations.dropView(trail.identifier())
-                : relations.dropTable(trail.identifier(), drop.mode().equals("PURGE"));
+                ? database(trail).relations().dropView(trail.identifier())
+                : database(trail).drop(trail.identifier(), drop.mode().equals("PURGE"));
         return dropped ? SqlErrors.dropped(target) : SqlErrors.absent(target);
     }
 
@@ -152,6 +179,12 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
         Statement.Target target = create.target();
         Resolver.Located name = names.locate(entries, target);
         Tree tree = name.tree();
+        if (LinkRules.isLinked(tree.database())) {
+            throw SqlErrors.refused(
+                    target,
+                    "would be in a linked database, which holds only its catalog's tables",
+                    "Link it in another database");
+        }
         if (catalog.isHome(tree.database())
                 && Stream.of(ServedLake.TOP, Resolver.PUBLIC).map(Namespace::of).anyMatch(name.namespace()::equals)) {
             // The first database starts empty, and a script may not name a schema at all.
@@ -162,43 +195,49 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
         Entry old = tree.occupant(entries, name.identifier());
         if (old != null && old.kind() == Entry.Kind.VIEW) {
             throw CatalogErrors.exists(Entry.Kind.TABLE, old, name.identifier());
-        } else if (old != null && !create.replace()) {
-            return new Plan(name, old, null);
-        } else if (old != null) {
+        } else if (old != null && create.replace()) {
             database(schema).relations().movable(entries, schema.to(old));
         }
-        Entry draft = new TableSources(catalog, names).draft(entries, schema, name.name(), create.options(), old);
-        requireOwnMirror(entries, draft, old, target);
-        return new Plan(name, old, Definition.read(entries, draft));
+        return new Plan(name, schema, old);
+    }
+
+    /** In a linked database it is a property of the table itself. */
+    private Rows comment(Trail table, @Nullable String comment) {
+        MetadataUpdate update = comment == null
+                ? new MetadataUpdate.RemoveProperties(Set.of(Entry.COMMENT))
+                : new MetadataUpdate.SetProperties(Map.of(Entry.COMMENT, comment));
+        database(table).commit(List.of(new Database.Change(table.identifier(), List.of(), List.of(update))));
+        return SqlErrors.altered();
     }
 
     /** A mirror that no table uses, of a Delta table that is gone, is made anew. */
     private Origin.State firstRefresh(Definition definition, Options options, Statement.Target target) {
         UnaryOperator<SyncOptions> once = once(definition, options, target);
+        if (!definition.isEnabled()) {
+            throw CatalogErrors.disabled(Objects.requireNonNull(definition.integration()));
+        }
         try {
-            return run(catalog.followers().draft(definition), once);
+            Origin origin = catalog.origins().open(definition);
+            return options.has(TableSources.MIRROR_LOCATION) ? origin.refresh(once) : origin.refreshAnyTable(once);
         } catch (FirthException e) {
-            if (e.code() != ErrorCode.TABLE_REPLACED || options.has(TableSources.MIRROR_LOCATION)) {
-                throw e;
-            }
-            return run(
-                    catalog.followers().draft(definition),
-                    sync -> once.apply(sync).rebuild(true));
+            throw SyncSettings.forStatements(e);
         }
     }
 
     private Rows refresh(Definition stored, Change.Refresh refresh, Statement.Target target) {
         Entry.Kind kind = stored.table().kind();
         Token path = refresh.path();
-        if (!kind.isFollowed() || (path != null && kind == Entry.Kind.MIRROR)) {
+        if (!kind.isFollowed() || (path != null && (kind == Entry.Kind.MIRROR || stored.isRemote()))) {
             throw SqlErrors.refused(
                     target,
-                    kind.isFollowed() ? "follows a Delta log, and takes no path" : "is native, and always current",
+                    kind.isFollowed()
+                            ? "follows a log or a catalog, and takes no path"
+                            : "is native, and always current",
                     kind.isFollowed() ? "Leave the path out" : "There is nothing to refresh");
         }
         Options options = refresh.options().only(kind == Entry.Kind.MIRROR ? SyncSettings.ONCE : List.of());
         Definition definition = stored;
-        if (kind == Entry.Kind.LINK) {
+        if (kind == Entry.Kind.LINK && !stored.isRemote()) {
             Volume volume = catalog.origins().volumes().open(Objects.requireNonNull(stored.volume()));
             if (path != null || !stored.table().is(TableSources.NEWEST)) {
                 Location file = path == null
@@ -227,17 +266,31 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
     }
 
     private Rows rename(Statement.Alter alter, Statement.Target to) {
+        Trail from = catalog.store().find(entries -> names.find(entries, alter.target(), alter.ifExists()));
+        Resolver.Located place =
+                to.name().size() == 1 ? null : catalog.store().read(entries -> names.locate(entries, to));
+        Entry other = place == null ? null : place.tree().database();
+        if (from != null && (LinkRules.isLinked(from.database()) || (other != null && LinkRules.isLinked(other)))) {
+            if (other != null && !other.id().equals(from.database().id())) {
+                throw SqlErrors.refused(
+                        alter.target(), "cannot move into or out of a linked database", "Copy it instead");
+            }
+            database(from)
+                    .rename(
+                            from.identifier(),
+                            TableIdentifier.of(
+                                    place == null ? from.parent().namespace() : place.namespace(),
+                                    to.last().stored()));
+            return SqlErrors.altered();
+        }
         return catalog.store().write(entries -> {
             Trail trail = names.find(entries, alter.target(), alter.ifExists());
             if (trail == null) {
                 return SqlErrors.absent(alter.target());
             }
             Entry entry = database(trail).relations().movable(entries, trail);
-            Resolver.Located located = names.locate(entries, to);
             // A bare name stays in the table's schema, which is what people mean, though Snowflake moves it.
-            Trail parent = to.name().size() == 1
-                    ? trail.parent()
-                    : located.tree().requireNamespace(entries, located.namespace());
+            Trail parent = place == null ? trail.parent() : place.tree().requireNamespace(entries, place.namespace());
             Rights.require(entries, names.principal(), parent, Privilege.toCreate(to.type()));
             Entry rival = entries.find(parent.last().id(), entry.kind(), to.last());
             if (rival != null && !rival.equals(entry)) {
@@ -252,7 +305,7 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
     /** A link that nothing refreshes by itself has its file in its entry, and one that is refreshed has none. */
     private Definition settled(Definition definition, Statement.Target target, boolean moves) {
         Entry link = definition.table();
-        if (link.kind() != Entry.Kind.LINK) {
+        if (link.kind() != Entry.Kind.LINK || definition.isRemote()) {
             return definition;
         } else if (!link.is(TableSources.NEWEST)) {
             if (link.is(Definition.AUTO_REFRESH)) {
@@ -296,7 +349,7 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
     private static void requireOwnMirror(Entries entries, Entry table, @Nullable Entry old, Statement.Target target)
             throws SQLException {
         String mirror = table.optional(Definition.MIRROR);
-        if (mirror != null && TableSources.sharer(entries, mirror, old) != null) {
+        if (mirror != null && MirrorPlaces.sharer(entries, mirror, old) != null) {
             throw target.at()
                     .error(
                             ErrorCode.IN_USE,

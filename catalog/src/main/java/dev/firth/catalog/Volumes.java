@@ -15,7 +15,7 @@ final class Volumes implements AutoCloseable {
     private final Vault vault;
     private final Map<String, Opened> opened = new ConcurrentHashMap<>();
 
-    private record Opened(Secret digest, ObjectStore files) {}
+    private record Opened(String digest, ObjectStore files) {}
 
     /** A volume that names neither credentials nor an endpoint borrows those of {@code own}. */
     Volumes(ObjectStore own, Vault vault) {
@@ -29,22 +29,20 @@ final class Volumes implements AutoCloseable {
         Location root = Volume.root(volume);
         String name = Name.of(volume.name()).toString();
         Map<String, Secret> settings = StoredSettings.reveal(location, vault, "The volume " + name);
-        StringBuilder digest = new StringBuilder(root.toString());
-        settings.forEach(
-                (key, value) -> digest.append('\0').append(key).append('\0').append(value.reveal()));
+        String digest = StoredSettings.digest(root, settings);
         // The store that is replaced may still be in use, and holds nothing that must be closed.
         ObjectStore files = opened.compute(
                         volume.id(),
-                        (id, old) -> old != null && old.digest.reveal().contentEquals(digest)
+                        (id, old) -> old != null && old.digest.equals(digest)
                                 ? old
-                                : new Opened(new Secret(digest.toString()), connect(root, settings, name)))
+                                : new Opened(digest, connect(root, settings, name)))
                 .files;
         return new Volume(name, root, volume.is(Volume.WRITABLE) ? files : new ReadOnlyStore(files, name));
     }
 
     /** Refuses a storage location's settings as opening it would, unless it has references, which may be a server's. */
     void check(Map<String, String> location, String name) {
-        if (Entry.below(location, StoredSettings.SECRET).values().stream().noneMatch(Vault::isReference)) {
+        if (!StoredSettings.hasReferences(location)) {
             Location root = Location.parse(Objects.requireNonNull(location.get(Volume.ROOT)));
             connect(root, StoredSettings.reveal(location, vault, "The volume " + name), name)
                     .close();

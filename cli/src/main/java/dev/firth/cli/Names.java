@@ -2,13 +2,17 @@ package dev.firth.cli;
 
 import dev.firth.catalog.Catalog;
 import dev.firth.catalog.Principal;
+import dev.firth.catalog.SqlSession;
 import dev.firth.catalog.Store;
 import dev.firth.query.Scope;
 import dev.firth.rows.Connection;
 import dev.firth.rows.Connections;
 import dev.firth.rows.address.Tables;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import dev.firth.storage.ObjectStore;
 import java.io.File;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a command's addresses may name beyond paths: connections, and the catalog's tables. It opens the store on need. */
@@ -42,8 +46,13 @@ final class Names implements AutoCloseable {
         boolean mayBeName = address.matches("(?s)(\"[^\"]*+\"|[^\"./:*])++(\\.(\"[^\"]*+\"|[^\"./:*])++){2,}+")
                 && !new File(address).exists();
         Catalog stored = mayBeName ? catalog() : null;
-        Scope.Table table =
-                stored == null ? null : stored.session(Principal.ADMIN, "local").table(address);
+        SqlSession names = stored == null ? null : stored.session(Principal.ADMIN, "local");
+        Scope.Table table = names == null ? null : names.table(address);
+        List<String> stale = names == null ? List.of() : names.takeWarnings();
+        if (!stale.isEmpty()) {
+            // A proof about a state that may be old is no proof.
+            throw new FirthException(ErrorCode.CATALOG_FAILED, stale.get(0), "Run again once its catalog answers");
+        }
         return table == null ? address : tables.bind(table.metadata(), table.files());
     }
 

@@ -17,6 +17,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -32,6 +33,7 @@ final class ServerClient implements SqlCommand.Runner {
             .build();
     private final URI statements;
     private final Secret token;
+    private final List<String> warnings = new ArrayList<>();
     private SqlSession.Place place = SqlSession.Place.START;
 
     ServerClient(String url, Home home, Session session) {
@@ -51,10 +53,18 @@ final class ServerClient implements SqlCommand.Runner {
     }
 
     @Override
+    public List<String> takeWarnings() {
+        List<String> taken = List.copyOf(warnings);
+        warnings.clear();
+        return taken;
+    }
+
+    @Override
     public void run(String script, Consumer<Rows> results) {
         Map<?, ?> reply = post(new SqlJson.Request(script, place));
         if (reply.containsKey("results")) {
             place = SqlJson.placeOf(reply);
+            warnings.addAll(SqlJson.warningsOf(reply));
             SqlJson.resultsOf(reply).forEach(results);
         }
         if (reply.get("error") instanceof Map<?, ?> error) {

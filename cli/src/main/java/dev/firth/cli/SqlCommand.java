@@ -66,6 +66,9 @@ final class SqlCommand implements Subcommand {
         void run(String script, Consumer<Rows> results);
 
         SqlSession.Place place();
+
+        /** Since this was last asked. */
+        List<String> takeWarnings();
     }
 
     private record Local(SqlSession session) implements Runner {
@@ -77,6 +80,11 @@ final class SqlCommand implements Subcommand {
         @Override
         public SqlSession.Place place() {
             return session.place();
+        }
+
+        @Override
+        public List<String> takeWarnings() {
+            return session.takeWarnings();
         }
     }
 
@@ -107,8 +115,12 @@ final class SqlCommand implements Subcommand {
     private static int run(Runner runner, List<String> scripts, Session session) {
         Console console = session.console();
         List<Rows> results = new ArrayList<>();
-        Consumer<Rows> sink =
-                session.json() ? results::add : rows -> ResultText.lines(rows).forEach(console::line);
+        Consumer<Rows> sink = session.json()
+                ? results::add
+                : rows -> {
+                    runner.takeWarnings().forEach(console::warning);
+                    ResultText.lines(rows).forEach(console::line);
+                };
         try {
             if (!scripts.isEmpty()) {
                 scripts.forEach(script -> runner.run(script, sink));
@@ -123,12 +135,12 @@ final class SqlCommand implements Subcommand {
             }
             // What was done before the failure is part of the answer.
             Map<String, @Nullable Object> reply = Json.object("error", e.fields());
-            reply.putAll(SqlJson.reply(results, runner.place()));
+            reply.putAll(SqlJson.reply(results, runner.place(), runner.takeWarnings()));
             console.json(reply);
             return e.code().exitCode();
         }
         if (session.json()) {
-            console.json(SqlJson.reply(results, runner.place()));
+            console.json(SqlJson.reply(results, runner.place(), runner.takeWarnings()));
         }
         return 0;
     }

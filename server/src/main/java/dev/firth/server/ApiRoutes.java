@@ -55,9 +55,9 @@ final class ApiRoutes {
                             "Send the statements after the first " + results.size() + " in another request");
                 }
             });
-            return Reply.ok(SqlJson.reply(results, session.place()));
+            return Reply.ok(SqlJson.reply(results, session.place(), session.takeWarnings()));
         } catch (FirthException e) {
-            return Faults.ofApi(e, SqlJson.reply(results, session.place()), bugs);
+            return Faults.ofApi(e, SqlJson.reply(results, session.place(), session.takeWarnings()), bugs);
         }
     }
 

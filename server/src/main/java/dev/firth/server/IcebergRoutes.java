@@ -2,7 +2,6 @@ package dev.firth.server;
 
 import dev.firth.catalog.Catalog;
 import dev.firth.catalog.Database;
-import dev.firth.catalog.Namespaces;
 import dev.firth.catalog.Relations;
 import dev.firth.formats.Json;
 import java.util.ArrayList;
@@ -12,13 +11,13 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.CatalogHandlers;
 import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
 import org.apache.iceberg.rest.requests.CreateViewRequest;
-import org.apache.iceberg.rest.requests.RegisterTableRequest;
 import org.apache.iceberg.rest.requests.RegisterViewRequest;
 import org.apache.iceberg.rest.requests.RenameTableRequest;
 import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;
@@ -63,13 +62,11 @@ final class IcebergRoutes {
         add(Endpoint.V1_FETCH_TABLE_SCAN_PLAN_TASKS, PlanRoutes::tasks);
         add(Endpoint.V1_REPORT_METRICS, target -> Reply.NO_CONTENT);
         answer(Endpoint.V1_LIST_TABLES, target -> list(target, relations(target).listTables(target.namespace())));
-        answer(
-                Endpoint.V1_REGISTER_TABLE,
-                target -> CatalogHandlers.registerTable(
-                        relations(target), target.namespace(), target.read(RegisterTableRequest.class)));
-        act(
-                Endpoint.V1_RENAME_TABLE,
-                target -> CatalogHandlers.renameTable(relations(target), target.read(RenameTableRequest.class)));
+        add(Endpoint.V1_REGISTER_TABLE, TableRoutes::register);
+        act(Endpoint.V1_RENAME_TABLE, target -> {
+            RenameTableRequest request = target.read(RenameTableRequest.class);
+            target.database().rename(request.source(), request.destination());
+        });
         addNamespaces();
         addViews();
     }
@@ -196,7 +193,7 @@ final class IcebergRoutes {
         return target.database().relations();
     }
 
-    private static Namespaces namespaces(Target target) {
+    private static SupportsNamespaces namespaces(Target target) {
         return target.database().namespaces();
     }
 }

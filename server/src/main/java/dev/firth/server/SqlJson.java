@@ -47,7 +47,8 @@ public final class SqlJson {
         }
     }
 
-    public static Map<String, @Nullable Object> reply(List<Rows> results, SqlSession.Place place) {
+    public static Map<String, @Nullable Object> reply(
+            List<Rows> results, SqlSession.Place place, List<String> warnings) {
         List<Map<String, ?>> objects = new ArrayList<>();
         for (Rows rows : results) {
             List<?> columns = rows.columns().stream()
@@ -55,7 +56,8 @@ public final class SqlJson {
                     .toList();
             objects.add(Json.object("columns", columns, "rows", rows.values()));
         }
-        return Json.object("results", objects, "database", place.database(), "schema", place.schema());
+        return Json.object(
+                "results", objects, "warnings", warnings, "database", place.database(), "schema", place.schema());
     }
 
     /** Of a request or a reply. A schema of one level may be given as its name. */
@@ -70,6 +72,10 @@ public final class SqlJson {
             levels.add(text);
         }
         return new SqlSession.Place(database == null ? Catalog.DATABASE : database, levels);
+    }
+
+    public static List<String> warningsOf(Map<?, ?> reply) {
+        return list(reply.get("warnings")).stream().map(String::valueOf).toList();
     }
 
     public static List<Rows> resultsOf(Map<?, ?> reply) {

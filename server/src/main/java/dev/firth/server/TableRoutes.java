@@ -7,6 +7,7 @@ import dev.firth.catalog.LoadedTable;
 import dev.firth.formats.Json;
 import dev.firth.storage.Lease;
 import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,9 +16,9 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.rest.CatalogHandlers;
 import org.apache.iceberg.rest.requests.CommitTransactionRequest;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
+import org.apache.iceberg.rest.requests.RegisterTableRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +33,22 @@ final class TableRoutes {
         if (!mode.equals("all") && !mode.equals("refs")) {
             throw Refusal.badRequest("snapshots must be all or refs");
         }
-        Database.Opened opened = target.database().load(target.relation());
+        return load(target, target.relation(), mode);
+    }
+
+    static Reply register(Target target) {
+        RegisterTableRequest request = target.read(RegisterTableRequest.class);
+        TableIdentifier name = TableIdentifier.of(target.namespace(), request.name());
+        target.database().register(name, request.metadataLocation(), request.overwrite());
+        return load(target, name, "all");
+    }
+
+    private static Reply load(Target target, TableIdentifier name, String mode) {
+        Database.Opened opened = target.database().load(name);
         LoadedTable table = opened.table();
         List<Lease> leases = Vending.isAsked(target.call()) ? target.database().lease(opened) : List.of();
-        String tag = '"' + table.version() + "-" + mode + Vending.tag(leases) + '"';
+        String tag = '"' + table.version() + "-" + mode + Vending.tag(leases) + (table.stale() == null ? "" : "-stale")
+                + '"';
         if (Objects.requireNonNullElse(target.call().header("If-None-Match"), "")
                 .contains(tag)) {
             return new Reply(304, Map.of("ETag", tag), null);
@@ -46,8 +59,16 @@ final class TableRoutes {
                         .withMetadataLocation(table.location())
                         .suppressHistoricalSnapshots()
                         .build());
-        return loaded(table.location(), metadata, Vending.fields(target, target.relation(), leases))
-                .with("ETag", tag);
+        Map<String, @Nullable Object> fields = Vending.fields(target, name, leases);
+        if (table.stale() == null) {
+            return loaded(table.location(), metadata, fields).with("ETag", tag);
+        }
+        Map<Object, Object> config = new LinkedHashMap<>((Map<?, ?>) Objects.requireNonNull(fields.get("config")));
+        config.put(LoadedTable.STALE, table.stale());
+        fields.put("config", config);
+        return loaded(table.location(), metadata, fields)
+                .with("ETag", tag)
+                .with("Warning", "110 - \"Response is Stale\"");
     }
 
     static Reply credentials(Target target) {
@@ -87,10 +108,9 @@ final class TableRoutes {
     }
 
     static Reply drop(Target target) {
-        if (Boolean.parseBoolean(target.call().query("purgeRequested"))) {
-            CatalogHandlers.purgeTable(target.database().relations(), target.relation());
-        } else {
-            CatalogHandlers.dropTable(target.database().relations(), target.relation());
+        if (!target.database()
+                .drop(target.relation(), Boolean.parseBoolean(target.call().query("purgeRequested")))) {
+            throw new NoSuchTableException("Table does not exist: %s", target.relation());
         }
         return Reply.NO_CONTENT;
     }

@@ -63,6 +63,16 @@ public final class Storage {
         return new MountedStore(mounts);
     }
 
+    /** A store that answers every call with this failure. */
+    public static ObjectStore refusing(FirthException failure) {
+        return new DispatchingStore() {
+            @Override
+            public ObjectStore storeOf(Location location) {
+                throw failure;
+            }
+        };
+    }
+
     /**
      * A store through which nothing outside the root is read, listed or written. Any call that would, and any listing
      * that meets a symbolic link to the outside, fails with {@code OUTSIDE_ROOT} whether or not the place exists. Local

@@ -16,6 +16,14 @@ public sealed interface Change {
     /** {@code path} is that of an Iceberg metadata file. */
     record Refresh(@Nullable Token path, Options options) implements Change {}
 
+    /** Resumes or suspends that of a linked database. */
+    record Discovery(boolean on) implements Change {}
+
+    record AssignLink(Options options) implements Change {}
+
+    /** {@code verb} is {@code ADD}, {@code REMOVE} or {@code UNSET}. */
+    record EditList(String verb, Token list, List<String> items) implements Change {}
+
     record AddLocation(Options location) implements Change {}
 
     record UpdateLocation(Token name, Options options) implements Change {}

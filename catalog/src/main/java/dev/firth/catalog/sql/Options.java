@@ -62,6 +62,15 @@ public final class Options {
         }
     }
 
+    /** Refuses these keys. {@code reason} follows the key in the message. */
+    public void forbid(String reason, String... keys) {
+        for (String key : keys) {
+            if (has(key)) {
+                throw error(key, reason, "Leave it out");
+            }
+        }
+    }
+
     public boolean has(String key) {
         return options.containsKey(key);
     }
@@ -84,6 +93,16 @@ public final class Options {
             return plain.at().text();
         }
         throw error(key, "takes a string", "Put it in single quotes");
+    }
+
+    /** A list of strings, or one. */
+    public List<String> texts(String key) {
+        List<Value> items = value(key) instanceof Value.Items list ? list.items() : List.of(value(key));
+        if (!items.stream()
+                .allMatch(item -> item instanceof Value.Plain && item.at().kind() == Token.Kind.STRING)) {
+            throw error(key, "takes strings", "Write ('a', 'b')");
+        }
+        return items.stream().map(item -> item.at().text()).toList();
     }
 
     public boolean truth(String key) {

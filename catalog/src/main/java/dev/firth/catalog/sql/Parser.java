@@ -103,6 +103,8 @@ public final class Parser {
         } else if (type == ObjectType.TABLE && cursor.accept("REFRESH")) {
             Token path = cursor.peek().kind() == Token.Kind.STRING ? cursor.next() : null;
             return new Change.Refresh(path, Options.parse(cursor));
+        } else if (type == ObjectType.DATABASE) {
+            return linkChange();
         } else if (type == ObjectType.VOLUME) {
             return locationChange();
         } else if (type == ObjectType.USER) {
@@ -113,6 +115,31 @@ public final class Parser {
                     : new Change.RemoveToken(cursor.name());
         }
         throw cursor.unexpected();
+    }
+
+    private Change linkChange() {
+        String verb = cursor.expect("REFRESH", "SUSPEND", "RESUME", "UPDATE");
+        if (verb.equals("REFRESH")) {
+            return new Change.Refresh(null, Options.parse(cursor).only());
+        } else if (!verb.equals("UPDATE")) {
+            cursor.expect("DISCOVERY");
+            return new Change.Discovery(verb.equals("RESUME"));
+        }
+        cursor.expect("LINKED_CATALOG");
+        verb = cursor.expect("SET", "ADD", "REMOVE", "UNSET");
+        if (verb.equals("SET")) {
+            return new Change.AssignLink(Options.parse(cursor));
+        }
+        List<String> items = new ArrayList<>();
+        if (!verb.equals("UNSET")) {
+            cursor.expect("(");
+            do {
+                items.add(cursor.string().text());
+            } while (cursor.accept(","));
+            cursor.expect(")");
+            cursor.expect(verb.equals("ADD") ? "TO" : "FROM");
+        }
+        return new Change.EditList(verb, cursor.word(), items);
     }
 
     private Change locationChange() {

@@ -1,0 +1,53 @@
+package dev.firth.catalog;
+
+import dev.firth.formats.Json;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What was last seen of things in other catalogs, which lets reads go on while those are down. */
+record States(Jdbc jdbc) {
+    /** Of a table: its metadata file, the catalog's tag for that, and whether it is some Firth's mirror. */
+    static final String METADATA = "metadata";
+
+    static final String TAG = "tag";
+    static final String IS_MIRROR = "is-mirror";
+    static final String ERROR_CODE = "error-code";
+    static final String ERROR = "error";
+
+    /** Empty if there is none. */
+    Map<String, String> of(String id) throws SQLException {
+        return jdbc
+                .select(row -> Jdbc.texts(row.getString(1)), "SELECT body FROM firth_states WHERE entry = ?", id)
+                .stream()
+                .findFirst()
+                .orElse(Map.of());
+    }
+
+    boolean has(String id) throws SQLException {
+        return !jdbc.select(row -> true, "SELECT 1 FROM firth_states WHERE entry = ?", id)
+                .isEmpty();
+    }
+
+    /** Of all that a namespace holds, by their ids. */
+    Map<String, Map<String, String>> in(String parent) throws SQLException {
+        Map<String, Map<String, String>> states = new HashMap<>();
+        jdbc.select(
+                        row -> Map.entry(row.getString(1), Jdbc.texts(row.getString(2))),
+                        "SELECT entry, firth_states.body FROM firth_states JOIN firth_entries ON id = entry WHERE parent = ?",
+                        parent)
+                .forEach(state -> states.put(state.getKey(), state.getValue()));
+        return states;
+    }
+
+    boolean put(String id, Map<String, String> state) throws SQLException {
+        remove(id);
+        return jdbc.change("INSERT INTO firth_states VALUES (?, ?)", id, Json.write(new TreeMap<>(state)));
+    }
+
+    /** False if there was none. */
+    boolean remove(String id) throws SQLException {
+        return jdbc.change("DELETE FROM firth_states WHERE entry = ?", id);
+    }
+}
