@@ -121,7 +121,7 @@ public final class Publication {
             remote.register(name, file.toString(), store);
         } catch (AlreadyExistsException e) {
             // A name that is taken, time after time, and never loads is a view's or a table's of another format.
-            if (++unseen == 3) {
+            if (++unseen == 5) {
                 throw PublishErrors.taken(name);
             }
             throw e;

@@ -4,7 +4,6 @@ import dev.firth.links.spi.Backoff;
 import dev.firth.links.spi.LinkErrors;
 import dev.firth.links.spi.RemoteSettings;
 import dev.firth.storage.FirthException;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
@@ -12,11 +11,8 @@ import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLHandshakeException;
 import org.apache.iceberg.rest.HTTPHeaders;
 import org.apache.iceberg.rest.HTTPRequest;
@@ -28,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * Retry-After says, repeats a delete whose reply was lost, and has no limit on a reply that trickles.
  */
 final class Wire {
-    private static final int LARGEST_REPLY = 256 << 20;
 
     private final RemoteSettings settings;
     private final LinkErrors errors;
@@ -54,6 +49,7 @@ final class Wire {
             String problem;
             String retryAfter = null;
             boolean again;
+            long start = System.nanoTime();
             try {
                 Reply reply = exchange(login.authenticate(request));
                 int status = reply.status();
@@ -70,8 +66,9 @@ final class Wire {
                         + (e.getMessage() == null ? "" : ": " + e.getMessage());
                 again = e instanceof ConnectException;
             } catch (IOException e) {
-                problem = LinkErrors.describe(e);
-                again = !writes && !(e instanceof InterruptedIOException);
+                boolean slow = e instanceof HttpTimeoutException || System.nanoTime() - start >= timeout.toNanos();
+                problem = slow ? "no reply within " + timeout.toMillis() + " ms" : LinkErrors.describe(e);
+                again = !writes && !slow;
                 inDoubt |= writes;
             } catch (FirthException e) {
                 throw inDoubt ? errors.unknown(action, e.getMessage()) : e;
@@ -85,6 +82,7 @@ final class Wire {
     private Reply exchange(HTTPRequest request) throws IOException {
         String text = request.encodedBody();
         HttpRequest.Builder out = HttpRequest.newBuilder(request.requestUri())
+                .timeout(timeout)
                 .method(
                         request.method().name(),
                         text == null ? HttpRequest.BodyPublishers.noBody() : HttpRequest.BodyPublishers.ofString(text));
@@ -94,31 +92,18 @@ final class Wire {
                 out.header(header.name(), header.value());
             }
         }
-        ByteArrayOutputStream body = new ByteArrayOutputStream();
-        CompletableFuture<HttpResponse<Void>> pending = client().sendAsync(
-                        out.build(),
-                        HttpResponse.BodyHandlers.ofByteArrayConsumer(
-                                chunk -> chunk.ifPresent(bytes -> append(body, bytes))));
+        long deadline = System.nanoTime() + timeout.toNanos();
         try {
-            HttpResponse<Void> response = pending.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
-            return new Reply(response.statusCode(), response.headers(), body.toByteArray());
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
-        } catch (TimeoutException e) {
-            pending.cancel(true);
-            throw new InterruptedIOException("no reply within " + timeout.toMillis() + " ms");
+            // On two cores or fewer, the asynchronous call would start a thread for each reply.
+            HttpResponse<byte[]> response =
+                    client().send(out.build(), head -> new BoundedBody(deadline - System.nanoTime()));
+            return new Reply(response.statusCode(), response.headers(), response.body());
+        } catch (IllegalArgumentException malformedReply) {
+            throw new IOException(malformedReply);
         } catch (InterruptedException e) {
-            pending.cancel(true);
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("interrupted");
         }
-    }
-
-    private static void append(ByteArrayOutputStream body, byte[] bytes) {
-        if (body.size() + bytes.length > LARGEST_REPLY) {
-            throw new IllegalStateException("the reply is larger than " + (LARGEST_REPLY >> 20) + " MB");
-        }
-        body.writeBytes(bytes);
     }
 
     /** It keeps a connection for each thread that calls at once. */

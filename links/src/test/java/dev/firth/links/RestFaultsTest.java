@@ -6,6 +6,7 @@ import static dev.firth.links.RemoteContract.set;
 import static dev.firth.links.servers.CatalogProxy.reply;
 import static dev.firth.links.servers.CatalogProxy.times;
 import static dev.firth.links.servers.CatalogProxy.when;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firth.formats.iceberg.MetadataFolder;
@@ -23,6 +24,9 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -150,6 +155,25 @@ class RestFaultsTest extends ProxiedRest {
         assertThat(assertFails(
                         ErrorCode.CATALOG_FAILED, () -> open("timeout", "100ms").tables(space)))
                 .hasMessageContaining("through the test catalog");
+    }
+
+    @Test
+    void aReplyThatStallsAfterItsHeadersTimesOut() throws IOException {
+        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Remote remote = Remote.open(
+                        server.settingsWith("uri", "http://127.0.0.1:" + listener.getLocalPort(), "timeout", "500ms"),
+                        "it")) {
+            new Thread(new FutureTask<>(() -> {
+                        try (Socket client = listener.accept()) {
+                            client.getInputStream().read();
+                            client.getOutputStream()
+                                    .write("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n{".getBytes(UTF_8));
+                            return client.getInputStream().readAllBytes();
+                        }
+                    }))
+                    .start();
+            assertFails(ErrorCode.CATALOG_FAILED, () -> remote.tables(space));
+        }
     }
 
     @Test
