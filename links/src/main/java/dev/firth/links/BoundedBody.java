@@ -11,6 +11,7 @@ import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 
 /** A reply's bytes, within a size and a time. The JDK's own timeout ends with the headers. */
+@SuppressWarnings("FutureReturnValueIgnored") // Every outcome reaches the caller through getBody.
 final class BoundedBody implements HttpResponse.BodySubscriber<byte[]> {
     private static final int LARGEST = 256 << 20;
 
@@ -18,12 +19,12 @@ final class BoundedBody implements HttpResponse.BodySubscriber<byte[]> {
     private final CompletableFuture<byte[]> whole = new CompletableFuture<>();
 
     BoundedBody(long nanosLeft) {
-        var unused = whole.orTimeout(nanosLeft, TimeUnit.NANOSECONDS);
+        whole.orTimeout(nanosLeft, TimeUnit.NANOSECONDS);
     }
 
     @Override
     public void onSubscribe(Flow.Subscription subscription) {
-        var unused = whole.whenComplete((body, failure) -> {
+        whole.whenComplete((body, failure) -> {
             if (failure != null) {
                 subscription.cancel();
             }
