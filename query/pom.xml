@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.firth</groupId>
+      <artifactId>firth-overlay</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
       <artifactId>firth-rows</artifactId>
     </dependency>
     <dependency>

@@ -197,11 +197,27 @@ public final class Database {
                 : TableFolders.confine(table.files(), catalog.origins().cache().folders(table));
     }
 
-    Scope.Table scope(TableIdentifier name) {
-        Opened opened = load(name);
+    /**
+     * Throws the reason why a table was opened as not writable, as a commit to it would. Statements ask before they
+     * write any file.
+     */
+    void requireWritable(TableIdentifier name) {
+        if (LinkRules.isLinked(tree.database())) {
+            commit(List.of(new Change(name, List.of(), List.of())));
+        } else {
+            // The store checks grants only for a commit that changes something.
+            store.read(publisher().pointer(name, Entry.Kind.TABLE)::requireGranted);
+        }
+    }
+
+    Scope.Table scope(Opened opened) {
         String delta = metadata(opened).properties().get(MirrorKeys.DELTA_LOCATION);
         return new Scope.Table(
-                files(opened), Location.parse(opened.table.location()), delta == null ? null : Location.parse(delta));
+                files(opened),
+                Location.parse(opened.table.location()),
+                delta == null ? null : Location.parse(delta),
+                metadata(opened),
+                opened.overlay);
     }
 
     private <T> @Nullable T withArrivals(TableIdentifier name, Store.Search<T> search) {

@@ -30,7 +30,7 @@ record QueryScope(Catalog catalog, Resolver names, Token at, Map<Resolver.Locate
         Resolver.Located located = catalog.store().read(entries -> names.locate(entries, target));
         Database database = new Database(catalog, located.tree());
         try {
-            return pinned.computeIfAbsent(located, absent -> database.scope(located.identifier()));
+            return pinned.computeIfAbsent(located, absent -> database.scope(database.load(located.identifier())));
         } catch (NoSuchTableException e) {
             if (database.relations().viewExists(located.identifier())) {
                 throw new FirthException(

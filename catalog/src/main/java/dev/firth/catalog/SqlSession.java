@@ -80,6 +80,7 @@ public final class SqlSession {
             }
             if (step.statement instanceof Statement.Create
                     || step.statement instanceof Statement.Alter
+                    || step.statement instanceof Statement.Write
                     || step.statement instanceof Statement.Drop
                     || step.statement instanceof Statement.Grant) {
                 catalog.audit().change(event(step, Audit.DONE));
@@ -109,6 +110,8 @@ public final class SqlSession {
                     .run(
                             query.tokens(),
                             new QueryScope(catalog, names, query.tokens().get(0)));
+        } else if (statement instanceof Statement.Write write) {
+            return new WriteStatements(catalog, names).run(write);
         } else if (statement instanceof Statement.Create create) {
             Rows done = objects(create.target(), names).create(create);
             // As in Snowflake, a new database or schema becomes the current one.
@@ -205,7 +208,9 @@ public final class SqlSession {
         StringBuilder text = new StringBuilder();
         Token before = step.tokens.get(step.tokens.size() - 1);
         for (Token token : step.tokens) {
-            if (before.is("=") && !outcome.equals(Audit.DONE) && !(step.statement instanceof Statement.Query)) {
+            if (before.is("=")
+                    && !outcome.equals(Audit.DONE)
+                    && !(step.statement instanceof Statement.Query || step.statement instanceof Statement.Modify)) {
                 text.append(" ...");
                 break;
             }

@@ -175,6 +175,14 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
                         .toList());
     }
 
+    /** The first database starts empty, and a script may not name a schema at all. */
+    static void makeFirstSchema(Catalog catalog, Entries entries, Resolver.Located table) throws SQLException {
+        if (catalog.isHome(table.tree().database())
+                && Stream.of(ServedLake.TOP, Resolver.PUBLIC).map(Namespace::of).anyMatch(table.namespace()::equals)) {
+            table.tree().makeNamespace(entries, table.namespace());
+        }
+    }
+
     private Plan plan(Entries entries, Statement.Create create) throws SQLException {
         Statement.Target target = create.target();
         Resolver.Located name = names.locate(entries, target);
@@ -185,11 +193,7 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
                     "would be in a linked database, which holds only its catalog's tables",
                     "Link it in another database");
         }
-        if (catalog.isHome(tree.database())
-                && Stream.of(ServedLake.TOP, Resolver.PUBLIC).map(Namespace::of).anyMatch(name.namespace()::equals)) {
-            // The first database starts empty, and a script may not name a schema at all.
-            tree.makeNamespace(entries, name.namespace());
-        }
+        makeFirstSchema(catalog, entries, name);
         Trail schema = tree.requireNamespace(entries, name.namespace());
         Rights.require(entries, names.principal(), schema, Privilege.CREATE_TABLE);
         Entry old = tree.occupant(entries, name.identifier());

@@ -184,7 +184,7 @@ final class Planner {
                         : Set.of(MetadataColumns.DELETE_FILE_PATH.fieldId());
                 DeleteFile file = new StoredFile.Deletes(
                         entry, Statistics.read(in, id -> kept.contains(id) || (!byKeys && filtered.contains(id))));
-                if (filter.mayMatch(file)) {
+                if (scan.wholeFiles() || filter.mayMatch(file)) {
                     deletes.add(file.copyWithStats(kept));
                 }
             }

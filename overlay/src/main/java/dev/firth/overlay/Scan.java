@@ -14,15 +14,27 @@ import org.jspecify.annotations.Nullable;
  * @param schema the one of the table's schemas whose names the filter uses
  * @param filter unbound
  * @param statsColumns the IDs of the columns whose statistics the planned data files keep
+ * @param wholeFiles whether a file also comes with the deletes of rows that fail the filter, as a rewrite needs
  */
 public record Scan(
         @Nullable Snapshot snapshot,
         Schema schema,
         Expression filter,
         boolean caseSensitive,
-        Set<Integer> statsColumns) {
+        Set<Integer> statsColumns,
+        boolean wholeFiles) {
     public Scan {
         statsColumns = Set.copyOf(statsColumns);
+    }
+
+    /** For a reader that tests each row against the filter. */
+    public Scan(
+            @Nullable Snapshot snapshot,
+            Schema schema,
+            Expression filter,
+            boolean caseSensitive,
+            Set<Integer> statsColumns) {
+        this(snapshot, schema, filter, caseSensitive, statsColumns, false);
     }
 
     /** With exact names, and no statistics in the result. */

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +64,7 @@ record Call(Token token, String name, List<String> arguments, int end) {
         List<Rows.Heading> columns = new ArrayList<>();
         List<@Nullable Object> values = new ArrayList<>();
         for (int i = 0; i < calls.size(); i++) {
-            Rows answer = calls.get(i).answer(scope);
+            Rows answer = calls.get(i).answer(scope::call);
             columns.add(new Rows.Heading(names.get(i), answer.columns().get(0).type()));
             values.add(answer.values().get(0).get(0));
         }
@@ -74,12 +75,12 @@ record Call(Token token, String name, List<String> arguments, int end) {
         return token.is("TABLE");
     }
 
-    Rows answer(Scope scope) {
-        return scope.call(name, arguments);
+    Rows answer(BiFunction<String, List<String>, Rows> scope) {
+        return scope.apply(name, arguments);
     }
 
     /** The answer as SQL: a constant, or a subquery of constants. */
-    String sql(Scope scope) {
+    String sql(BiFunction<String, List<String>, Rows> scope) {
         Rows rows = answer(scope);
         List<Rows.Heading> columns = rows.columns();
         if (!isTable()) {

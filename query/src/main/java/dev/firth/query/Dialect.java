@@ -21,15 +21,19 @@ final class Dialect {
     /** A cast to text, which takes the quotes off a variant's string. */
     static final String AS_TEXT = "as_text";
 
-    /** Run in each database. An operator is a function to DuckDB, so a macro can stand in front of it. */
+    /** Run in each database. An operator is a function to DuckDB, so a macro can stand in front of it. It
+     * names each operand once, or a chain of divisions would double in size with each.
+     */
     static final String SETUP = """
             SET TimeZone = 'UTC';
             SET Calendar = 'gregorian';
             SET default_null_order = 'NULLS_LAST_ON_ASC_FIRST_ON_DESC';
-            CREATE MACRO "/"(a, b) AS
-                CASE WHEN b = 0 AND a IS NOT NULL THEN error('Division by zero') ELSE system.main."/"(a, b) END;
-            CREATE MACRO "%"(a, b) AS
-                CASE WHEN b = 0 AND a IS NOT NULL THEN error('Division by zero') ELSE system.main."%"(a, b) END;
+            CREATE MACRO "/"(a, b) AS list_transform([struct_pack(l := a, r := b)], lambda pair$:
+                CASE WHEN pair$.r = 0 AND pair$.l IS NOT NULL THEN error('Division by zero')
+                ELSE system.main."/"(pair$.l, pair$.r) END)[1];
+            CREATE MACRO "%"(a, b) AS list_transform([struct_pack(l := a, r := b)], lambda pair$:
+                CASE WHEN pair$.r = 0 AND pair$.l IS NOT NULL THEN error('Division by zero')
+                ELSE system.main."%"(pair$.l, pair$.r) END)[1];
             CREATE MACRO as_text(a) AS
                 CASE WHEN typeof(a) = 'JSON' AND regexp_matches(CAST(a AS VARCHAR), '^ *["n]')
                 THEN json_extract_string(CAST(a AS VARCHAR), '$') ELSE CAST(a AS VARCHAR) END;

@@ -2,6 +2,8 @@ package dev.firth.query;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.firth.formats.Json;
+import dev.firth.query.syntax.Token;
 import dev.firth.storage.FirthException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -11,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -21,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class Engine {
     /** The status with which a JVM leaves on {@code ExitOnOutOfMemoryError}. */
     static final int OUT_OF_MEMORY = 3;
+
+    /** The folder, within the child's, of the files that it has written for its parent to upload. */
+    static final String WRITTEN = "written";
 
     /** The JVM's own memory, and DuckDB's code. */
     private static final long OVERHEAD = 384L << 20;
@@ -74,8 +80,7 @@ final class Engine {
                 Message query = parent.nextQuery();
                 Map<String, @Nullable Object> outcome;
                 try {
-                    Syntax syntax = new Syntax(query.each("tokens", Message::token));
-                    outcome = Message.of(Results.of(database, new Planner(database, parent).plan(syntax)));
+                    outcome = answer(query, database, parent, folder);
                 } catch (RuntimeException | StackOverflowError e) {
                     outcome = Message.of(FirthException.of(e));
                 }
@@ -89,6 +94,20 @@ final class Engine {
                 throw new IllegalStateException(e);
             }
         }
+    }
+
+    private static Map<String, @Nullable Object> answer(Message query, Database database, Parent parent, Path folder) {
+        List<Token> tokens = query.each("tokens", Message::token);
+        Planner planner = new Planner(database, parent);
+        if (Modification.begins(tokens)) {
+            return Rewrite.run(new Modification(tokens), database, parent, folder.resolve(WRITTEN));
+        } else if (tokens.get(0).is("EXPLAIN")) {
+            return Message.of(Explanation.of(database, planner, new Syntax(Explanation.query(tokens))));
+        }
+        Sql sql = planner.plan(new Syntax(tokens));
+        return query.fields().get("names") instanceof List<?> names
+                ? Json.object("schema", Results.schema(database, sql, names))
+                : Message.of(Results.of(database, sql));
     }
 
     /** DuckDB's limit leaves out long values, lists and results. */

@@ -2,13 +2,10 @@ package dev.firth.query;
 
 import dev.firth.formats.delta.DeltaLog;
 import dev.firth.formats.delta.LogListing;
-import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.Source;
 import dev.firth.rows.lake.DeltaSource;
 import dev.firth.rows.lake.IcebergSource;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import java.time.Instant;
@@ -23,13 +20,17 @@ import org.jspecify.annotations.Nullable;
 final class History {
     private static final Pattern COMMIT = Pattern.compile("\\d{20}\\.json");
 
-    private final Scope.Table table;
+    private final RemoteTable table;
     private final IcebergSource latest;
     private final Map<String, Source> pinned = new HashMap<>();
 
-    History(Scope.Table table) {
+    History(RemoteTable table) {
         this.table = table;
         this.latest = iceberg(null);
+    }
+
+    RemoteTable table() {
+        return table;
     }
 
     Source latest() {
@@ -71,26 +72,17 @@ final class History {
     }
 
     private IcebergSource iceberg(@Nullable String pin) {
-        return new IcebergSource(
-                table.files(),
-                table.metadata(),
-                new TableRoot.Newest(table.metadata(), true),
-                ReadOptions.DEFAULTS.pinnedAt(pin));
+        return new IcebergSource(table.files(), table.metadata(), table.state(), pin);
     }
 
+    /** The mirror has the recent versions, whose files the overlay knows. */
     private Source delta(Location delta, long version) {
-        return pinned.computeIfAbsent(Long.toString(version), pin -> {
-            try {
-                return new DeltaSource(
-                        table.files(), delta, new ReadOptions(pin, null, latest.mirroredZone(), Map.of(), ""));
-            } catch (FirthException e) {
-                // A mirror may still have a version that the log has lost.
-                if (e.code() == ErrorCode.PIN_UNAVAILABLE && latest.mirrors(version)) {
-                    return iceberg("version:" + pin);
-                }
-                throw e;
-            }
-        });
+        return pinned.computeIfAbsent(
+                Long.toString(version),
+                pin -> latest.mirrors(version)
+                        ? iceberg("version:" + pin)
+                        : new DeltaSource(
+                                table.files(), delta, new ReadOptions(pin, null, latest.mirroredZone(), Map.of(), "")));
     }
 
     /** Commits that state their own time come last, and decide. Earlier ones count by their files' times. */

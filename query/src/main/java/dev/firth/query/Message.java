@@ -26,6 +26,9 @@ record Message(Kind kind, long id, Map<?, ?> fields, byte[] body) {
         DONE,
         TABLE,
         CALL,
+        DESTINATION,
+        PLAN,
+        UPLOAD,
         STAT,
         LIST,
         READ

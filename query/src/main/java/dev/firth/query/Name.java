@@ -2,8 +2,10 @@ package dev.firth.query;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One part of a name, as it was typed. An unquoted name is stored in lower case. As in Snowflake, {@code orders} and
@@ -23,6 +25,20 @@ public record Name(String text, boolean quoted) {
                 : Stream.of(stored(), upper, text.toLowerCase(Locale.ROOT))
                         .distinct()
                         .toList();
+    }
+
+    /** The column that this names: the one so spelled, or else the only one that differs in case. Null if none. */
+    public <T> @Nullable T among(List<T> columns, Function<T, String> names) {
+        List<T> alike = columns.stream()
+                .filter(column -> names.apply(column).equalsIgnoreCase(text))
+                .toList();
+        return alike.size() == 1
+                ? alike.get(0)
+                : spellings().stream()
+                        .flatMap(spelling -> alike.stream()
+                                .filter(column -> names.apply(column).equals(spelling)))
+                        .findFirst()
+                        .orElse(null);
     }
 
     /** A stored name, as a statement has to spell it. */

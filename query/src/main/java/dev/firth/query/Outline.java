@@ -137,7 +137,13 @@ final class Outline {
         for (Object key : node.fields().keySet()) {
             for (Node child : node.list((String) key)) {
                 if (key.equals("left") || key.equals("right") || key.equals("source")) {
-                    source(child, visible, plainJoin ? where : unknown, false);
+                    // A row on the right that fails the join's own condition reaches no result, unless the join is
+                    // RIGHT.
+                    boolean byOwn = key.equals("right")
+                            && where.fields().isEmpty()
+                            && child.type().equals("BASE_TABLE")
+                            && !node.text("join_type").equals("RIGHT");
+                    source(child, visible, !plainJoin ? unknown : byOwn ? node.get("condition") : where, false);
                 } else {
                     visit(child, visible);
                 }

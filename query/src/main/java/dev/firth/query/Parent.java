@@ -1,7 +1,10 @@
 package dev.firth.query;
 
 import dev.firth.formats.Json;
+import dev.firth.formats.iceberg.TableRoot;
+import dev.firth.rows.lake.IcebergWriter;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -10,10 +13,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.iceberg.Table;
+import org.jspecify.annotations.Nullable;
 
 /** The parent process as its child sees it: the running query's scope. */
-final class Parent implements Scope {
+final class Parent {
     private final Channel channel;
     private final BlockingQueue<Message> queries = new LinkedBlockingQueue<>();
     private final Map<Long, CompletableFuture<Message>> awaited = new ConcurrentHashMap<>();
@@ -43,24 +46,42 @@ final class Parent implements Scope {
         channel.send(new Message(Message.Kind.DONE, 0, outcome));
     }
 
-    @Override
-    public Table table(List<Name> name) {
+    RemoteTable table(List<Name> name) {
         List<?> parts = name.stream()
                 .map(part -> List.<Object>of(part.text(), part.quoted()))
                 .toList();
-        Message answer = ask(Message.Kind.TABLE, "name", parts);
-        return new Table(
-                new ForwardedStore(this, answer.number("table")),
-                Message.location(answer.list("metadata")),
-                answer.fields().get("delta") instanceof List<?> delta ? Message.location(delta) : null);
+        return table(ask(Message.Kind.TABLE, "name", parts));
     }
 
-    @Override
-    public Rows call(String name, List<String> arguments) {
+    /** The table that the statement changes. */
+    RemoteTable destination() {
+        return table(ask(Message.Kind.DESTINATION));
+    }
+
+    void upload(IcebergWriter.Written file) {
+        ask(
+                Message.Kind.UPLOAD,
+                "name",
+                Long.parseLong(file.file().getFileName().toString()),
+                "file",
+                FileMessages.of(file));
+    }
+
+    private RemoteTable table(Message answer) {
+        Location metadata = Message.location(answer.list("metadata"));
+        return new RemoteTable(
+                this,
+                answer.number("table"),
+                metadata,
+                answer.fields().get("delta") instanceof List<?> delta ? Message.location(delta) : null,
+                TableRoot.parse(metadata, answer.body()));
+    }
+
+    Rows call(String name, List<String> arguments) {
         return ask(Message.Kind.CALL, "name", name, "arguments", arguments).rows();
     }
 
-    Message ask(Message.Kind kind, Object... keysAndValues) {
+    Message ask(Message.Kind kind, @Nullable Object... keysAndValues) {
         long id = ids.incrementAndGet();
         CompletableFuture<Message> answer = new CompletableFuture<>();
         awaited.put(id, answer);

@@ -1,6 +1,7 @@
 package dev.firth.query;
 
 import dev.firth.query.syntax.Token;
+import dev.firth.rows.Column;
 import dev.firth.rows.Condition;
 import dev.firth.rows.Source;
 import dev.firth.rows.Values;
@@ -9,11 +10,13 @@ import dev.firth.storage.FirthException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -23,24 +26,47 @@ import org.jspecify.annotations.Nullable;
 /** Checks one query, pins its tables, and gives each a view in the database. */
 final class Planner {
     private final Database database;
-    private final Scope scope;
+    private final Parent parent;
+    private final List<Mention> mentions = new ArrayList<>();
+    private @Nullable Reading numbered;
     private final Instant now = Instant.now();
     private final Map<List<List<String>>, History> tables = new HashMap<>();
 
     /** A mention of a table, and the view that stands for it. */
     private record Bound(List<Name> name, boolean aliased, String view) {}
 
-    Planner(Database database, Scope scope) {
+    /** A table as a query reads it. A state that comes from a Delta log has no {@code reading}. */
+    record Mention(
+            List<Name> name,
+            String alias,
+            Source source,
+            @Nullable Reading reading) {}
+
+    Planner(Database database, Parent parent) {
         this.database = database;
-        this.scope = scope;
+        this.parent = parent;
     }
 
     /** The SQL to run, which names no table but the views. */
     Sql plan(Syntax syntax) {
+        return plan(syntax, -1);
+    }
+
+    /** The table whose name is at {@code numberedAt} also has the column {@link IcebergSource#ROW}. */
+    Sql plan(Syntax syntax, int numberedAt) {
         Sql shape = Translator.translate(syntax, Translator.Meanings.UNKNOWN);
         Bindings bindings = new Bindings(syntax, new Outline(shape, database.parse(shape)));
-        bindings.outline.tables().forEach(bindings::bind);
+        bindings.outline.tables().forEach(reference -> bindings.bind(reference, reference.at() == numberedAt));
         return Translator.translate(syntax, bindings);
+    }
+
+    List<Mention> mentions() {
+        return mentions;
+    }
+
+    /** The files that the numbers of rows refer to. */
+    Reading numbered() {
+        return Objects.requireNonNull(numbered);
     }
 
     /** One for all spellings of a name, so that they see one state. */
@@ -48,7 +74,7 @@ final class Planner {
         List<List<String>> key = name.stream()
                 .map(part -> part.spellings().stream().sorted().toList())
                 .toList();
-        return tables.computeIfAbsent(key, absent -> new History(scope.table(name)));
+        return tables.computeIfAbsent(key, absent -> new History(parent.table(name)));
     }
 
     private Source travel(History history, Syntax syntax, int at) {
@@ -110,7 +136,7 @@ final class Planner {
             this.outline = outline;
         }
 
-        void bind(Outline.Reference reference) {
+        void bind(Outline.Reference reference, boolean withNumbers) {
             List<Name> name = syntax.name(reference.at());
             History history = located(syntax.get(reference.at()), () -> history(name));
             int end = syntax.afterName(reference.at());
@@ -127,8 +153,13 @@ final class Planner {
             Condition filter = new Skipping(
                             outline, reference, namesakes == 1 ? known(reference) : "", source.columns())
                     .condition();
+            Reading reading =
+                    source instanceof IcebergSource iceberg ? new Reading(history.table(), iceberg, filter) : null;
+            numbered = withNumbers ? reading : numbered;
+            mentions.add(new Mention(name, reference.alias(), source, reading));
             String view = views.computeIfAbsent(
-                    List.of(source, last, filter), absent -> database.view(last, feed(source, filter)));
+                    List.of(source, last, filter, withNumbers),
+                    absent -> database.view(last, feed(source, reading, withNumbers)));
             bound.put(reference.at(), new Bound(name, aliased, view));
         }
 
@@ -139,11 +170,17 @@ final class Planner {
                             : reference.alias());
         }
 
-        private static Feed.Input feed(Source source, Condition filter) {
-            return source instanceof IcebergSource iceberg
-                    ? new Feed.Input(
-                            source.columns(), iceberg.storedRows(), wanted -> iceberg.partsThatMayMatch(wanted, filter))
-                    : new Feed.Input(source.columns(), -1, source::parts);
+        private static Feed.Input feed(Source source, @Nullable Reading reading, boolean withNumbers) {
+            List<Column> columns = new ArrayList<>(source.columns());
+            if (withNumbers) {
+                columns.add(IcebergSource.ROW);
+            }
+            return reading == null
+                    ? new Feed.Input(columns, -1, source::parts)
+                    : new Feed.Input(
+                            columns,
+                            reading.source().storedRows(),
+                            wanted -> reading.source().parts(reading.files(), wanted));
         }
 
         @Override
@@ -185,7 +222,7 @@ final class Planner {
 
         @Override
         public String call(int at, Call call) {
-            return located(call.token(), () -> call.sql(scope));
+            return located(call.token(), () -> call.sql(parent::call));
         }
 
         @Override

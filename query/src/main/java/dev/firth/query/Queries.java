@@ -1,16 +1,21 @@
 package dev.firth.query;
 
+import dev.firth.formats.Json;
 import dev.firth.query.syntax.Token;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+import org.jspecify.annotations.Nullable;
 
 /** Runs queries, each in a child process that is kept for the next. Safe for many threads. */
 public final class Queries implements AutoCloseable {
@@ -41,15 +46,39 @@ public final class Queries implements AutoCloseable {
 
     /** Whether the statement is one for {@link #run}. */
     public static boolean isQuery(List<Token> statement) {
-        return Stream.of("SELECT", "WITH", "VALUES", "(").anyMatch(statement.get(0)::is);
+        return Stream.of("SELECT", "WITH", "VALUES", "(", "EXPLAIN").anyMatch(statement.get(0)::is);
     }
 
     /** The scope is called on this thread, and its tables' files are read on others. An interrupt cancels the query. */
     public Rows run(List<Token> statement, Scope scope) {
         Rows called = Call.alone(new Syntax(statement), scope);
-        if (called != null) {
-            return called;
-        }
+        return called != null
+                ? called
+                : inChild(request(statement, null), scope, null).rows();
+    }
+
+    /** The columns for a table of a query's rows, under these names or else the query's own. It reads no row. */
+    public Schema columns(List<Token> query, List<String> names, Scope scope) {
+        return SchemaParser.fromJson(inChild(request(query, names), scope, null).text("schema"));
+    }
+
+    /**
+     * Runs a modification and commits it. Where that fails with {@code PUBLISH_CONTENDED}, nothing has changed, and it
+     * may be run again on a newer state.
+     */
+    public Rows write(Modification statement, Scope scope, Commit commit) {
+        return commit.discardingOnFailure(() -> {
+            Message done = inChild(request(statement.syntax.tokens(), null), scope, commit);
+            commit.publish(done.list("removed"), statement.overwrites);
+            return done.rows();
+        });
+    }
+
+    private static Map<?, ?> request(List<Token> statement, @Nullable List<String> names) {
+        return Json.object("tokens", statement.stream().map(Message::of).toList(), "names", names);
+    }
+
+    private Message inChild(Map<?, ?> request, Scope scope, @Nullable Commit commit) {
         long deadline = System.nanoTime() + limits.time().toNanos();
         try {
             if (!turns.tryAcquire(limits.time().toNanos(), TimeUnit.NANOSECONDS)) {
@@ -58,7 +87,7 @@ public final class Queries implements AutoCloseable {
             try {
                 Worker worker = take();
                 try {
-                    return worker.run(statement, scope, deadline);
+                    return worker.run(request, scope, commit, deadline);
                 } finally {
                     release(worker);
                 }

@@ -5,6 +5,7 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.time.Duration;
 import java.time.Instant;
+import org.apache.iceberg.types.Types;
 
 /** The errors of this package that belong to no one token, and the forms of those that do. */
 final class QueryErrors {
@@ -30,6 +31,55 @@ final class QueryErrors {
     static FirthException unreadable(String column, String reason) {
         return new FirthException(
                 ErrorCode.QUERY_REFUSED, "The column " + column + " cannot be queried: " + reason, "Leave it out");
+    }
+
+    static FirthException miscounted(Token at, int values, int columns) {
+        return refused(
+                at,
+                "the number of values is " + values + ", and that of the columns " + columns,
+                "Give one value for each column");
+    }
+
+    static FirthException matchedTwice(Token at) {
+        return refused(
+                at,
+                "two rows of the source would change one row of the table",
+                "Keep one row for each key in the source, as with QUALIFY ROW_NUMBER() OVER (…) = 1");
+    }
+
+    static FirthException unfit(Types.NestedField column) {
+        return new FirthException(
+                ErrorCode.QUERY_REFUSED,
+                "A value does not fit the column " + column.name() + ", which has the type " + column.type(),
+                "Keep times before 24:00, and JSON free of NaN and of repeated keys");
+    }
+
+    static FirthException noIcebergType(String column, String type) {
+        return new FirthException(
+                ErrorCode.QUERY_REFUSED,
+                "The column " + column + " has the type " + type + ", which Iceberg lacks",
+                "Cast it");
+    }
+
+    static FirthException unwritable() {
+        return new FirthException(
+                ErrorCode.UNSUPPORTED_FEATURE,
+                "The table is encrypted, or has a format version above 3",
+                "Write to it with another engine");
+    }
+
+    static FirthException conflict() {
+        return new FirthException(
+                ErrorCode.PUBLISH_CONTENDED,
+                "Other commits changed the table while the statement ran, and it changed nothing",
+                "Run it again");
+    }
+
+    static FirthException unknownOutcome() {
+        return new FirthException(
+                ErrorCode.PUBLISH_UNKNOWN,
+                "The catalog did not tell whether the statement was committed",
+                "Look at the table before you run it again");
     }
 
     static FirthException noVersion(Instant time, String reason) {

@@ -98,7 +98,8 @@ record ResultType(String name, String field, List<ResultType> children) {
         };
     }
 
-    private String json(String value, int depth) {
+    /** The SQL for a value as JSON, where NULL is {@code null}. */
+    String json(String value, int depth) {
         String text = text(value, depth);
         boolean bare = !children.isEmpty()
                 || isInteger()
@@ -115,7 +116,7 @@ record ResultType(String name, String field, List<ResultType> children) {
         return "CAST(to_json(" + text + ") AS VARCHAR)";
     }
 
-    private static String field(String struct, int position) {
+    static String field(String struct, int position) {
         return "struct_extract_at(" + struct + ", " + (position + 1) + ")";
     }
 

@@ -6,9 +6,16 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a planned query for its whole result. */
@@ -21,18 +28,45 @@ final class Results {
 
     private Results() {}
 
-    static Rows of(Database database, Sql sql) {
-        List<Rows.Heading> headings = new ArrayList<>();
-        List<ResultType> types = database.run("", sql, "", statement -> {
+    /** The types of a query's columns, each with its heading as its {@code field}. It reads no row. */
+    static List<ResultType> types(Database database, Sql sql) {
+        return database.run("", sql, "", statement -> {
             ResultSetMetaData columns = statement.getMetaData();
             List<ResultType> found = new ArrayList<>();
             for (int i = 1; i <= columns.getColumnCount(); i++) {
-                found.add(ResultType.parse(columns.getColumnTypeName(i), ""));
-                headings.add(new Rows.Heading(
-                        columns.getColumnLabel(i), found.get(i - 1).label()));
+                found.add(ResultType.parse(columns.getColumnTypeName(i), columns.getColumnLabel(i)));
             }
             return found;
         });
+    }
+
+    /** The columns of a table for a query's rows, as JSON. Without names, they have the query's. */
+    static String schema(Database database, Sql sql, List<?> names) {
+        AtomicInteger ids = new AtomicInteger();
+        List<Types.NestedField> columns = new ArrayList<>();
+        Set<String> taken = new HashSet<>();
+        for (ResultType type : types(database, sql)) {
+            String name = columns.size() < names.size()
+                    ? (String) names.get(columns.size())
+                    : sql.syntax().stored(type.field());
+            if (!taken.add(name.toLowerCase(Locale.ROOT))) {
+                throw QueryErrors.refused(
+                        sql.syntax().get(0), "two columns have the name " + name, "Rename one with AS");
+            }
+            columns.add(Types.NestedField.optional(
+                    ids.incrementAndGet(), name, Assignment.typeFor(type, name, ids::incrementAndGet)));
+        }
+        if (!names.isEmpty() && names.size() != columns.size()) {
+            throw QueryErrors.miscounted(sql.syntax().get(0), columns.size(), names.size());
+        }
+        return SchemaParser.toJson(new Schema(columns));
+    }
+
+    static Rows of(Database database, Sql sql) {
+        List<ResultType> types = types(database, sql);
+        List<Rows.Heading> headings = types.stream()
+                .map(type -> new Rows.Heading(type.field(), type.label()))
+                .toList();
         StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM (");
         int limit = Math.min(MOST_ROWS, MOST_BYTES / PER_VALUE / types.size()) + 1;
         StringJoiner names = new StringJoiner(", ", ") result(", ") LIMIT " + limit);

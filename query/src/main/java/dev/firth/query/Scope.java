@@ -1,8 +1,10 @@
 package dev.firth.query;
 
+import dev.firth.overlay.Overlay;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.util.List;
+import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** All that a query can reach: what its caller may see. A refusal is a {@code FirthException}, which ends the query. */
@@ -25,7 +27,8 @@ public interface Scope {
      *
      * @param files reaches the table's files and no others, and stays open after the query
      * @param delta of a mirror, its Delta table, whose log reaches further back than the mirror's history
+     * @param overlay plans its scans
      */
     record Table(
-            ObjectStore files, Location metadata, @Nullable Location delta) {}
+            ObjectStore files, Location metadata, @Nullable Location delta, TableMetadata state, Overlay overlay) {}
 }

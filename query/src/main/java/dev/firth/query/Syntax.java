@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.firth.query.syntax.Token;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,10 @@ final class Syntax {
 
     static Set<String> words(String text) {
         return Set.of(text.strip().split("\\s+"));
+    }
+
+    List<Token> tokens() {
+        return tokens;
     }
 
     /** Outside the statement, its {@code END}. */
@@ -142,6 +147,13 @@ final class Syntax {
         select.add(new Token(Token.Kind.SYMBOL, ")", last.line(), last.column()));
         select.add(new Token(Token.Kind.END, "", last.line(), last.column()));
         return new Syntax(select);
+    }
+
+    /** The name that a new column gets for a heading: in lower case if the statement has it as a bare word. */
+    String stored(String heading) {
+        Set<Token.Kind> kinds = EnumSet.noneOf(Token.Kind.class);
+        tokens.stream().filter(token -> token.text().equals(heading)).forEach(token -> kinds.add(token.kind()));
+        return new Name(heading, kinds.contains(Token.Kind.QUOTED) || !kinds.contains(Token.Kind.WORD)).stored();
     }
 
     /** As it was typed, but for blanks and comments. */

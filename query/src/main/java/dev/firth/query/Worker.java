@@ -3,7 +3,8 @@ package dev.firth.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.formats.Json;
-import dev.firth.query.syntax.Token;
+import dev.firth.overlay.Plan;
+import dev.firth.overlay.Scan;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
@@ -18,6 +19,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -26,6 +29,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.expressions.ExpressionParser;
 import org.jspecify.annotations.Nullable;
 
 /** A child process as its parent sees it. It runs one query at a time. */
@@ -104,13 +110,12 @@ final class Worker implements AutoCloseable {
     }
 
     /** The deadline is on the clock of {@code System.nanoTime}. */
-    Rows run(List<Token> statement, Scope scope, long deadline) throws InterruptedException {
+    Message run(Map<?, ?> request, Scope scope, @Nullable Commit commit, long deadline) throws InterruptedException {
         ready = false;
-        Map<Long, ObjectStore> stores = new HashMap<>();
+        Map<Long, Scope.Table> tables = new HashMap<>();
         ExecutorService readers = Executors.newFixedThreadPool(READERS, Worker::daemon);
         try {
-            List<?> tokens = statement.stream().map(Message::of).toList();
-            channel.send(new Message(Message.Kind.QUERY, 0, Json.object("tokens", tokens)));
+            channel.send(new Message(Message.Kind.QUERY, 0, request));
             while (true) {
                 long left = deadline - System.nanoTime();
                 Message message = left <= 0 ? null : inbox.poll(left, TimeUnit.NANOSECONDS);
@@ -122,12 +127,21 @@ final class Worker implements AutoCloseable {
                 switch (message.kind()) {
                     case DONE -> {
                         ready = message.fields().containsKey("ready");
-                        return message.orThrow().rows();
+                        return message.orThrow();
                     }
-                    case TABLE, CALL -> answer(message, () -> fromScope(message, scope, stores));
+                    case TABLE, CALL -> answer(message, () -> fromScope(message, scope, tables));
+                    case DESTINATION ->
+                        answer(
+                                message,
+                                () -> offer(
+                                        message, Objects.requireNonNull(commit).table(), tables));
+                    // On this thread, so that none is under way when a failed statement's files are deleted.
+                    case UPLOAD -> answer(message, () -> upload(message, Objects.requireNonNull(commit)));
+                    case PLAN -> plan(message, tables.get(message.number("table")), commit, readers);
                     case STAT, LIST, READ -> {
-                        ObjectStore store = stores.get(message.number("table"));
-                        readers.execute(() -> answer(message, () -> fromStore(message, store)));
+                        Scope.Table table = tables.get(message.number("table"));
+                        readers.execute(() ->
+                                answer(message, () -> fromStore(message, table == null ? null : table.files())));
                     }
                     case QUERY, ANSWER -> throw new IllegalStateException("A child sent " + message.kind());
                 }
@@ -166,26 +180,61 @@ final class Worker implements AutoCloseable {
         channel.send(reply);
     }
 
-    private Message fromScope(Message question, Scope scope, Map<Long, ObjectStore> stores) {
+    private Message fromScope(Message question, Scope scope, Map<Long, Scope.Table> tables) {
         if (question.kind() == Message.Kind.CALL) {
             List<String> arguments =
                     question.list("arguments").stream().map(String::valueOf).toList();
             return reply(question, Message.of(scope.call(question.text("name"), arguments)));
         }
-        Scope.Table table =
-                scope.table(question.each("name", part -> new Name((String) part.get(0), (Boolean) part.get(1))));
+        List<Name> name = question.each("name", part -> new Name((String) part.get(0), (Boolean) part.get(1)));
+        return offer(question, scope.table(name), tables);
+    }
+
+    private Message offer(Message question, Scope.Table table, Map<Long, Scope.Table> tables) {
         long handle = nextHandle++;
-        stores.put(handle, table.files());
+        tables.put(handle, table);
         Location delta = table.delta();
-        return reply(
-                question,
+        return new Message(
+                Message.Kind.ANSWER,
+                question.id(),
                 Json.object(
                         "table",
                         handle,
                         "metadata",
                         Message.of(table.metadata()),
                         "delta",
-                        delta == null ? null : Message.of(delta)));
+                        delta == null ? null : Message.of(delta)),
+                TableMetadataParser.toJson(table.state()).getBytes(UTF_8));
+    }
+
+    private Message upload(Message question, Commit commit) {
+        commit.upload(
+                folder.resolve(Engine.WRITTEN).resolve(Long.toString(question.number("name"))), question.list("file"));
+        return reply(question, Map.of());
+    }
+
+    private void plan(Message question, Scope.@Nullable Table table, @Nullable Commit commit, ExecutorService readers) {
+        if (table == null) {
+            channel.send(reply(question, Message.of(QueryErrors.cancelled())));
+            return;
+        }
+        TableMetadata state = table.state();
+        Scan scan = new Scan(
+                question.fields().get("snapshot") instanceof Long id ? state.snapshot(id) : null,
+                state.schemasById().getOrDefault((int) question.number("schema"), state.schema()),
+                ExpressionParser.fromJson(question.text("filter")),
+                true,
+                Set.of(),
+                commit != null);
+        long from = question.number("from");
+        if (commit != null && from == Plan.START) {
+            commit.scanned(table, scan);
+        }
+        readers.execute(() -> answer(
+                question,
+                () -> reply(
+                        question,
+                        FileMessages.of(table.overlay().plan(table.files(), state, scan, from, Commit.PAGE)))));
     }
 
     private static Message fromStore(Message question, @Nullable ObjectStore store) {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.formats.iceberg.TableRoot;
+import dev.firth.overlay.Overlay;
 import dev.firth.query.syntax.Lexer;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -19,8 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 
 /** A scope over tables that a test makes, which notes what it is asked. */
 final class Lake implements Scope {
@@ -28,6 +32,7 @@ final class Lake implements Scope {
     static final Queries QUERIES = new Queries(Queries.Limits.DEFAULTS);
 
     final Map<String, Table> tables = new HashMap<>();
+    final AtomicInteger manifestRequests = new AtomicInteger();
     final List<String> asked = new ArrayList<>();
     final Set<String> dataFiles = ConcurrentHashMap.newKeySet();
 
@@ -37,13 +42,15 @@ final class Lake implements Scope {
         Location metadata = Mirror.of(Storage.local(), root)
                 .sync(table.latest().hasVariant() ? options.formatVersion(3) : options)
                 .metadataLocation();
-        tables.put(name, new Table(watched(Storage.local()), metadata, root));
+        TableMetadata state = TableRoot.parse(metadata, Storage.local().read(metadata));
+        Overlay overlay = new Overlay(table.root().resolveSibling("overlay"));
+        tables.put(name, new Table(watched(Storage.local()), metadata, root, state, overlay));
     }
 
     /** The mirror's Iceberg side, as a table of its own. */
     void plain(String name, String mirror) {
-        tables.put(
-                name, new Table(tables.get(mirror).files(), tables.get(mirror).metadata(), null));
+        Table table = tables.get(mirror);
+        tables.put(name, new Table(table.files(), table.metadata(), null, table.state(), table.overlay()));
     }
 
     Rows run(String sql) {
@@ -52,6 +59,7 @@ final class Lake implements Scope {
 
     Rows run(Queries queries, String sql) {
         asked.clear();
+        manifestRequests.set(0);
         dataFiles.clear();
         return queries.run(Lexer.statements(sql).get(0), this);
     }
@@ -95,6 +103,10 @@ final class Lake implements Scope {
                 getClass().getClassLoader(), new Class<?>[] {ObjectStore.class}, (proxy, method, arguments) -> {
                     if (arguments[0] instanceof Location file && file.name().endsWith(".parquet")) {
                         dataFiles.add(file.toString());
+                    } else if (arguments[0] instanceof Location file
+                            && file.name().endsWith(".avro")
+                            && !method.getName().equals("requireReachable")) {
+                        manifestRequests.incrementAndGet();
                     }
                     try {
                         return method.invoke(store, arguments);

@@ -192,6 +192,58 @@ class TablesTest {
     }
 
     @Test
+    void aPlanComesFromTheOverlayAndIsExplained() {
+        DeltaTable table = table("t", 1);
+        lake.mirror("t", table);
+        long first = table.latest().number();
+        table.append(ids(2));
+        table.append(ids(3));
+        lake.mirror("t", table);
+        long snapshot = lake.tables.get("t").state().currentSnapshot().parentId();
+        Map<String, String> sums =
+                Map.of("", "6", " at(snapshot => " + snapshot + ")", "3", " at(version => " + first + ")", "1");
+        lake.text("select sum(id) from t");
+        assertThat(lake.manifestRequests).hasPositiveValue();
+        sums.forEach((state, sum) -> {
+            lake.text("select sum(id) from t" + state);
+            assertThat(lake.text("select sum(id) from t" + state + " where id > 0"))
+                    .isEqualTo(sum);
+            assertThat(lake.manifestRequests).as(state).hasValue(0);
+        });
+
+        String query = "select * from t a join t at(version => " + first + ") b on a.id = b.id where a.id >= 2";
+        Rows plan = lake.run("explain " + query);
+        assertThat(plan.values().stream().map(row -> row.subList(0, 7).toString()))
+                .containsExactly(
+                        "[GlobalStats, null, null, null, 4, 3, 1]",
+                        "[TableScan, t, a, \"id\" >= 2, 3, 2, 1]",
+                        "[TableScan, t, b, null, 1, 1, 0]");
+        assertThat(lake.dataFiles).isEmpty();
+        lake.run("select sum(id) from t where id >= 2");
+        assertThat(plan.values().get(1).get(7))
+                .isEqualTo(lake.dataFiles.stream()
+                        .mapToLong(
+                                file -> Location.parse(file).toPath().toFile().length())
+                        .sum());
+        assertThat(lake.refusal("explain select nope from t").code()).isEqualTo(ErrorCode.QUERY_REFUSED);
+        assertThat(lake.refusal("explain analyze select 1").code()).isEqualTo(ErrorCode.SYNTAX_ERROR);
+
+        // A join's own condition skips files of its right side, unless all of that side's rows are kept.
+        assertThat(lake.text("select count(t.id) from range(2) left join t on t.id = 2"))
+                .isEqualTo("2");
+        assertThat(lake.dataFiles).hasSize(1);
+        assertThat(lake.text("select count(t.id) from range(1) right join t on t.id = 2"))
+                .isEqualTo("3");
+    }
+
+    @Test
+    void aChainOfDivisionsStaysSmall() {
+        assertThat(lake.text(
+                        "select 1024" + " / 1".repeat(60) + " / 2, " + "7 % (".repeat(40) + "9" + " + 8)".repeat(40)))
+                .isEqualTo("512.0,7");
+    }
+
+    @Test
     void aFailedReadIsTheQuerysError() throws IOException {
         lake.mirror("t", table("t", 1));
         assertThat(lake.text("select id from t")).isEqualTo("1");
@@ -201,7 +253,11 @@ class TablesTest {
         lake.tables.put(
                 "t",
                 new Scope.Table(
-                        Storage.confine(Storage.local(), table.metadata().parent()), table.metadata(), null));
+                        Storage.confine(Storage.local(), table.metadata().parent()),
+                        table.metadata(),
+                        null,
+                        table.state(),
+                        table.overlay()));
         assertThat(lake.refusal("select id from t").code()).isEqualTo(ErrorCode.OUTSIDE_ROOT);
     }
 

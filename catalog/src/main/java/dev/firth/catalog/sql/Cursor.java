@@ -35,6 +35,13 @@ final class Cursor {
         return token;
     }
 
+    /** Steps to the statement's end, and returns what it passed, with the {@code END}. */
+    List<Token> rest() {
+        List<Token> rest = tokens.subList(at, tokens.size());
+        at = tokens.size() - 1;
+        return rest;
+    }
+
     /** Steps over all of these keywords, which spaces part, or over none. */
     boolean accept(String phrase) {
         String[] words = phrase.split(" ", -1);

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** A list of {@code KEY = value}. A value of the wrong kind is a syntax error at its place. */
 public final class Options {
@@ -24,16 +25,23 @@ public final class Options {
 
     /** Reads up to the statement's end or a closing bracket. Commas between options may be left out. */
     static Options parse(Cursor cursor) {
-        Options parsed = new Options(cursor.peek());
-        while (cursor.peek().kind() != Token.Kind.END && !cursor.peek().is(")")) {
+        return parse(cursor, place -> false);
+    }
+
+    static Options parse(Cursor cursor, Predicate<Cursor> ends) {
+        return new Options(cursor.peek()).addAll(cursor, ends);
+    }
+
+    Options addAll(Cursor cursor, Predicate<Cursor> ends) {
+        while (cursor.peek().kind() != Token.Kind.END && !cursor.peek().is(")") && !ends.test(cursor)) {
             Token key = cursor.key();
             cursor.expect("=");
-            if (parsed.options.put(keyOf(key), new Option(key, value(cursor))) != null) {
+            if (options.put(keyOf(key), new Option(key, value(cursor))) != null) {
                 throw key.error("this option is given twice", "Keep one");
             }
             cursor.accept(",");
         }
-        return parsed;
+        return this;
     }
 
     public static String keyOf(Token key) {

@@ -1,5 +1,6 @@
 package dev.firth.catalog.sql;
 
+import dev.firth.query.Modification;
 import dev.firth.query.Name;
 import dev.firth.query.Queries;
 import dev.firth.query.syntax.Lexer;
@@ -23,6 +24,10 @@ public final class Parser {
     public static Statement parse(List<Token> tokens) {
         if (Queries.isQuery(tokens)) {
             return new Statement.Query(tokens);
+        } else if (Modification.begins(tokens)) {
+            Modification parts = new Modification(tokens);
+            return new Statement.Modify(
+                    new Statement.Target(ObjectType.TABLE, parts.tableName(), parts.tableToken()), parts);
         }
         Parser parser = new Parser(tokens);
         Statement statement = parser.statement();
@@ -48,9 +53,24 @@ public final class Parser {
 
     private Statement statement() {
         return switch (cursor.expect(
-                "SELECT", "CREATE", "ALTER", "DROP", "SHOW", "DESCRIBE", "DESC", "USE", "GRANT", "REVOKE")) {
+                "SELECT",
+                "CREATE",
+                "INSERT",
+                "UPDATE",
+                "DELETE",
+                "MERGE",
+                "TRUNCATE",
+                "ALTER",
+                "DROP",
+                "SHOW",
+                "DESCRIBE",
+                "DESC",
+                "USE",
+                "GRANT",
+                "REVOKE")) {
             case "CREATE" -> create();
             case "ALTER" -> alter();
+            case "TRUNCATE" -> truncate();
             case "DROP" -> drop();
             case "SHOW" -> show();
             case "USE" -> use();
@@ -69,12 +89,14 @@ public final class Parser {
             throw condition.error("OR REPLACE and IF NOT EXISTS exclude each other", "Keep one");
         }
         Statement.Target target = cursor.target(type);
-        if (type == ObjectType.VIEW || cursor.peek().is("(") || cursor.peek().is("AS")) {
+        if (type == ObjectType.VIEW) {
             throw cursor.peek()
                     .error(
                             ErrorCode.UNSUPPORTED_FEATURE,
-                            "a statement links a table that exists, and makes no new table or view",
+                            "a statement makes no view",
                             "Make it with an Iceberg client, through the REST catalog");
+        } else if (type == ObjectType.TABLE) {
+            return new TableParser(cursor).create(target, replace, ifAbsent);
         }
         cursor.accept("WITH");
         return new Statement.Create(target, replace, ifAbsent, Options.parse(cursor));
@@ -83,7 +105,17 @@ public final class Parser {
     private Statement alter() {
         ObjectType type = anyType();
         boolean ifExists = cursor.begins("IF", "EXISTS");
-        return new Statement.Alter(cursor.target(type), ifExists, change(type));
+        Statement.Target target = cursor.target(type);
+        List<ColumnChange> columns = type == ObjectType.TABLE ? new TableParser(cursor).alter() : List.of();
+        return columns.isEmpty()
+                ? new Statement.Alter(target, ifExists, change(type))
+                : new Statement.AlterColumns(target, ifExists, columns);
+    }
+
+    private Statement truncate() {
+        cursor.acceptType("", ObjectType.TABLE);
+        boolean ifExists = cursor.begins("IF", "EXISTS");
+        return new Statement.Truncate(cursor.target(ObjectType.TABLE), ifExists);
     }
 
     private Change change(ObjectType type) {

@@ -1,9 +1,11 @@
 package dev.firth.catalog.sql;
 
+import dev.firth.query.Modification;
 import dev.firth.query.Name;
 import dev.firth.query.syntax.Token;
 import java.util.List;
 import java.util.Locale;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** One parsed statement. */
@@ -54,6 +56,38 @@ public sealed interface Statement {
     record ShowAudit(Filter filter) implements Statement {}
 
     record Query(List<Token> tokens) implements Statement {}
+
+    /** One that commits to a table. */
+    sealed interface Write extends Statement {
+        Target target();
+
+        default boolean ifExists() {
+            return false;
+        }
+    }
+
+    /** It has {@code columns} with their types, or {@code names} for those of its query, or only a query. */
+    record NewTable(
+            Create create,
+            List<Types.NestedField> columns,
+            List<String> names,
+            List<Partition> partitions,
+            List<Token> query)
+            implements Write {
+        @Override
+        public Target target() {
+            return create.target();
+        }
+    }
+
+    /** {@code width} is that of a {@code BUCKET} or a {@code TRUNCATE}. */
+    record Partition(String transform, int width, ColumnChange.Column column) {}
+
+    record AlterColumns(Target target, boolean ifExists, List<ColumnChange> changes) implements Write {}
+
+    record Truncate(Target target, boolean ifExists) implements Write {}
+
+    record Modify(Target target, Modification parts) implements Write {}
 
     /** Which rows a {@code SHOW} keeps, by their names. */
     record Filter(

@@ -43,13 +43,14 @@ record AvroPart(
             int position = 0;
             while (faults.guard(remaining::hasNext)) {
                 List<@Nullable Object[]> rows = new ArrayList<>();
+                boolean[] hidden = new boolean[Batch.USUAL_SIZE];
                 for (; rows.size() < Batch.USUAL_SIZE && faults.guard(remaining::hasNext); position++) {
                     Object record = IcebergTypes.value(schema.asStruct(), faults.guard(remaining::next));
-                    if (deleted == null || !deleted.get(position)) {
-                        rows.add(narrow(wanted, stored, (Object[]) Objects.requireNonNull(record)));
-                    }
+                    hidden[rows.size()] = deleted != null && deleted.get(position);
+                    rows.add(narrow(wanted, stored, (Object[]) Objects.requireNonNull(record)));
                 }
-                if (!rows.isEmpty() && !consumer.test(Batch.of(rows, wanted.size()))) {
+                List<Vector> vectors = Batch.of(rows, wanted.size()).vectors();
+                if (!consumer.test(new Batch(rows.size(), vectors, deleted == null ? null : hidden))) {
                     return;
                 }
             }

@@ -128,13 +128,15 @@ final class FieldBinder {
         if (metadata < 0 || value < 0) {
             throw wrongType(field, stored, path);
         }
+        boolean encoded = field.type().equals(IcebergTypes.ENCODED_VARIANT);
         return record -> {
             Object[] parts = (Object[]) record;
-            return parts[value] == null
-                    ? new Variant(null)
-                    : VariantReader.read(
-                            ByteBuffer.wrap(((Binary) parts[metadata]).getBytes()),
-                            ByteBuffer.wrap(((Binary) parts[value]).getBytes()));
+            if (parts[value] == null) {
+                return new Variant(null);
+            }
+            ByteBuffer keys = ByteBuffer.wrap(((Binary) parts[metadata]).getBytes());
+            ByteBuffer content = ByteBuffer.wrap(((Binary) parts[value]).getBytes());
+            return encoded ? VariantReader.keep(keys, content) : VariantReader.read(keys, content);
         };
     }
 

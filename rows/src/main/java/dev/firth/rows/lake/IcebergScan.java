@@ -7,21 +7,21 @@ import dev.firth.rows.Vector;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
+import java.nio.ByteBuffer;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.PartitionField;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.data.BaseDeleteLoader;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class IcebergScan {
     /** Iceberg knows one calendar, whatever a file's writer says. */
     private static final WriterCalendar GREGORIAN = new WriterCalendar(false, false, ZoneOffset.UTC);
+
+    /** Stands among wanted fields for a row's number: its file's place in the plan, then its position there. */
+    static final TableField ROW = TableField.named(IcebergSource.ROW);
 
     private final ObjectStore store;
     private final IcebergFields fields;
@@ -40,15 +43,15 @@ final class IcebergScan {
         this.store = store;
         this.fields = fields;
         this.faults = faults;
-        this.equalities = new EqualityDeletes(
-                fields, (delete, keys) -> part(new Live(delete, PartitionSpec.unpartitioned(), List.of()), keys, ""));
+        this.equalities =
+                new EqualityDeletes(fields, (delete, keys) -> part(new Live(delete, Map.of(), List.of(), 0), keys, ""));
     }
 
-    List<Part> parts(List<FileScanTask> tasks, List<TableField> wanted) {
+    List<Part> parts(List<PlannedFile> plan, List<TableField> wanted) {
         String reading = TableField.fingerprint(wanted);
         List<Part> parts = new ArrayList<>();
-        for (FileScanTask task : tasks) {
-            Live file = new Live(task.file(), task.spec(), task.deletes());
+        for (PlannedFile task : plan) {
+            Live file = new Live(task.entry(), task.identities(), task.deletes(), parts.size());
             task.deletes().forEach(IcebergScan::requireKnownFormat);
             List<DeleteFile> byValue = file.deletes(FileContent.EQUALITY_DELETES);
             parts.add(
@@ -60,6 +63,12 @@ final class IcebergScan {
     }
 
     private Part part(Live file, List<TableField> wanted, String reading) {
+        int numbered = wanted.indexOf(ROW);
+        if (numbered >= 0) {
+            List<TableField> stored = new ArrayList<>(wanted);
+            stored.remove(numbered);
+            return new NumberedPart(part(file, stored, reading), numbered, (long) file.place << Integer.SIZE);
+        }
         requireKnownFormat(file.entry);
         Supplier<@Nullable String> identity = () -> reading + " " + file.describe();
         return file.entry.format() == FileFormat.AVRO
@@ -75,13 +84,15 @@ final class IcebergScan {
 
     private final class Live implements DataFile {
         private final ContentFile<?> entry;
-        private final PartitionSpec spec;
+        private final Map<Integer, @Nullable Object> identities;
+        private final int place;
         private final List<DeleteFile> deletes;
         private final Location location;
 
-        Live(ContentFile<?> entry, PartitionSpec spec, List<DeleteFile> deletes) {
+        Live(ContentFile<?> entry, Map<Integer, @Nullable Object> identities, List<DeleteFile> deletes, int place) {
             this.entry = entry;
-            this.spec = spec;
+            this.identities = identities;
+            this.place = place;
             this.deletes = deletes;
             this.location = Location.parse(entry.location());
         }
@@ -91,8 +102,13 @@ final class IcebergScan {
             for (DeleteFile delete : deletes) {
                 applied.add(delete.location() + "@" + delete.contentOffset() + "+" + delete.fileSizeInBytes());
             }
-            return size() + " " + entry.recordCount() + " " + spec.partitionToPath(entry.partition()) + " " + applied
-                    + location;
+            Map<Integer, String> partition = new TreeMap<>();
+            identities.forEach((id, value) -> partition.put(
+                    id,
+                    value instanceof ByteBuffer bytes
+                            ? Arrays.toString(IcebergTypes.bytes(bytes))
+                            : value == null ? "" : "'" + value));
+            return size() + " " + entry.recordCount() + " " + partition + " " + applied + location;
         }
 
         List<DeleteFile> deletes(FileContent content) {
@@ -114,15 +130,10 @@ final class IcebergScan {
         /** Engines take an identity partition's value from the manifest, also where the file has the column. */
         @Override
         public Vector.@Nullable Constant constant(TableField field) {
-            List<PartitionField> partition = spec.fields();
-            for (int i = 0; i < partition.size(); i++) {
-                int source = partition.get(i).sourceId();
-                if (partition.get(i).transform().isIdentity() && Objects.equals(field.id(), source)) {
-                    return new Vector.Constant(IcebergTypes.value(
-                            fields.field(source).type(), entry.partition().get(i, Object.class)));
-                }
-            }
-            return null;
+            Integer id = field.id();
+            return id == null || !identities.containsKey(id)
+                    ? null
+                    : new Vector.Constant(IcebergTypes.value(fields.field(id).type(), identities.get(id)));
         }
 
         /** Engines answer counts from the manifest. */

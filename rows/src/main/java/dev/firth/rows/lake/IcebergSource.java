@@ -3,12 +3,14 @@ package dev.firth.rows.lake;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.rows.Column;
+import dev.firth.rows.ColumnType;
 import dev.firth.rows.Condition;
 import dev.firth.rows.DeltaPoint;
 import dev.firth.rows.Part;
 import dev.firth.rows.Pin;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.Source;
+import dev.firth.rows.Vector;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
@@ -22,10 +24,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.ObjLongConsumer;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
@@ -43,6 +48,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An Iceberg table at one snapshot. Iceberg's own library reads its manifests and delete files. */
 public final class IcebergSource implements Source {
+    /** May be wanted from a plan: the place of a row's file in the plan, and in the low 32 bits its position there. */
+    public static final Column ROW = new Column("firth$row", ColumnType.LONG);
+
     private static final String BY_DELTA_VERSION = "version:";
 
     private final Location address;
@@ -50,25 +58,35 @@ public final class IcebergSource implements Source {
     private final Table table;
     private final TableMetadata metadata;
     private final @Nullable Snapshot snapshot;
-    private final boolean pinned;
+
     private final Schema schema;
     private final List<TableField> fields;
     private final IcebergScan scan;
     private final IcebergFaults faults;
     private final List<String> warnings = new ArrayList<>();
-    private @Nullable List<FileScanTask> tasks;
+    private @Nullable List<PlannedFile> tasks;
 
     /** Loads a metadata file. The pin is a snapshot's ID, a branch, a tag, or for a mirror {@code version:N}. */
     public IcebergSource(ObjectStore store, Location address, TableRoot.Newest newest, ReadOptions options) {
+        this(store, address, TableRoot.parse(newest.file(), store.read(newest.file())), options.at());
+        if (!newest.certain()) {
+            warnings.add(
+                    "The newest metadata file, " + newest.file().name() + ", was read. Only the table's catalog knows"
+                            + " whether it was committed: to be certain, give the file that the catalog names");
+        }
+    }
+
+    /** From metadata that a catalog gave. */
+    public IcebergSource(ObjectStore store, Location address, TableMetadata metadata, @Nullable String at) {
         this.address = address;
-        this.metadata = TableRoot.parse(newest.file(), store.read(newest.file()));
+        this.metadata = metadata;
         this.files = new WholeFiles(store);
         this.table = new BaseTable(new StaticTableOperations(metadata, files), "table", report -> {});
-        String at = options.at();
+
         SnapshotRef ref = at == null ? null : table.refs().get(at);
         this.snapshot =
                 at == null ? table.currentSnapshot() : ref == null ? find(at) : table.snapshot(ref.snapshotId());
-        this.pinned = at != null;
+
         this.schema = snapshot == null || at == null || (ref != null && ref.isBranch())
                 ? table.schema()
                 : SnapshotUtil.schemaFor(table, snapshot.snapshotId());
@@ -77,11 +95,6 @@ public final class IcebergSource implements Source {
         NameMapping names = mapping == null ? null : faults.guard(() -> NameMappingParser.fromJson(mapping));
         this.fields = IcebergTypes.fields(schema.columns(), names);
         this.scan = new IcebergScan(store, new IcebergFields(table, schema, names), faults);
-        if (!newest.certain()) {
-            warnings.add(
-                    "The newest metadata file, " + newest.file().name() + ", was read. Only the table's catalog knows"
-                            + " whether it was committed: to be certain, give the file that the catalog names");
-        }
     }
 
     @Override
@@ -104,20 +117,59 @@ public final class IcebergSource implements Source {
         return scan.parts(tasks(), TableField.select(fields, wanted));
     }
 
-    /** As {@link #parts}, without the files whose partitions or statistics show that no row passes. Rows are not tested. */
-    public List<Part> partsThatMayMatch(List<Column> wanted, Condition filter) {
-        Snapshot read = snapshot;
-        Expression test = IcebergFilters.loosely(filter, schema);
-        // Iceberg binds a pinned scan's filter by name, partly to that snapshot's schema and partly to today's.
-        if (read == null
-                || test.op() == Expression.Operation.TRUE
-                || (pinned
-                        && !(schema.sameSchema(table.schema())
-                                && schema.sameSchema(SnapshotUtil.schemaFor(table, read.snapshotId()))))) {
-            return parts(wanted);
+    /** The parts for files that were planned elsewhere. */
+    public List<Part> parts(List<PlannedFile> plan, List<Column> wanted) {
+        List<TableField> known = new ArrayList<>(List.of(IcebergScan.ROW));
+        known.addAll(fields);
+        return scan.parts(plan, TableField.select(known, wanted));
+    }
+
+    /** Passes each live row of a file with its position, as an {@link IcebergWriter} takes it to keep it unchanged. */
+    public void copy(PlannedFile file, ObjLongConsumer<@Nullable Object[]> consumer) {
+        boolean lineage = metadata.formatVersion() >= 3;
+        if (lineage && file.entry().format() == FileFormat.AVRO) {
+            throw LakeErrors.unwritable(
+                    "has format version 3 and the Avro file " + file.entry().location());
         }
-        TableScan all = pinned ? table.newScan().useSnapshot(read.snapshotId()) : table.newScan();
-        return scan.parts(faults.guard(() -> plan(read, all.filter(test))), TableField.select(fields, wanted));
+        List<TableField> wanted = new ArrayList<>();
+        fields.forEach(field -> wanted.add(field.encoded()));
+        if (lineage) {
+            wanted.addAll(IcebergTypes.fields(
+                    List.of(MetadataColumns.ROW_ID, MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER), null));
+        }
+        int width = wanted.size();
+        wanted.add(IcebergScan.ROW);
+        Long firstRowId = file.firstRowId();
+        scan.parts(List.of(file), wanted).get(0).read(batch -> {
+            long[] positions = ((Vector.Longs) batch.vectors().get(width)).values();
+            for (int row = 0; row < batch.size(); row++) {
+                if (batch.shows(row)) {
+                    @Nullable Object[] values = new Object[width];
+                    for (int i = 0; i < width; i++) {
+                        values[i] = batch.get(row, i);
+                    }
+                    if (lineage && firstRowId != null) {
+                        values[width - 2] = Objects.requireNonNullElse(values[width - 2], firstRowId + positions[row]);
+                        values[width - 1] = values[width - 1] == null ? file.sequence() : values[width - 1];
+                    }
+                    consumer.accept(values, positions[row]);
+                }
+            }
+            return true;
+        });
+    }
+
+    /** A filter for a planner, in the names of {@link #schema}. It is true wherever the condition is. */
+    public Expression pruning(Condition filter) {
+        return IcebergFilters.loosely(filter, schema);
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public @Nullable Long snapshotId() {
+        return snapshot == null ? null : snapshot.snapshotId();
     }
 
     /** The rows in the data files, deleted or not, as the snapshot's summary tells. -1 if it does not. */
@@ -219,7 +271,7 @@ public final class IcebergSource implements Source {
         });
     }
 
-    private synchronized List<FileScanTask> tasks() {
+    private synchronized List<PlannedFile> tasks() {
         if (tasks == null) {
             Snapshot read = snapshot;
             tasks = read == null
@@ -229,11 +281,11 @@ public final class IcebergSource implements Source {
         return tasks;
     }
 
-    private List<FileScanTask> plan(Snapshot read, TableScan scanning) {
+    private List<PlannedFile> plan(Snapshot read, TableScan scanning) {
         files.requireWholeList(read);
-        List<FileScanTask> planned = new ArrayList<>();
+        List<PlannedFile> planned = new ArrayList<>();
         try (CloseableIterable<FileScanTask> all = scanning.planFiles()) {
-            all.forEach(planned::add);
+            all.forEach(task -> planned.add(PlannedFile.of(task)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -25,6 +25,9 @@ final class IcebergTypes {
     /** The label of a string that files hold as 16 bytes. */
     static final String UUID_LABEL = "uuid";
 
+    /** A variant whose values are Iceberg's own. */
+    static final ColumnType ENCODED_VARIANT = new ColumnType(Kind.VARIANT, 0, 0, List.of(), null, "encoded variant");
+
     private IcebergTypes() {}
 
     static List<TableField> fields(List<Types.NestedField> fields, @Nullable NameMapping names) {

@@ -11,6 +11,20 @@ import org.jspecify.annotations.Nullable;
 final class LakeErrors {
     private LakeErrors() {}
 
+    static FirthException unwritable(String column, String value) {
+        return new FirthException(
+                ErrorCode.QUERY_REFUSED,
+                "The column " + column + " cannot be written with " + value,
+                "Give it another value, or change the column");
+    }
+
+    static FirthException unwritable(String reason) {
+        return new FirthException(
+                ErrorCode.UNSUPPORTED_FEATURE,
+                "Firth cannot write to this table, which " + reason,
+                "Write to it with another engine");
+    }
+
     static FirthException badPin(String pin, String expected) {
         return new FirthException(ErrorCode.USAGE, "The pin '" + pin + "' is no " + expected, "Give a " + expected);
     }

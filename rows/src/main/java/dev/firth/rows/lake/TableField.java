@@ -66,6 +66,18 @@ record TableField(
         return Fingerprint.of(text);
     }
 
+    /** This field, with each variant in it left as Iceberg's, whose dates and floats JSON would not keep. */
+    TableField encoded() {
+        ColumnType own = type.kind() == ColumnType.Kind.VARIANT ? IcebergTypes.ENCODED_VARIANT : type;
+        return new TableField(
+                name,
+                storedNames,
+                id,
+                own,
+                children.stream().map(TableField::encoded).toList(),
+                initial);
+    }
+
     /** Its position among the fields of a struct in a file, or -1. */
     int findById(FileField struct) {
         return id == null ? -1 : struct.indexOfId(id);
