@@ -74,13 +74,21 @@ record Definition(
     }
 
     static TableIdentifier remoteName(Entry table) {
-        return TableIdentifier.of(Entry.items(table.required(REMOTE_NAME)).toArray(String[]::new));
+        return parsed(table.required(REMOTE_NAME));
+    }
+
+    static TableIdentifier parsed(String stored) {
+        return TableIdentifier.of(Entry.items(stored).toArray(String[]::new));
     }
 
     static Entry withRemoteName(Entry table, TableIdentifier name) {
+        return table.with(REMOTE_NAME, stored(name));
+    }
+
+    static String stored(TableIdentifier name) {
         List<String> parts = new ArrayList<>(List.of(name.namespace().levels()));
         parts.add(name.name());
-        return table.with(REMOTE_NAME, Json.write(parts));
+        return Json.write(parts);
     }
 
     /** Where a followed table's truth is, for people. */

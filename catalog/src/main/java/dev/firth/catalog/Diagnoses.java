@@ -1,5 +1,7 @@
 package dev.firth.catalog;
 
+import java.sql.SQLException;
+
 import dev.firth.formats.Json;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.storage.ErrorCode;
@@ -18,6 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class Diagnoses {
     private Diagnoses() {}
 
+    /** Of its last refresh, discovery or publication. */
+    static @Nullable String lastError(Entries entries, Definition definition) throws SQLException {
+        Entry table = definition.table();
+        String refresh = definition.isSwept() ? null : Refreshes.last(entries, table).get(Refreshes.ERROR);
+        boolean hasState = definition.isSwept() || table.optional(Publications.CATALOG) != null;
+        return refresh != null || !hasState ? refresh : entries.states().of(table.id()).get(States.ERROR);
+    }
+
     static Map<String, ?> refresh(Catalog catalog, Entry table) {
         if (!table.kind().isFollowed()) {
             throw new FirthException(
@@ -25,14 +35,10 @@ final class Diagnoses {
         }
         Definition definition = catalog.store().read(entries -> Definition.read(entries, table));
         Map<String, String> last = new Refreshes(catalog.store()).last(table);
-        String problem = definition.isSwept()
-                ? catalog.store().find(entries -> {
-                    String own = entries.states().of(table.id()).get(States.ERROR);
-                    return own != null
-                            ? own
-                            : LinkStatus.outage(entries, entries.trail(table).database());
-                })
-                : last.get(Refreshes.ERROR);
+        String problem = catalog.store().find(entries -> {
+            String own = lastError(entries, definition);
+            return own != null || !definition.isSwept() ? own : LinkStatus.outage(entries, entries.trail(table).database());
+        });
         Map<String, @Nullable Object> facts = Json.object();
         boolean published = true;
         try {

@@ -123,6 +123,13 @@ final class Followed {
         }
     }
 
+    /** By this process. */
+    @Nullable
+    LoadedTable lastRefreshed() {
+        Origin.State last = state;
+        return last == null ? null : last.table();
+    }
+
     Origin origin() {
         Origin open = origin;
         if (open == null) {

@@ -69,6 +69,9 @@ final class Followers implements AutoCloseable {
         Followed current =
                 tables.merge(id, fresh, (old, same) -> old.definition().equals(definition) ? old : fresh);
         Serving server = serving;
+        if (current.equals(fresh) && server != null) {
+            origins.publications().follow(fresh, server.poller, () -> fresh.equals(tables.get(id)));
+        }
         if (current.equals(fresh) && server != null && definition.isPolled() && isServed(definition.table())) {
             Runnable turn = () -> {
                 if (server.peers.isMine(id, definition.lake())) {

@@ -11,6 +11,10 @@ import java.util.Objects;
 
 /** Opens the origin that a definition describes. */
 record Origins(Store store, ObjectStore own, Volumes volumes, Remotes remotes, MetadataCache cache) {
+    Publications publications() {
+        return new Publications(store, remotes);
+    }
+
     Link link(Definition definition) {
         Entry integration = Objects.requireNonNull(definition.integration());
         Entry volume = definition.volume();

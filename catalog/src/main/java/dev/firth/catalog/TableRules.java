@@ -37,17 +37,18 @@ record TableRules(Catalog catalog, Resolver names, Entry.Kind kind) implements R
         }
         if (kind == Entry.Kind.MIRROR) {
             keys.addAll(SyncSettings.OPTIONS);
+            keys.addAll(List.of(Publications.CATALOG_OPTION, Publications.NAMESPACE_OPTION, Publications.NAME_OPTION));
         }
         return keys;
     }
 
     @Override
-    public Entry assign(Entries entries, Entry entry, Options options) {
+    public Entry assign(Entries entries, Entry entry, Options options) throws SQLException {
         if (options.has(REPLACE_INVALID)) {
             // It tells Snowflake how to read bytes that are not UTF-8. Each engine reads the files itself here.
             options.truth(REPLACE_INVALID);
         }
-        Entry changed = Rules.withTruth(entry, Definition.AUTO_REFRESH, options, AUTO_REFRESH);
+        Entry changed = Rules.withTruth(Publications.assign(entries, names, entry, options), Definition.AUTO_REFRESH, options, AUTO_REFRESH);
         return SyncSettings.assign(
                 Rules.withTruth(changed, Definition.REFRESH_ON_LOAD, options, REFRESH_ON_LOAD), options);
     }
@@ -55,7 +56,7 @@ record TableRules(Catalog catalog, Resolver names, Entry.Kind kind) implements R
     @Override
     public Map<String, String> removable(Entry entry) {
         return kind.isFollowed()
-                ? Map.of(AUTO_REFRESH, Definition.AUTO_REFRESH, REFRESH_ON_LOAD, Definition.REFRESH_ON_LOAD)
+                ? Map.of(AUTO_REFRESH, Definition.AUTO_REFRESH, REFRESH_ON_LOAD, Definition.REFRESH_ON_LOAD, Publications.CATALOG_OPTION, Publications.CATALOG)
                 : Map.of();
     }
 
@@ -74,6 +75,7 @@ record TableRules(Catalog catalog, Resolver names, Entry.Kind kind) implements R
                         "auto_refresh",
                         "refresh_on_load",
                         "options",
+                        "published_as",
                         "last_error");
     }
 
@@ -104,9 +106,7 @@ record TableRules(Catalog catalog, Resolver names, Entry.Kind kind) implements R
                 followed && definition.refreshesOnLoad(),
                 "options",
                 options.isEmpty() ? null : Json.write(options),
-                "last_error",
-                definition.isSwept()
-                        ? entries.states().of(entry.id()).get(States.ERROR)
-                        : Refreshes.last(entries, entry).get(Refreshes.ERROR));
+                "published_as", Publications.describe(entries, entry),
+                "last_error", Diagnoses.lastError(entries, definition));
     }
 }

@@ -73,13 +73,10 @@ record TableSources(Catalog catalog, Resolver names) {
     /** Only the other catalog knows whether it is a Delta table. */
     private Entry inCatalog(Definition blank, Options options) {
         options.forbid("goes with an integration with files alone", BASE_LOCATION, METADATA_FILE_PATH);
-        Entry table = Definition.withRemoteName(
-                blank.table(),
-                remoteName(
-                        options,
-                        IntegrationRules.NAMESPACE_OPTION,
-                        TABLE_NAME,
-                        Objects.requireNonNull(blank.integration())));
+        Namespace namespace =
+                remoteNamespace(options, IntegrationRules.NAMESPACE_OPTION, Objects.requireNonNull(blank.integration()));
+        Entry table =
+                Definition.withRemoteName(blank.table(), TableIdentifier.of(namespace, Tree.valid(options.text(TABLE_NAME))));
         Link link = catalog.origins().link(blank);
         RemoteTable answer = link.remote().client().load(Definition.remoteName(table), null);
         if (answer == null) {
@@ -93,16 +90,14 @@ record TableSources(Catalog catalog, Resolver names) {
     }
 
     /** A namespace is a string with dots between its levels, or a list of them. The integration may have a default. */
-    static TableIdentifier remoteName(Options options, String namespaceKey, String nameKey, Entry integration) {
+    static Namespace remoteNamespace(Options options, String namespaceKey, Entry integration) {
         String usual = integration.optional(IntegrationRules.NAMESPACE);
         List<String> levels = !options.has(namespaceKey) && usual != null
                 ? List.of(usual.split("\\.", -1))
                 : options.value(namespaceKey) instanceof Value.Items
                         ? options.texts(namespaceKey)
                         : List.of(options.text(namespaceKey).split("\\.", -1));
-        return TableIdentifier.of(
-                Namespace.of(levels.stream().map(Tree::valid).toArray(String[]::new)),
-                Tree.valid(options.text(nameKey)));
+        return Namespace.of(levels.stream().map(Tree::valid).toArray(String[]::new));
     }
 
     private Entry withMirror(Entries entries, Entry table, Options options, @Nullable Entry replaced)

@@ -1,5 +1,7 @@
 package dev.firth.catalog;
 
+import java.util.Arrays;
+
 import dev.firth.bridge.SyncOptions;
 import dev.firth.catalog.sql.Change;
 import dev.firth.catalog.sql.ObjectType;
@@ -53,6 +55,7 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
         Definition definition = settled(drafted, target, true);
         Origin.State state = firstRefresh(definition, create.options(), target);
         Entry table = definition.table();
+        catalog.origins().publications().now(table, state.table());
         Entry linked = table.kind() == Entry.Kind.LINK
                 ? table.with(
                         Definition.TABLE_UUID, Definition.uuidOf(state.table().parse()))
@@ -129,8 +132,7 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
             return comment(found.trail, found.definition.table().optional(Entry.COMMENT));
         }
         Definition definition = settled(found.definition, target, false);
-        Map<String, String> before = Entry.below(found.trail.last().body(), SyncSettings.PREFIX);
-        if (!Entry.below(definition.table().body(), SyncSettings.PREFIX).equals(before)) {
+        if (!howSynced(definition.table()).equals(howSynced(found.trail.last()))) {
             Followed draft = catalog.followers().draft(definition);
             LoadedTable now = definition.isPolled() || definition.refreshesOnLoad()
                     ? null
@@ -362,8 +364,18 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
         }
     }
 
-    private static Origin.State run(Followed table, UnaryOperator<SyncOptions> once) {
-        return table.run(Refreshes.Trigger.STATEMENT, once);
+    private Origin.State run(Followed table, UnaryOperator<SyncOptions> once) {
+        Origin.State state = table.run(Refreshes.Trigger.STATEMENT, once);
+        catalog.origins().publications().now(table.definition().table(), state.table());
+        return state;
+    }
+
+    /** The options that are tried before they are stored. */
+    private static List<?> howSynced(Entry table) {
+        return Arrays.asList(
+                Entry.below(table.body(), SyncSettings.PREFIX),
+                table.optional(Publications.CATALOG),
+                table.optional(Publications.NAME));
     }
 
     private static Rows withWarnings(String status, Origin.State state) {

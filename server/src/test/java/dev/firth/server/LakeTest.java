@@ -1,5 +1,7 @@
 package dev.firth.server;
 
+import java.util.stream.IntStream;
+
 import static dev.firth.server.TestServer.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -205,6 +207,28 @@ class LakeTest {
     }
 
     @Test
+    void twoServersShareThePollingAndOneTakesOverFromTheOther() throws IOException, InterruptedException {
+        Supplier<Store> stores = TestServer.postgres();
+        List<DeltaTable> tables = IntStream.range(0, 24).mapToObj(i -> table("t" + i)).toList();
+        Supplier<TestServer> servers =
+                () -> new TestServer(stores.get(), Storage.local(), Location.of(folder), Duration.ofMillis(200), lake());
+        try (TestServer one = servers.get()) {
+            try (TestServer other = servers.get()) {
+                while (elsewhere(one) + elsewhere(other) != tables.size() + 1) {
+                    Thread.sleep(50);
+                }
+            }
+            tables.forEach(table -> table.append(Row.of("id", 2L)));
+
+            while (states(one).stream().filter(state -> state.endsWith("running 2")).count() < tables.size()) {
+                Thread.sleep(50);
+            }
+            assertThat(one.sql("SHOW REFRESH HISTORY FOR t0").stream().map(row -> row.get(3) + " " + row.get(4)))
+                    .containsExactly("published 2", "published 1");
+        }
+    }
+
+    @Test
     void aLakeAndAWarehouseMayBeBuckets() throws IOException {
         S3Server s3 = S3Server.shared();
         Location bucket = s3.newBucket();
@@ -244,6 +268,10 @@ class LakeTest {
         DeltaTable table = DeltaTable.create(root.resolve(path), "id long");
         table.append(Row.of("id", 1L));
         return table;
+    }
+
+    private static long elsewhere(TestServer server) {
+        return states(server).stream().filter(state -> state.contains("elsewhere")).count();
     }
 
     private static List<String> states(TestServer server) {

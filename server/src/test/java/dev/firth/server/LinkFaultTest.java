@@ -1,5 +1,11 @@
 package dev.firth.server;
 
+import org.apache.iceberg.BaseTable;
+import dev.firth.testkit.DeltaTable;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import dev.firth.testkit.IcebergReader;
+import dev.firth.testkit.Row;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -89,6 +95,25 @@ class LinkFaultTest extends LinkTestBase {
     }
 
     @Test
+    void anIntegrationSignsAsItIsToldAndRotatesOnlyItsSecrets() {
+        String signed = "CREATE CATALOG INTEGRATION aws CATALOG_SOURCE = ICEBERG_REST TABLE_FORMAT = ICEBERG REST_CONFIG ="
+                + " (CATALOG_URI = '" + proxy.uri() + "' CATALOG_API_TYPE = AWS_GLUE)"
+                + " REST_AUTHENTICATION = (TYPE = SIGV4 SIGV4_SIGNING_REGION = 'eu-west-1' %s)";
+        assertThat(refusal(signed.formatted("SIGV4_IAM_ROLE = 'arn:aws:iam::1:role/r'"))).contains("AWS_CREDENTIALS");
+        server.sql(signed.formatted("AWS_KEY_ID = 'the-id' AWS_SECRET_KEY = 'the-key'"));
+
+        assertThat(server.sql("SELECT SYSTEM$VERIFY_CATALOG_INTEGRATION('aws')").toString()).contains("\"success\":true");
+        assertThat(proxy.takeCalls())
+                .isNotEmpty()
+                .allMatch(call -> call.headers().get("authorization").matches(".*Credential=the-id/\\d+/eu-west-1/glue/.*"));
+        assertThat(refusal("ALTER INTEGRATION i SET REST_AUTHENTICATION = (OAUTH_TOKEN_URI = 'http://127.0.0.1:1')"))
+                .contains("does not belong");
+        server.sql("ALTER INTEGRATION i SET REST_AUTHENTICATION = (BEARER_TOKEN = 'next'); SELECT SYSTEM$VERIFY_CATALOG_INTEGRATION('i')");
+        assertThat(proxy.takeCalls()).isNotEmpty().allMatch(call -> call.headers().get("authorization").equals("Bearer next"));
+        assertThat(server.sql("DESC INTEGRATION aws").toString()).doesNotContain("the-key");
+    }
+
+    @Test
     void aCommitWhoseReplyIsLostIsUnknown() {
         make("a.t");
         Table table = link("").loadTable(T);
@@ -135,6 +160,35 @@ class LinkFaultTest extends LinkTestBase {
         assertThat(linked("t")).contains("TABLE_REPLACED");
         server.sql(LINK.formatted("t", "EXTERNAL_VOLUME = v").replace("CREATE", "CREATE OR REPLACE"));
         assertThat(linked("t")).contains(other.uuid().toString());
+    }
+
+    @Test
+    void aPublishedMirrorIsKeptCurrentAndAnOutageHoldsUpNoLoad() throws InterruptedException {
+        DeltaTable delta = DeltaTable.create(reference.warehouse().resolve("orders"), "id long");
+        make("a.taken");
+        String create = "CREATE ICEBERG TABLE t CATALOG = delta EXTERNAL_VOLUME = v BASE_LOCATION = 'orders'"
+                + " AUTO_REFRESH = TRUE PUBLISH_CATALOG = i PUBLISH_NAMESPACE = 'a' ";
+        server.sql("CREATE CATALOG INTEGRATION delta CATALOG_SOURCE = OBJECT_STORE TABLE_FORMAT = DELTA"
+                + " REFRESH_INTERVAL_SECONDS = 1");
+        assertThat(refusal(create + "PUBLISH_TABLE_NAME = 'taken'")).contains("ALREADY_EXISTS");
+        server.sql(create);
+        assertThat(remote.tableExists(T)).isTrue();
+
+        proxy.set(CatalogProxy.DOWN);
+        delta.append(Row.of("id", 1L));
+        assertThat(linked("t")).contains("\"firth.delta-version\":\"1\"").doesNotContain("stale");
+        while (!server.sql("SHOW TABLES").toString().contains("is not published")) {
+            Thread.sleep(50);
+        }
+        proxy.set(CatalogProxy.NONE);
+        while (server.sql("SHOW TABLES").toString().contains("is not published")) {
+            Thread.sleep(50);
+        }
+
+        String published = ((BaseTable) remote.loadTable(T)).operations().current().metadataFileLocation();
+        assertThat(IcebergReader.open(published).rows()).isEqualTo(delta.latest().rows());
+        Table linkedBack = link("").loadTable(T);
+        assertThatThrownBy(() -> linkedBack.updateProperties().set("a", "b").commit()).isInstanceOf(ForbiddenException.class);
     }
 
     private String linked(String name) {
