@@ -1,13 +1,12 @@
 package dev.firth.catalog;
 
-import java.sql.SQLException;
-
 import dev.firth.formats.Json;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.nio.file.Files;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
@@ -23,9 +22,12 @@ final class Diagnoses {
     /** Of its last refresh, discovery or publication. */
     static @Nullable String lastError(Entries entries, Definition definition) throws SQLException {
         Entry table = definition.table();
-        String refresh = definition.isSwept() ? null : Refreshes.last(entries, table).get(Refreshes.ERROR);
+        String refresh =
+                definition.isSwept() ? null : Refreshes.last(entries, table).get(Refreshes.ERROR);
         boolean hasState = definition.isSwept() || table.optional(Publications.CATALOG) != null;
-        return refresh != null || !hasState ? refresh : entries.states().of(table.id()).get(States.ERROR);
+        return refresh != null || !hasState
+                ? refresh
+                : entries.states().of(table.id()).get(States.ERROR);
     }
 
     static Map<String, ?> refresh(Catalog catalog, Entry table) {
@@ -37,7 +39,9 @@ final class Diagnoses {
         Map<String, String> last = new Refreshes(catalog.store()).last(table);
         String problem = catalog.store().find(entries -> {
             String own = lastError(entries, definition);
-            return own != null || !definition.isSwept() ? own : LinkStatus.outage(entries, entries.trail(table).database());
+            return own != null || !definition.isSwept()
+                    ? own
+                    : LinkStatus.outage(entries, entries.trail(table).database());
         });
         Map<String, @Nullable Object> facts = Json.object();
         boolean published = true;

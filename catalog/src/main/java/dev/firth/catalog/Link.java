@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -59,13 +60,14 @@ record Link(
     }
 
     Seen see(RemoteTable.Iceberg table) {
-        Reach reach = reach(table);
+        // A catalog that vends also sends the metadata, so reading it needs no credentials.
+        TableMetadata metadata = table.read(reach().files());
         Instant expires = table.credentials().stream()
                 .map(RemoteTable.Vended::expires)
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder())
                 .orElse(null);
-        return new Seen(table.read(reach.files()), table.tag(), reach, expires);
+        return new Seen(metadata, table.tag(), reach(table, metadata), expires);
     }
 
     /** Refuses a table outside the volume. Where there is none, only the metadata that the catalog sends is served. */
@@ -84,7 +86,7 @@ record Link(
         return location;
     }
 
-    private Reach reach(RemoteTable.Iceberg table) {
+    private Reach reach(RemoteTable.Iceberg table, TableMetadata metadata) {
         if (table.credentials().isEmpty()) {
             return reach();
         }
@@ -92,10 +94,25 @@ record Link(
         if (volume != null) {
             mounts.put(volume.root(), volume.files());
         }
+        Map<Location, RemoteTable.Vended> byFolder = new LinkedHashMap<>();
+        table.credentials().forEach(vended -> byFolder.put(vended.prefix(), vended));
+        String file = table.metadataLocation();
+        for (Location folder : TableFolders.of(metadata, file == null ? null : Location.parse(file))) {
+            // A prefix is the start of a text, and need not end where a folder's name does. A lone one serves all.
+            table.credentials().stream()
+                    .filter(vended -> vended.prefix().scheme() == folder.scheme())
+                    .filter(vended -> table.credentials().size() == 1
+                            || folder.toString()
+                                    .startsWith(vended.prefix().toString().replaceFirst("/$", "")))
+                    .max(Comparator.comparingInt(
+                            vended -> vended.prefix().toString().length()))
+                    .ifPresent(vended -> byFolder.putIfAbsent(folder, vended));
+        }
+        String origin = "what " + Remotes.origin(integration) + " vends";
+        byFolder.forEach(
+                (folder, vended) -> mounts.put(folder, Storage.openRoot(folder, vended.settings(), origin, Map.of())));
         List<Lease> lent = new ArrayList<>();
         for (RemoteTable.Vended vended : table.credentials()) {
-            String origin = "what " + Remotes.origin(integration) + " vends";
-            mounts.put(vended.prefix(), Storage.openRoot(vended.prefix(), vended.settings(), origin, Map.of()));
             if (vended.prefix().scheme() == Location.Scheme.S3 && vended.expires() != null) {
                 Map<String, Secret> config = new TreeMap<>(vended.settings());
                 config.put(
@@ -103,7 +120,8 @@ record Link(
                         new Secret(Long.toString(vended.expires().toEpochMilli())));
                 config.compute(
                         "client.region", (key, absent) -> vended.settings().get("s3.region"));
-                lent.add(new Lease(List.of(vended.prefix().toString()), config, vended.expires()));
+                lent.add(new Lease(
+                        List.of(vended.prefix().toString().replaceFirst("/$", "")), config, vended.expires()));
             }
         }
         return new Reach(Storage.mount(mounts), lent);

@@ -1,19 +1,19 @@
 package dev.firth.catalog;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
-import dev.firth.storage.FirthException;
-import dev.firth.storage.Location;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.firth.catalog.sql.ObjectType;
-import java.util.Objects;
 import dev.firth.catalog.sql.Options;
 import dev.firth.links.Publication;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps mirrors registered in other catalogs. It runs beside the refreshes, so a catalog that is down holds up no load.
@@ -36,7 +36,8 @@ record Publications(Store store, Remotes remotes) {
             return table;
         }
         names.principal().requireAdministrator("publish a table");
-        Entry integration = Objects.requireNonNull(entries.withId(names.used(entries, options, CATALOG_OPTION, ObjectType.INTEGRATION)));
+        Entry integration = Objects.requireNonNull(
+                entries.withId(names.used(entries, options, CATALOG_OPTION, ObjectType.INTEGRATION)));
         if (!IntegrationRules.isRemote(integration)) {
             throw options.error(CATALOG_OPTION, "names an integration with files alone", "Name one with a catalog");
         }
@@ -89,7 +90,8 @@ record Publications(Store store, Remotes remotes) {
 
     private void record(Entry table, Map<String, String> state) {
         if (!store.read(entries -> entries.states().of(table.id())).equals(state)) {
-            store.write(entries -> entries.withId(table.id()) != null && entries.states().put(table.id(), state));
+            store.write(entries ->
+                    entries.withId(table.id()) != null && entries.states().put(table.id(), state));
         }
     }
 }

@@ -48,7 +48,8 @@ record TableRules(Catalog catalog, Resolver names, Entry.Kind kind) implements R
             // It tells Snowflake how to read bytes that are not UTF-8. Each engine reads the files itself here.
             options.truth(REPLACE_INVALID);
         }
-        Entry changed = Rules.withTruth(Publications.assign(entries, names, entry, options), Definition.AUTO_REFRESH, options, AUTO_REFRESH);
+        Entry changed = Rules.withTruth(
+                Publications.assign(entries, names, entry, options), Definition.AUTO_REFRESH, options, AUTO_REFRESH);
         return SyncSettings.assign(
                 Rules.withTruth(changed, Definition.REFRESH_ON_LOAD, options, REFRESH_ON_LOAD), options);
     }
@@ -56,7 +57,13 @@ record TableRules(Catalog catalog, Resolver names, Entry.Kind kind) implements R
     @Override
     public Map<String, String> removable(Entry entry) {
         return kind.isFollowed()
-                ? Map.of(AUTO_REFRESH, Definition.AUTO_REFRESH, REFRESH_ON_LOAD, Definition.REFRESH_ON_LOAD, Publications.CATALOG_OPTION, Publications.CATALOG)
+                ? Map.of(
+                        AUTO_REFRESH,
+                        Definition.AUTO_REFRESH,
+                        REFRESH_ON_LOAD,
+                        Definition.REFRESH_ON_LOAD,
+                        Publications.CATALOG_OPTION,
+                        Publications.CATALOG)
                 : Map.of();
     }
 
@@ -106,7 +113,9 @@ record TableRules(Catalog catalog, Resolver names, Entry.Kind kind) implements R
                 followed && definition.refreshesOnLoad(),
                 "options",
                 options.isEmpty() ? null : Json.write(options),
-                "published_as", Publications.describe(entries, entry),
-                "last_error", Diagnoses.lastError(entries, definition));
+                "published_as",
+                Publications.describe(entries, entry),
+                "last_error",
+                Diagnoses.lastError(entries, definition));
     }
 }

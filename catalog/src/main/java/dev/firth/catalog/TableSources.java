@@ -73,10 +73,10 @@ record TableSources(Catalog catalog, Resolver names) {
     /** Only the other catalog knows whether it is a Delta table. */
     private Entry inCatalog(Definition blank, Options options) {
         options.forbid("goes with an integration with files alone", BASE_LOCATION, METADATA_FILE_PATH);
-        Namespace namespace =
-                remoteNamespace(options, IntegrationRules.NAMESPACE_OPTION, Objects.requireNonNull(blank.integration()));
-        Entry table =
-                Definition.withRemoteName(blank.table(), TableIdentifier.of(namespace, Tree.valid(options.text(TABLE_NAME))));
+        Namespace namespace = remoteNamespace(
+                options, IntegrationRules.NAMESPACE_OPTION, Objects.requireNonNull(blank.integration()));
+        Entry table = Definition.withRemoteName(
+                blank.table(), TableIdentifier.of(namespace, Tree.valid(options.text(TABLE_NAME))));
         Link link = catalog.origins().link(blank);
         RemoteTable answer = link.remote().client().load(Definition.remoteName(table), null);
         if (answer == null) {

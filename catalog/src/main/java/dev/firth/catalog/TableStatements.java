@@ -1,7 +1,5 @@
 package dev.firth.catalog;
 
-import java.util.Arrays;
-
 import dev.firth.bridge.SyncOptions;
 import dev.firth.catalog.sql.Change;
 import dev.firth.catalog.sql.ObjectType;
@@ -18,6 +16,7 @@ import dev.firth.storage.ObjectStore;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

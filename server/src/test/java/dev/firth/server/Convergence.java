@@ -3,6 +3,7 @@ package dev.firth.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firth.formats.Json;
+import dev.firth.storage.Location;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -88,10 +89,11 @@ record Convergence(TestServer server, Catalog remote, List<Namespace> namespaces
             for (TableIdentifier table : catalog.listTables(namespace)) {
                 contents.put(
                         table + "/",
-                        ((BaseTable) catalog.loadTable(table))
-                                .operations()
-                                .current()
-                                .metadataFileLocation());
+                        Location.parse(((BaseTable) catalog.loadTable(table))
+                                        .operations()
+                                        .current()
+                                        .metadataFileLocation())
+                                .toString());
             }
             if (!flat && namespaces.stream().anyMatch(own -> own.length() > 1)) {
                 open.addAll(((SupportsNamespaces) catalog).listNamespaces(namespace));

@@ -1,7 +1,5 @@
 package dev.firth.server;
 
-import java.util.stream.IntStream;
-
 import static dev.firth.server.TestServer.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -25,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -209,9 +208,10 @@ class LakeTest {
     @Test
     void twoServersShareThePollingAndOneTakesOverFromTheOther() throws IOException, InterruptedException {
         Supplier<Store> stores = TestServer.postgres();
-        List<DeltaTable> tables = IntStream.range(0, 24).mapToObj(i -> table("t" + i)).toList();
-        Supplier<TestServer> servers =
-                () -> new TestServer(stores.get(), Storage.local(), Location.of(folder), Duration.ofMillis(200), lake());
+        List<DeltaTable> tables =
+                IntStream.range(0, 24).mapToObj(i -> table("t" + i)).toList();
+        Supplier<TestServer> servers = () ->
+                new TestServer(stores.get(), Storage.local(), Location.of(folder), Duration.ofMillis(200), lake());
         try (TestServer one = servers.get()) {
             try (TestServer other = servers.get()) {
                 while (elsewhere(one) + elsewhere(other) != tables.size() + 1) {
@@ -220,7 +220,10 @@ class LakeTest {
             }
             tables.forEach(table -> table.append(Row.of("id", 2L)));
 
-            while (states(one).stream().filter(state -> state.endsWith("running 2")).count() < tables.size()) {
+            while (states(one).stream()
+                            .filter(state -> state.endsWith("running 2"))
+                            .count()
+                    < tables.size()) {
                 Thread.sleep(50);
             }
             assertThat(one.sql("SHOW REFRESH HISTORY FOR t0").stream().map(row -> row.get(3) + " " + row.get(4)))
@@ -271,7 +274,9 @@ class LakeTest {
     }
 
     private static long elsewhere(TestServer server) {
-        return states(server).stream().filter(state -> state.contains("elsewhere")).count();
+        return states(server).stream()
+                .filter(state -> state.contains("elsewhere"))
+                .count();
     }
 
     private static List<String> states(TestServer server) {

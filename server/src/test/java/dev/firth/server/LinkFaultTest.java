@@ -1,23 +1,22 @@
 package dev.firth.server;
 
-import org.apache.iceberg.BaseTable;
-import dev.firth.testkit.DeltaTable;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import dev.firth.testkit.IcebergReader;
-import dev.firth.testkit.Row;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firth.formats.Json;
 import dev.firth.links.servers.CatalogProxy;
+import dev.firth.testkit.DeltaTable;
+import dev.firth.testkit.IcebergReader;
+import dev.firth.testkit.Row;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -96,20 +95,27 @@ class LinkFaultTest extends LinkTestBase {
 
     @Test
     void anIntegrationSignsAsItIsToldAndRotatesOnlyItsSecrets() {
-        String signed = "CREATE CATALOG INTEGRATION aws CATALOG_SOURCE = ICEBERG_REST TABLE_FORMAT = ICEBERG REST_CONFIG ="
-                + " (CATALOG_URI = '" + proxy.uri() + "' CATALOG_API_TYPE = AWS_GLUE)"
-                + " REST_AUTHENTICATION = (TYPE = SIGV4 SIGV4_SIGNING_REGION = 'eu-west-1' %s)";
-        assertThat(refusal(signed.formatted("SIGV4_IAM_ROLE = 'arn:aws:iam::1:role/r'"))).contains("AWS_CREDENTIALS");
+        String signed =
+                "CREATE CATALOG INTEGRATION aws CATALOG_SOURCE = ICEBERG_REST TABLE_FORMAT = ICEBERG REST_CONFIG ="
+                        + " (CATALOG_URI = '" + proxy.uri() + "' CATALOG_API_TYPE = AWS_GLUE)"
+                        + " REST_AUTHENTICATION = (TYPE = SIGV4 SIGV4_SIGNING_REGION = 'eu-west-1' %s)";
+        assertThat(refusal(signed.formatted("SIGV4_IAM_ROLE = 'arn:aws:iam::1:role/r'")))
+                .contains("AWS_CREDENTIALS");
         server.sql(signed.formatted("AWS_KEY_ID = 'the-id' AWS_SECRET_KEY = 'the-key'"));
 
-        assertThat(server.sql("SELECT SYSTEM$VERIFY_CATALOG_INTEGRATION('aws')").toString()).contains("\"success\":true");
+        assertThat(server.sql("SELECT SYSTEM$VERIFY_CATALOG_INTEGRATION('aws')").toString())
+                .contains("\"success\":true");
         assertThat(proxy.takeCalls())
                 .isNotEmpty()
-                .allMatch(call -> call.headers().get("authorization").matches(".*Credential=the-id/\\d+/eu-west-1/glue/.*"));
+                .allMatch(call ->
+                        call.headers().get("authorization").matches(".*Credential=the-id/\\d+/eu-west-1/glue/.*"));
         assertThat(refusal("ALTER INTEGRATION i SET REST_AUTHENTICATION = (OAUTH_TOKEN_URI = 'http://127.0.0.1:1')"))
                 .contains("does not belong");
-        server.sql("ALTER INTEGRATION i SET REST_AUTHENTICATION = (BEARER_TOKEN = 'next'); SELECT SYSTEM$VERIFY_CATALOG_INTEGRATION('i')");
-        assertThat(proxy.takeCalls()).isNotEmpty().allMatch(call -> call.headers().get("authorization").equals("Bearer next"));
+        server.sql(
+                "ALTER INTEGRATION i SET REST_AUTHENTICATION = (BEARER_TOKEN = 'next'); SELECT SYSTEM$VERIFY_CATALOG_INTEGRATION('i')");
+        assertThat(proxy.takeCalls())
+                .isNotEmpty()
+                .allMatch(call -> call.headers().get("authorization").equals("Bearer next"));
         assertThat(server.sql("DESC INTEGRATION aws").toString()).doesNotContain("the-key");
     }
 
@@ -185,10 +191,13 @@ class LinkFaultTest extends LinkTestBase {
             Thread.sleep(50);
         }
 
-        String published = ((BaseTable) remote.loadTable(T)).operations().current().metadataFileLocation();
-        assertThat(IcebergReader.open(published).rows()).isEqualTo(delta.latest().rows());
+        String published =
+                ((BaseTable) remote.loadTable(T)).operations().current().metadataFileLocation();
+        assertThat(IcebergReader.open(published).rows())
+                .isEqualTo(delta.latest().rows());
         Table linkedBack = link("").loadTable(T);
-        assertThatThrownBy(() -> linkedBack.updateProperties().set("a", "b").commit()).isInstanceOf(ForbiddenException.class);
+        assertThatThrownBy(() -> linkedBack.updateProperties().set("a", "b").commit())
+                .isInstanceOf(ForbiddenException.class);
     }
 
     private String linked(String name) {

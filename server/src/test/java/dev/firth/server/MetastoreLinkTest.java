@@ -1,24 +1,25 @@
 package dev.firth.server;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.firth.links.servers.CatalogServer;
-import dev.firth.testkit.DeltaTable;
 import dev.firth.links.servers.GlueServer;
 import dev.firth.links.servers.HiveServer;
-import java.io.IOException;
+import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.IcebergReader;
+import dev.firth.testkit.Row;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.catalog.Namespace;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.firth.testkit.Row;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Linked databases over Hive Metastore, and over moto as Glue. */
 @Tag("engines")
@@ -47,22 +48,33 @@ class MetastoreLinkTest {
             DeltaTable delta = DeltaTable.create(remote.warehouse().resolve("events"), "id long");
             delta.append(Row.of("id", 1L));
             addDelta(remote, "events", delta.root());
-            addDelta(remote, "outside", DeltaTable.create(folder.resolve("outside"), "id long").root());
+            addDelta(
+                    remote,
+                    "outside",
+                    DeltaTable.create(folder.resolve("outside"), "id long").root());
 
-            server.sql("ALTER DATABASE d REFRESH; CREATE ICEBERG TABLE firth.default.one CATALOG = i EXTERNAL_VOLUME = v"
-                    + " CATALOG_NAMESPACE = 'lake' CATALOG_TABLE_NAME = 'events'");
+            server.sql(
+                    "ALTER DATABASE d REFRESH; CREATE ICEBERG TABLE firth.default.one CATALOG = i EXTERNAL_VOLUME = v"
+                            + " CATALOG_NAMESPACE = 'lake' CATALOG_TABLE_NAME = 'events'");
             delta.append(Row.of("id", 2L));
 
-            for (String path : List.of("/iceberg/v1/d/namespaces/lake/tables/events", "namespaces/default/tables/one")) {
-                assertThat(IcebergReader.open((String) TestServer.json(server.get(path)).get("metadata-location")).rows())
+            for (String path :
+                    List.of("/iceberg/v1/d/namespaces/lake/tables/events", "namespaces/default/tables/one")) {
+                assertThat(IcebergReader.open((String)
+                                        TestServer.json(server.get(path)).get("metadata-location"))
+                                .rows())
                         .containsExactlyInAnyOrderElementsOf(delta.latest().rows());
             }
             assertThat(server.sql("SELECT SYSTEM$CATALOG_LINK_STATUS('d')").toString())
                     .contains("lake.outside", "OUTSIDE_ROOT")
                     .doesNotContain("lake.events");
-            assertThat(server.get("/iceberg/v1/d/namespaces/lake/tables/outside").body()).contains("OUTSIDE_ROOT");
-            assertThat(server.get("/iceberg/v1/d/namespaces/lake/tables/EVENTS").statusCode()).isEqualTo(404);
-            assertThat(server.call("DELETE", "/iceberg/v1/d/namespaces/lake/tables/events", "").statusCode())
+            assertThat(server.get("/iceberg/v1/d/namespaces/lake/tables/outside")
+                            .body())
+                    .contains("OUTSIDE_ROOT");
+            assertThat(server.get("/iceberg/v1/d/namespaces/lake/tables/EVENTS").statusCode())
+                    .isEqualTo(404);
+            assertThat(server.call("DELETE", "/iceberg/v1/d/namespaces/lake/tables/events", "")
+                            .statusCode())
                     .isEqualTo(403);
             assertThat(folder.resolve("outside/_iceberg")).doesNotExist();
         }
