@@ -36,6 +36,8 @@ public final class Bench {
         Path work = repository.resolve("bench/target/work");
         if (args.indexOf("serve") == 0) {
             return new ServeBench(repository, ServeOptions.parse(args.subList(1, args.size()), work))::measure;
+        } else if (args.indexOf("plan") == 0) {
+            return new PlanBench(repository, args.subList(1, args.size()), work)::measure;
         }
         Options options = Options.parse(args, work);
         return options.compare()

@@ -21,6 +21,7 @@ final class ServerProcess implements AutoCloseable {
     private final Process process;
     private final Thread stopAtExit;
     private final Path folder;
+    private final String url;
     private final RestClient client;
 
     /** The command prints a line of JSON with its {@code url} once it listens. */
@@ -36,31 +37,38 @@ final class ServerProcess implements AutoCloseable {
             close();
             throw new IOException("The server did not start: " + line + "; its output is in " + folder);
         }
-        String url = RestClient.parse(line.getBytes(StandardCharsets.UTF_8))
+        url = RestClient.parse(line.getBytes(StandardCharsets.UTF_8))
                 .path("url")
                 .asText();
         client = new RestClient(url, namespaces, environment.get("FIRTH_TOKEN"));
     }
 
+    /** A server of native tables, which may lie in the warehouse already. */
+    static ServerProcess firth(Path launcher, Path warehouse, String token, Path folder) throws IOException {
+        return firth(launcher, List.of("--warehouse", warehouse.toString()), "-Xmx512m", token, folder);
+    }
+
+    private static ServerProcess firth(Path launcher, List<String> flags, String jvmFlags, String token, Path folder)
+            throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                launcher.toString(),
+                "serve",
+                "--port",
+                "0",
+                "--home",
+                folder.resolve("home").toString(),
+                "--json"));
+        command.addAll(flags);
+        return new ServerProcess(
+                command, Map.of("FIRTH_OPTS", jvmFlags, "FIRTH_TOKEN", token), folder, "/iceberg/v1/firth/namespaces");
+    }
+
     /** Returns once Firth has synced every table. */
     static ServerProcess firth(Path launcher, Lake lake, int intervalSeconds, String jvmFlags, Path folder)
             throws IOException, InterruptedException {
-        ServerProcess server = new ServerProcess(
-                List.of(
-                        launcher.toString(),
-                        "serve",
-                        "--lake",
-                        lake.root().toString(),
-                        "--interval",
-                        intervalSeconds + "s",
-                        "--port",
-                        "0",
-                        "--home",
-                        folder.resolve("home").toString(),
-                        "--json"),
-                Map.of("FIRTH_OPTS", jvmFlags, "FIRTH_TOKEN", UUID.randomUUID().toString()),
-                folder,
-                "/iceberg/v1/firth/namespaces");
+        List<String> flags = List.of("--lake", lake.root().toString(), "--interval", intervalSeconds + "s");
+        ServerProcess server =
+                firth(launcher, flags, jvmFlags, UUID.randomUUID().toString(), folder);
         try {
             Instant limit = Instant.now().plus(START_LIMIT);
             while (server.checkedSince(Instant.EPOCH) < lake.size()) {
@@ -82,6 +90,10 @@ final class ServerProcess implements AutoCloseable {
         command.addAll(firth.jvmFlags());
         command.addAll(List.of("-cp", classPath, "dev.firth.bench.reference.ReferenceServer", folder.toString()));
         return new ServerProcess(command, Map.of(), folder, "/v1/namespaces");
+    }
+
+    String url() {
+        return url;
     }
 
     RestClient client() {
