@@ -41,6 +41,7 @@ public class SparkClient {
                     .config(key + ".type", "rest")
                     .config(key + ".uri", catalog[1])
                     .config(key + ".token", arguments[2])
+                    .config(key + ".scan-planning-mode", catalog[0].equals("planned") ? "server" : "client")
                     .config(key + ".header.X-Iceberg-Access-Delegation", "vended-credentials")
                     // The server sends these too. They keep the test on loopback if it ever fails to.
                     .config(key + ".s3.endpoint", arguments[3])
@@ -59,6 +60,7 @@ public class SparkClient {
                 }
             }
         }
+        catalogs.remove("planned");
         for (String catalog : catalogs) {
             answer(catalog, "write native", () -> writeNative(catalog + ".made"));
             answer(catalog, "write mirror", () -> spark.sql("INSERT INTO " + catalog + ".default.source VALUES (9)")

@@ -70,9 +70,12 @@ def main(answers, expected, token, endpoint, *catalogs):
         for name, uri in (catalog.split("=", 1) for catalog in catalogs):
             # The server sends these too. They keep the test on loopback if it ever fails to.
             loopback = {"s3.endpoint": endpoint, "s3.region": "us-east-1"}
-            catalog = RestCatalog(name, uri=uri, token=token, **loopback)
+            planning = {"rest-scan-planning-enabled": str(name == "planned")}
+            catalog = RestCatalog(name, uri=uri, token=token, **loopback, **planning)
             for file in sorted(Path(expected).iterdir()):
                 print(name, f"read {file.stem}", answer(read, catalog, file), sep="\t", file=out)
+            if name == "planned":
+                continue
             print(name, "write native", answer(write_native, catalog), sep="\t", file=out)
             print(name, "write mirror", answer(write_mirror, catalog), sep="\t", file=out)
 

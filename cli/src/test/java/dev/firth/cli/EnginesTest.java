@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Spark and PyIceberg as clients of {@code firth serve}, on local files and on MinIO. Each starts once, and has no
- * storage credentials but those that the server vends.
+ * storage credentials but those that the server vends. The catalog "planned" has the server plan their scans.
  */
 @Tag("engines")
 @Timeout(value = 1800, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -98,9 +98,9 @@ class EnginesTest {
         Location bucket = minio.newBucket();
         try (ServedLake local = new ServedLake(corpus, folder.resolve("home1"), Location.of(folder), null, flags);
                 ServedLake s3 = new ServedLake(corpus, folder.resolve("home2"), bucket, mirrors, flags)) {
-            Map<String, String> answers = run(command, "local=" + local.uri(), "s3=" + s3.uri());
+            Map<String, String> answers = run(command, "local=" + local.uri(), "s3=" + s3.uri(), "planned=" + s3.uri());
             SoftAssertions softly = new SoftAssertions();
-            for (String catalog : List.of("local", "s3")) {
+            for (String catalog : List.of("local", "s3", "planned")) {
                 for (String table : corpus.names()) {
                     var answer = softly.assertThat(answers.get(catalog + "\tread " + table))
                             .as("%s, %s", table, catalog);
@@ -110,6 +110,8 @@ class EnginesTest {
                         answer.isEqualTo("right");
                     }
                 }
+            }
+            for (String catalog : List.of("local", "s3")) {
                 softly.assertThat(answers.get(catalog + "\twrite native"))
                         .as(catalog)
                         .isEqualTo("1a 2b 3c");
