@@ -41,12 +41,11 @@ final class PlanBench {
 
     PlanReport measure() throws IOException, InterruptedException {
         PlanTable generated = PlanTable.in(work, days);
-        Path metadata = generated.metadata().getParent();
+        Path metadata = generated.metadataFolder();
         List<Path> original = Folders.list(metadata);
         Path folder = work.resolve("firth-bench-output/plan");
         String token = UUID.randomUUID().toString();
-        try (ServerProcess firth =
-                        ServerProcess.firth(launcher, generated.root().getParent(), token, folder);
+        try (ServerProcess firth = ServerProcess.firth(launcher, work, token, folder);
                 RESTCatalog catalog = new RESTCatalog()) {
             catalog.setConf(new Configuration());
             catalog.initialize(
@@ -72,7 +71,7 @@ final class PlanBench {
         Expression everyManifest = filters.values().iterator().next();
         double first = plan(served, everyManifest).seconds;
         long overlayBytes = size(overlay);
-        long manifestBytes = size(generated.metadata().getParent());
+        long manifestBytes = size(generated.metadataFolder());
         System.err.printf(Locale.ROOT, "First plan: %.1f s%n", first);
         for (Expression filter : filters.values()) {
             for (Table table : List.of(direct, served)) {

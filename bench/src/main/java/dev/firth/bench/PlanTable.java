@@ -78,12 +78,16 @@ record PlanTable(Path root, int days) {
             }
             append.commit();
         }
-        Files.deleteIfExists(table.root.resolve("metadata").resolve(APPENDED));
+        Files.deleteIfExists(table.metadataFolder().resolve(APPENDED));
         return table;
     }
 
     Path metadata() {
-        return root.resolve("metadata/v2.metadata.json");
+        return metadataFolder().resolve("v2.metadata.json");
+    }
+
+    Path metadataFolder() {
+        return root.resolve("metadata");
     }
 
     /** A manifest of one more day. */
@@ -123,7 +127,7 @@ record PlanTable(Path root, int days) {
                 2,
                 SPEC,
                 org.apache.iceberg.Files.localOutput(
-                        root.resolve("metadata").resolve(name).toFile()),
+                        metadataFolder().resolve(name).toFile()),
                 null);
         try (writer) {
             for (int file = firstDay * FILES_A_DAY; file < endDay * FILES_A_DAY; file++) {

@@ -50,6 +50,14 @@ final class CatalogFlags {
     @Nullable
     String queryTimeout;
 
+    @Option(
+            names = "--overlay-size",
+            order = 27,
+            paramLabel = "MB",
+            description = "The disk that the planning overlay may use, in the home. Default: 4096.")
+    @Nullable
+    Integer overlaySize;
+
     boolean areGiven() {
         return storeUrl != null || warehouse != null || queryMemory != null || queryTimeout != null;
     }
@@ -70,6 +78,8 @@ final class CatalogFlags {
         } else if (queryMemory != null && queryMemory < LEAST_MEMORY_MB) {
             throw new FirthException(
                     ErrorCode.USAGE, "--query-memory is too small", "Give at least " + LEAST_MEMORY_MB);
+        } else if (overlaySize != null && overlaySize < 1) {
+            throw new FirthException(ErrorCode.USAGE, "--overlay-size is too small", "Give at least 1");
         }
         Queries.Limits usual = Queries.Limits.DEFAULTS;
         return new Catalog.Settings(
@@ -79,6 +89,6 @@ final class CatalogFlags {
                 new Queries.Limits(
                         queryMemory == null ? usual.memory() : (long) queryMemory << 20,
                         queryTimeout == null ? usual.time() : Durations.parse("--query-timeout", queryTimeout)),
-                new Overlay(home.overlay()));
+                new Overlay(home.overlay(), overlaySize == null ? Overlay.DEFAULT_BYTES : (long) overlaySize << 20));
     }
 }

@@ -42,6 +42,10 @@ class EnginesTest {
     private static final Map<String, String> BEYOND_PYICEBERG =
             Map.of("nested", "null-collection", "variant", "variant", "variant_shredded", "variant");
 
+    /** Neither client can read every partition value in a plan. An error is within their limits, and a wrong row is not. */
+    private static final String UNREAD_PARTITION =
+            "failed: .*(data-file\\.partition\\.\\d|cannot be converted to int|as a float value|binary partition).*";
+
     @TempDir
     Path folder;
 
@@ -106,6 +110,8 @@ class EnginesTest {
                             .as("%s, %s", table, catalog);
                     if (refused.containsKey(table)) {
                         answer.startsWith("failed: ").contains(refused.get(table));
+                    } else if (catalog.equals("planned")) {
+                        answer.matches("right|" + UNREAD_PARTITION);
                     } else {
                         answer.isEqualTo("right");
                     }
@@ -134,6 +140,9 @@ class EnginesTest {
     private void assertLeasesStayInTheirTables(ServedLake served, Location lake) {
         Map<String, Object> mirror = served.load("default", "source");
         Map<String, Object> made = served.load("made", "t");
+        assertThat(served.plan("default", "source").get("storage-credentials"))
+                .isNotNull()
+                .isEqualTo(mirror.get("storage-credentials"));
         try (ObjectStore reader = client(mirror);
                 ObjectStore writer = client(made)) {
             assertThat(reader.read(metadata(mirror))).isNotEmpty();

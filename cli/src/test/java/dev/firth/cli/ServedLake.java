@@ -67,11 +67,23 @@ final class ServedLake implements AutoCloseable {
 
     /** Loads a table as a client that asks for credentials. */
     Map<String, Object> load(String namespace, String table) {
+        return ask(HttpRequest.newBuilder(table(namespace, table)));
+    }
+
+    /** Plans a whole table as such a client. */
+    Map<String, Object> plan(String namespace, String table) {
+        return ask(HttpRequest.newBuilder(table(namespace, table + "/plan"))
+                .POST(HttpRequest.BodyPublishers.ofString("{}")));
+    }
+
+    private URI table(String namespace, String rest) {
+        return URI.create(uri + "/v1/firth/namespaces/" + namespace + "/tables/" + rest);
+    }
+
+    private static Map<String, Object> ask(HttpRequest.Builder request) {
         HttpResponse<String> reply = HttpClient.newHttpClient()
                 .sendAsync(
-                        HttpRequest.newBuilder(
-                                        URI.create(uri + "/v1/firth/namespaces/" + namespace + "/tables/" + table))
-                                .header("Authorization", "Bearer " + TOKEN)
+                        request.header("Authorization", "Bearer " + TOKEN)
                                 .header("X-Iceberg-Access-Delegation", "vended-credentials")
                                 .build(),
                         HttpResponse.BodyHandlers.ofString())

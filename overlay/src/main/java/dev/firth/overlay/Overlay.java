@@ -11,8 +11,8 @@ import org.apache.iceberg.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cache of tables' manifests that plans scans. Threads may share it, processes may share its folder, and the folder
- * may be deleted at any time. Nothing is served from it that the caller's store would refuse to read.
+ * A cache of tables' manifests that plans scans. Threads may share it, processes may share its folder, and what is
+ * deleted from the folder is made again. Nothing is served from it that the caller's store would refuse to read.
  */
 public final class Overlay {
     public static final long DEFAULT_BYTES = 4L << 30;

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Iceberg's evaluators of one filter, for the files of one partition spec. */
 final class SpecFilter {
+    private final Expression filter;
     private final PartitionData blank;
     private final ManifestEvaluator manifests;
     private final @Nullable Evaluator partitions;
@@ -31,7 +32,7 @@ final class SpecFilter {
     private final String specJson;
 
     SpecFilter(PartitionSpec spec, Scan scan) {
-        Expression filter = scan.filter();
+        this.filter = scan.filter();
         boolean exact = scan.caseSensitive();
         Expression projected = Projections.inclusive(spec, exact).project(filter);
         this.blank = new PartitionData(spec.partitionType());
@@ -67,6 +68,27 @@ final class SpecFilter {
     }
 
     FileScanTask task(DataFile file, DeleteFile[] deletes) {
-        return new BaseFileScanTask(file, deletes, schemaJson, specJson, residuals);
+        return new Task(file, deletes, this);
+    }
+
+    private static final class Task extends BaseFileScanTask {
+        private static final long serialVersionUID = 1L;
+
+        private final Expression filter;
+
+        Task(DataFile file, DeleteFile[] deletes, SpecFilter of) {
+            super(file, deletes, of.schemaJson, of.specJson, of.residuals);
+            this.filter = of.filter;
+        }
+
+        /** Iceberg fails to test a prefix against a null partition value. The whole filter is always a right residual. */
+        @Override
+        public Expression residual() {
+            try {
+                return super.residual();
+            } catch (NullPointerException nullPartition) {
+                return filter;
+            }
+        }
     }
 }

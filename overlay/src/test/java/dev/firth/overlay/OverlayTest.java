@@ -258,6 +258,17 @@ class OverlayTest {
                 .satisfies(task -> assertThat(task.deletes()).hasSize(1));
     }
 
+    @Test
+    void leavesTheWholeFilterWhereIcebergFindsNoResidual() {
+        table.updateSpec().addField("name").commit();
+        append(1);
+        Expression filter = Expressions.notStartsWith("name", "x");
+
+        assertThat(plan(overlay, filter).tasks())
+                .extracting(task -> task.residual())
+                .containsExactly(filter);
+    }
+
     /** File n holds the IDs 10n to 10n + 9. */
     private Snapshot append(int count) {
         AppendFiles append = table.newFastAppend();

@@ -7,9 +7,11 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.TableScan;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
 
 /** Plans as sorted text that holds all that a reader could see of them. */
@@ -18,13 +20,23 @@ final class Plans {
 
     static List<String> describe(TableScan scan) {
         try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
-            return describe(tasks);
+            return describe(tasks, task -> {
+                try {
+                    return task.residual();
+                } catch (NullPointerException prefixOfNullPartition) {
+                    return scan.filter();
+                }
+            });
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     static List<String> describe(Iterable<FileScanTask> tasks) {
+        return describe(tasks, FileScanTask::residual);
+    }
+
+    private static List<String> describe(Iterable<FileScanTask> tasks, Function<FileScanTask, Expression> residual) {
         List<String> lines = new ArrayList<>();
         for (FileScanTask task : tasks) {
             List<String> deletes = task.deletes().stream()
@@ -32,7 +44,7 @@ final class Plans {
                             + Arrays.asList(file.referencedDataFile(), file.contentOffset(), file.contentSizeInBytes()))
                     .sorted()
                     .toList();
-            lines.add(describe(task.file()) + deletes + task.residual());
+            lines.add(describe(task.file()) + deletes + residual.apply(task));
         }
         lines.sort(null);
         return lines;

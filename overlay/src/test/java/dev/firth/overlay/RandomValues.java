@@ -144,7 +144,8 @@ final class RandomValues {
             return Expressions.in(name, literals);
         } else if (kind <= 6 && type.typeId() == Type.TypeID.STRING) {
             String text = (String) value(type);
-            return Expressions.startsWith(name, text.substring(0, Math.max(0, text.length() - random.nextInt(3))));
+            int cut = Math.min(random.nextInt(3), text.codePointCount(0, text.length()));
+            return Expressions.startsWith(name, text.substring(0, text.offsetByCodePoints(text.length(), -cut)));
         } else if (kind == 3 && floating) {
             return Expressions.isNaN(name);
         } else if (kind == 3 && type.typeId() == Type.TypeID.LONG) {

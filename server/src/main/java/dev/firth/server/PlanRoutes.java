@@ -1,22 +1,17 @@
 package dev.firth.server;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.firth.catalog.Database;
 import dev.firth.formats.Json;
 import dev.firth.overlay.Plan;
 import dev.firth.storage.Lease;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.rest.TableScanResponseParser;
 import org.apache.iceberg.rest.requests.FetchScanTasksRequest;
 import org.apache.iceberg.rest.requests.PlanTableScanRequest;
-import org.apache.iceberg.util.DeleteFileSet;
-import org.apache.iceberg.util.JsonUtil;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,25 +81,28 @@ final class PlanRoutes {
         return fields;
     }
 
+    /** PyIceberg takes the hex digits of a binary partition value for its bytes, and fills them into the rows. */
+    private void refuseMisreading(Plan plan) {
+        if (!Objects.requireNonNullElse(target.call().header("User-Agent"), "").startsWith("PyIceberg")) {
+            return;
+        }
+        for (PartitionSpec spec : plan.specs().values()) {
+            for (int source : spec.identitySourceIds()) {
+                if (Types.BinaryType.get().equals(spec.schema().findType(source))) {
+                    throw Refusal.badRequest("PyIceberg would misread this table's binary partition values in a plan."
+                            + " Turn rest-scan-planning-enabled off for it");
+                }
+            }
+        }
+    }
+
     private Reply page(PlanTicket ticket, Map<String, @Nullable Object> fields) {
         int limit = Math.min(PAGE_FILES, PAGE_FILTER_BYTES / ticket.request().length());
         Plan plan = opened.overlay().plan(target.database().files(opened), table, ticket.scan(), ticket.from(), limit);
+        refuseMisreading(plan);
         if (plan.next() != Plan.END) {
             fields.put("plan-tasks", List.of(ticket.at(plan.next()).text()));
         }
-        DeleteFileSet deletes = DeleteFileSet.create();
-        plan.tasks().forEach(task -> deletes.addAll(task.deletes()));
-        ByteArrayOutputStream body = new ByteArrayOutputStream();
-        try (JsonGenerator json = JsonUtil.factory().createGenerator(body)) {
-            json.writeStartObject();
-            for (Map.Entry<String, @Nullable Object> field : fields.entrySet()) {
-                json.writeObjectField(field.getKey(), field.getValue());
-            }
-            TableScanResponseParser.serializeScanTasks(plan.tasks(), List.copyOf(deletes), plan.specs(), json);
-            json.writeEndObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return new Reply(200, Map.of("Cache-Control", "no-store"), body.toByteArray());
+        return new Reply(200, Map.of("Cache-Control", "no-store"), PlanJson.of(plan, fields));
     }
 }

@@ -45,6 +45,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Scan planning over HTTP, with Iceberg's own client told to plan on the server. */
 class PlanningTest {
@@ -240,6 +242,40 @@ class PlanningTest {
 
         assertThat(ids(table, equal("day", "2026-01-01"))).containsExactly(0L, 4L);
         assertThat(ids(table, Expressions.alwaysTrue())).containsExactly(0L, 1L, 4L, 5L);
+    }
+
+    @Test
+    void refusesPyIcebergABinaryPartition() {
+        Schema schema = new Schema(Types.NestedField.optional(1, "raw", Types.BinaryType.get()));
+        appendNames(
+                local.createTable(
+                        ORDERS,
+                        schema,
+                        PartitionSpec.builderFor(schema).identity("raw").build()),
+                1);
+
+        assertThat(plan("{}").statusCode()).isEqualTo(200);
+        assertRefused(
+                server.call("POST", PATH + "plan", "{}", "User-Agent", "PyIceberg/0.11.1"), 400, "binary partition");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1", "2"})
+    void plansAfterAPartitionFieldAndItsColumnAreDropped(String version) throws IOException {
+        Table table = local.buildTable(ORDERS, SCHEMA)
+                .withPartitionSpec(
+                        PartitionSpec.builderFor(SCHEMA).identity("region").build())
+                .withProperty("format-version", version)
+                .create();
+        table.newFastAppend().appendFile(write(table, "north", 1)).commit();
+        table.updateSpec().removeField("region").commit();
+        appendNames(table, 1);
+        assertThat(paths(remote.loadTable(ORDERS).newScan())).hasSize(2);
+        if (version.equals("2")) {
+            table.updateSchema().deleteColumn("region").commit();
+            assertThat(paths(remote.loadTable(ORDERS).newScan()))
+                    .containsExactlyInAnyOrderElementsOf(paths(table.newScan()));
+        }
     }
 
     private HttpResponse<String> plan(String request) {
