@@ -34,7 +34,9 @@ public final class Bench {
 
     private static Benchmark choose(List<String> args, Path repository) {
         Path work = repository.resolve("bench/target/work");
-        if (args.indexOf("serve") == 0) {
+        if (args.indexOf("link") == 0) {
+            return new LinkBench(repository, args.subList(1, args.size()), work)::measure;
+        } else if (args.indexOf("serve") == 0) {
             return new ServeBench(repository, ServeOptions.parse(args.subList(1, args.size()), work))::measure;
         } else if (args.indexOf("plan") == 0) {
             return new PlanBench(repository, args.subList(1, args.size()), work)::measure;

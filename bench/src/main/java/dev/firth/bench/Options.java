@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 record Options(boolean compare, Set<Case> cases, Set<Tool> tools, Set<Size> sizes, int runs, int peerRuns, Path work) {
     static final String USAGE = """
             Usage: bench/run [sync] [--cases A,B] [--tools A,B] [--runs N] [--work DIR]
+                   bench/run link [--tables N] [--delay MS] [--sample N] [--work DIR]
                    bench/run compare [--rows A,B] [--runs N] [--peer N] [--work DIR]
                    bench/run serve [--cases A,B] [--tables N] [...] [--work DIR]
                    bench/run plan [--days N] [--runs N] [--work DIR]
@@ -35,6 +36,10 @@ record Options(boolean compare, Set<Case> cases, Set<Tool> tools, Set<Size> size
               --seconds       the length of one server's turn at loads (default: 10)
               --idle-tables   tables in the idle case (default: 10000)
               --idle-seconds  its interval (default: 30)
+            For link:
+              --tables  remote tables, 100 to a namespace (default: 10000)
+              --delay   milliseconds added to each remote call (default: 20)
+              --sample  tables loaded to check Firth, and to time Iceberg's client (default: 200)
             The report goes to standard output, and progress to standard error.
             """;
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RestClient {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final int TIMEOUT_MILLIS = 120_000;
+    private static final int TIMEOUT_MILLIS = 600_000;
 
     private final String url;
     private final String namespaces;
@@ -34,6 +34,15 @@ final class RestClient {
 
     static JsonNode parse(byte[] reply) throws IOException {
         return JSON.readTree(reply);
+    }
+
+    String url() {
+        return url;
+    }
+
+    /** Runs statements on Firth, and returns the rows of the first. */
+    JsonNode sql(String statements) throws IOException {
+        return parse(call("/api/statements", Map.of("sql", statements))).at("/results/0/rows");
     }
 
     byte[] load(int table) throws IOException {

@@ -48,7 +48,7 @@ final class ServerProcess implements AutoCloseable {
         return firth(launcher, List.of("--warehouse", warehouse.toString()), "-Xmx512m", token, folder);
     }
 
-    private static ServerProcess firth(Path launcher, List<String> flags, String jvmFlags, String token, Path folder)
+    static ServerProcess firth(Path launcher, List<String> flags, String jvmFlags, String token, Path folder)
             throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 launcher.toString(),
@@ -85,10 +85,12 @@ final class ServerProcess implements AutoCloseable {
     }
 
     /** Starts the reference server with the compiler, collector and heap that the launcher gave Firth. */
-    static ServerProcess reference(String classPath, ServerProcess firth, Path folder) throws IOException {
+    static ServerProcess reference(String classPath, ServerProcess firth, Path folder, String... arguments)
+            throws IOException {
         List<String> command = new ArrayList<>(List.of(Run.JAVA));
         command.addAll(firth.jvmFlags());
         command.addAll(List.of("-cp", classPath, "dev.firth.bench.reference.ReferenceServer", folder.toString()));
+        command.addAll(List.of(arguments));
         return new ServerProcess(command, Map.of(), folder, "/v1/namespaces");
     }
 
