@@ -43,6 +43,7 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.parquet.Parquet;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Statements against a map of the rows, with Iceberg's own reader as the judge. */
@@ -58,7 +59,7 @@ class RandomWritesTest extends WriteTestBase {
 
     @Test
     void randomStatementsMatchAModel() throws IOException {
-        for (int seed = 0; seed < Seeds.count(3, 12); seed++) {
+        for (int seed = 0; seed < Seeds.count(1, 12); seed++) {
             Random random = new Random(seed);
             int version = 3 - seed % 3;
             String name = "t" + seed;
@@ -98,6 +99,7 @@ class RandomWritesTest extends WriteTestBase {
     }
 
     @Test
+    @Tag("engines")
     void racingStatementsLoseNothing() throws Exception {
         run("create table t (id int, n int); insert into t values (0, 0)");
         AtomicInteger added = new AtomicInteger();

@@ -15,6 +15,8 @@ import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.IntSupplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * nested value is JSON arrays of such texts. What has no cast is refused when a row has it, since NULL has a type too.
  */
 final class Assignment {
+    /** Starts the names of a struct's fields where it stands for the one of them that is not NULL. */
+    static final String SHAPE = "firth$shape";
+
     private static final Pattern NUMBERS = Pattern.compile("DECIMAL.*|FLOAT|DOUBLE|BIGNUM");
 
     private Assignment() {}
@@ -41,6 +46,12 @@ final class Assignment {
 
     /** The SQL for a value's text, which is NULL only for NULL. */
     static String text(String value, ResultType from, Types.NestedField column) {
+        List<ResultType> shapes = from.children();
+        if (!shapes.isEmpty() && shapes.get(0).field().startsWith(SHAPE)) {
+            return IntStream.range(0, shapes.size())
+                    .mapToObj(i -> text(ResultType.field(value, i), shapes.get(i), column))
+                    .collect(Collectors.joining(", ", "coalesce(", ")"));
+        }
         return "CAST(" + cast(value, from, column.type(), column.name(), 0) + " AS VARCHAR)";
     }
 

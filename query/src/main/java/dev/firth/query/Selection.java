@@ -6,9 +6,13 @@ import dev.firth.rows.lake.IcebergSource;
 import dev.firth.rows.lake.IcebergWriter;
 import dev.firth.storage.FirthException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
@@ -99,6 +103,9 @@ final class Selection {
             select.add(tokens(query));
             return;
         }
+        // DuckDB gives a column of VALUES one type, which can cost one row digits for the sake of another. So a value
+        // goes as text, or else in a struct's field that it shares only with values that are written alike.
+        Map<Set<String>, Integer> shapes = new HashMap<>();
         for (int row : rows) {
             select.add(row == rows.get(0) ? "VALUES" : ",");
             List<Syntax.Span> cells = syntax.arguments(row);
@@ -106,20 +113,40 @@ final class Selection {
             for (int i = 0; i < cells.size(); i++) {
                 Types.NestedField column = columns.get(targets.get(0).get(i));
                 List<Token> cell = value(cells.get(i), column);
-                select.add(i == 0 ? "(" : ",").add(rows.size() > 1 ? asText(cell, column.type()) : cell);
+                select.add(i == 0 ? "(" : ",");
+                if (rows.size() == 1 || (cell.size() == 1 && cell.get(0).is("NULL"))) {
+                    select.add(cell);
+                } else if (Assignment.takesText(column.type())) {
+                    select.add(asText(cell, column.type()));
+                } else {
+                    int shape = shapes.computeIfAbsent(shape(cell), absent -> shapes.size());
+                    select.add("{")
+                            .add(Token.Kind.STRING, Assignment.SHAPE + shape)
+                            .add(":")
+                            .inBrackets(cell)
+                            .add("}");
+                }
             }
             select.add(")");
         }
     }
 
-    /**
-     * DuckDB gives a column of VALUES one type, which can cost one row digits for the sake of another. As text, each
-     * value reaches its column whole.
-     */
+    /** What decides an expression's type: its words and signs, and the forms of its numbers. */
+    private static Set<String> shape(List<Token> cell) {
+        return cell.stream()
+                .map(token -> switch (token.kind()) {
+                    case STRING -> "'";
+                    case NUMBER ->
+                        token.text().matches("\\d{1,18}") ? "0" : token.text().replaceAll("\\d", "9");
+                    case WORD, QUOTED, SYMBOL, END -> token.upper();
+                })
+                .collect(Collectors.toSet());
+    }
+
     private static List<Token> asText(List<Token> cell, Type type) {
         Token last = cell.get(cell.size() - 1);
         boolean alone = cell.size() == 1;
-        if (!Assignment.takesText(type) || (alone && (last.kind() == Token.Kind.STRING || last.is("NULL")))) {
+        if (alone && last.kind() == Token.Kind.STRING) {
             return cell;
         }
         boolean negative = cell.size() == 2 && cell.get(0).is("-");
