@@ -37,6 +37,7 @@ import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.variants.PhysicalType;
 import org.apache.iceberg.variants.Variants;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a statement does when something happens between its reads and its commit. */
@@ -86,6 +87,7 @@ class CommitTest extends WriteTestBase {
     }
 
     @Test
+    @Tag("engines")
     void valuesThatAreNotSetStayAsTheyAre() throws IOException {
         run("create table t (id int, v variant)");
         Table table = library("t");

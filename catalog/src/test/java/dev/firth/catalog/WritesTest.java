@@ -12,6 +12,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class WritesTest extends WriteTestBase {
@@ -76,6 +77,7 @@ class WritesTest extends WriteTestBase {
     }
 
     @Test
+    @Tag("engines")
     void everyTypeKeepsItsValues() {
         String columns = "id int, b boolean, l long, f real, d double, n number(38,10), s string, u uuid, x binary,"
                 + " fx fixed(2), dt date, tm time, ts timestamp_ntz, tz timestamp_ltz, ns timestamp_ntz(9),"
