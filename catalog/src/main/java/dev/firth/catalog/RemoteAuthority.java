@@ -94,24 +94,15 @@ record RemoteAuthority(Catalog catalog, Tree tree) implements Authority {
     public Database.Made create(Namespace namespace, CreateTableRequest request) {
         TableIdentifier name = TableIdentifier.of(namespace, request.name());
         LinkedCatalog linked = forNew(name);
-        if (request.location() != null) {
-            tree.principal().requireAdministrator("choose the location of a table");
-        }
-        requireOwnProperties(request.properties());
         Link link = linked.link();
-        CreateTableRequest placed = request;
-        if (request.location() == null && link.volume() != null && IntegrationRules.isMetastore(link.integration())) {
-            placed = at(Placement.newFolder(link.volume().root(), tree.database(), name), request);
-        }
+        CreateTableRequest placed = placement().place(link, name, request);
         RemoteTable.Iceberg answer = linked.client()
                 .create(linked.names().remote(namespace), placed, link.reach().files());
         Link.Seen seen = link.see(answer);
         if (!request.stageCreate()) {
             adoptOwn(linked, name, answer);
-        } else if (!tree.principal().administrator()) {
-            catalog.store()
-                    .write(entries ->
-                            entries.states().put(stagedKey(name, seen.metadata().location()), Map.of()));
+        } else {
+ placement().staged(name, seen.metadata().location());
         }
         return new Database.Made(seen.metadata(), seen.reach());
     }
@@ -266,37 +257,8 @@ record RemoteAuthority(Catalog catalog, Tree tree) implements Authority {
                 requirements.add(new UpdateRequirement.AssertTableUUID(uuid));
             }
         }
-        for (MetadataUpdate update : change.updates()) {
-            if (update instanceof MetadataUpdate.SetProperties set && !(change.creates() && isStagedAsIs(change))) {
-                requireOwnProperties(set.updated());
-            } else if (update instanceof MetadataUpdate.SetProperties set) {
-                requireInside(set.updated(), locationIn(change));
-            } else if (update instanceof MetadataUpdate.SetLocation && !(change.creates() && isStagedAsIs(change))) {
-                tree.principal().requireAdministrator("choose the location of a table");
-            }
-        }
+        placement().requireAllowed(change);
         return UpdateTableRequest.create(linked.names().remote(name), requirements, change.updates());
-    }
-
-    /** Whether its one location is that which the other catalog gave this principal. */
-    private boolean isStagedAsIs(Database.Change change) {
-        String key = stagedKey(change.table(), locationIn(change));
-        return catalog.store().read(entries -> entries.states().has(key));
-    }
-
-    private void requireOwnProperties(Map<String, String> properties) {
-        Placement.requireNoMirror(properties);
-        if (TableFolders.PATH_PROPERTIES.stream().anyMatch(properties::containsKey)) {
-            tree.principal().requireAdministrator("choose where a table's files go");
-        }
-    }
-
-    /** The other catalog may have put such properties into what it staged. */
-    private void requireInside(Map<String, String> properties, String location) {
-        Map<String, String> outside = new HashMap<>(properties);
-        TableFolders.PATH_PROPERTIES.forEach(key -> outside.computeIfPresent(
-                key, (same, path) -> Location.parse(path).isWithin(Location.parse(location)) ? null : path));
-        requireOwnProperties(outside);
     }
 
     private void committed(LinkedCatalog linked, Database.Change change, @Nullable RemoteTable answer) {
@@ -305,8 +267,7 @@ record RemoteAuthority(Catalog catalog, Tree tree) implements Authority {
             return;
         }
         adoptOwn(linked, change.table(), answer);
-        afterWrite(() -> catalog.store()
-                .write(entries -> entries.states().remove(stagedKey(change.table(), locationIn(change)))));
+        afterWrite(() -> placement().created(change));
     }
 
     private void adoptOwn(LinkedCatalog linked, TableIdentifier name, @Nullable RemoteTable answer) {
@@ -316,34 +277,12 @@ record RemoteAuthority(Catalog catalog, Tree tree) implements Authority {
         });
     }
 
-    private String stagedKey(TableIdentifier name, String location) {
-        return "staged "
-                + Fingerprint.of(List.of(tree.principal().id(), tree.database().id(), name, location));
-    }
-
-    /** Empty unless it sets exactly one. */
-    private static String locationIn(Database.Change change) {
-        List<String> locations = change.updates().stream()
-                .filter(MetadataUpdate.SetLocation.class::isInstance)
-                .map(update -> ((MetadataUpdate.SetLocation) update).location())
-                .distinct()
-                .toList();
-        return locations.size() == 1 ? locations.get(0) : "";
+    private RemotePlacement placement() {
+        return new RemotePlacement(catalog.store(), tree);
     }
 
     private static boolean isExact(LinkedCatalog linked, Object name) {
         return !IntegrationRules.isMetastore(linked.link().integration())
                 || name.toString().equals(name.toString().toLowerCase(Locale.ROOT));
-    }
-
-    private static CreateTableRequest at(Location location, CreateTableRequest request) {
-        CreateTableRequest.Builder placed = CreateTableRequest.builder()
-                .withName(request.name())
-                .withLocation(location.toString())
-                .withSchema(request.schema())
-                .withPartitionSpec(request.spec())
-                .withWriteOrder(request.writeOrder())
-                .setProperties(request.properties());
-        return (request.stageCreate() ? placed.stageCreate() : placed).build();
     }
 }

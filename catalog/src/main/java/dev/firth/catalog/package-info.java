@@ -1,13 +1,22 @@
 /**
- * Names for tables, and keeping them fresh.
+ * Names for tables, who may use them, and keeping them fresh.
  *
  * <p>The store holds one tree of entries: databases, namespaces, tables and views, with volumes, integrations,
  * connections, users and roles beside the databases. Statements and REST calls reach it through a {@code Tree}, which
  * knows who is asking, so both obey the same grants.
  *
- * <p>A native table's entry is the pointer
- * to its metadata, and a commit is a compare-and-set of that pointer. A mirror's entry says only where its Delta table
- * is. Its progress lives in its own metadata, so any number of servers may refresh it, and none needs a lease to be
- * right.
+ * <p>A native table's entry is the pointer to its metadata, and a commit is a compare-and-set of that pointer. A mirror's
+ * entry says only where its Delta table is. Its progress lives in its own metadata, so any number of servers may refresh
+ * it, and none needs a lease to be right. A linked database's entries are only an index of another catalog's names.
+ *
+ * <table>
+ *   <caption>Where to start reading</caption>
+ *   <tr><td>The store<td>{@code Store}, {@code Entries}, {@code Migrations}
+ *   <tr><td>Access<td>{@code Accounts}, {@code Rights}, {@code Placement}, {@code Vault}, {@code Audit}
+ *   <tr><td>Loads and commits<td>{@code Database}, then its {@code Authority}; {@code Publisher} for native tables
+ *   <tr><td>Freshness<td>{@code Followers}, {@code Followed}, and an {@code Origin} for each kind of source
+ *   <tr><td>Linked databases<td>{@code Discovery}, {@code Sighting}, {@code Adoption}, {@code LinkedNames}
+ *   <tr><td>Statements<td>{@code SqlSession}, then {@code ObjectStatements} and each type's {@code Rules}
+ * </table>
  */
 package dev.firth.catalog;
