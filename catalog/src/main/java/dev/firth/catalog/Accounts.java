@@ -3,6 +3,8 @@ package dev.firth.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.query.Name;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import dev.firth.storage.Secret;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -27,8 +29,9 @@ public final class Accounts {
 
     private static final String TOKEN = "firth_pat_";
     private static final Pattern TOKEN_FORM = Pattern.compile(TOKEN + "([0-9a-f-]{36})_[0-9a-f]{64}");
+    private static final int MOST_WAITING = 32;
     private static final int ROUNDS = 210_000;
-    /** So that guesses cannot take every core from those who are signed in. */
+    /** So that guesses cannot take every core or thread from those who are signed in. */
     private static final Semaphore HASHING = new Semaphore(1, true);
 
     private final Store store;
@@ -62,11 +65,20 @@ public final class Accounts {
             Login login = withToken(secret);
             return login != null && entry != null && login.principal.id().equals(entry.id()) ? login : null;
         }
+        if (HASHING.getQueueLength() >= MOST_WAITING) {
+            throw new FirthException(
+                    ErrorCode.BUSY, "Too many are signing in with passwords", "Try again, or use a token");
+        }
         Login login = entry == null ? null : resume(entry.id());
         // An unknown user takes as long as a wrong password.
         String[] stored = (login == null ? ROUNDS + ":00:" : login.stamp.reveal()).split(":", -1);
-        String given = hashOfPassword(secret, Integer.parseInt(stored[0]), stored[1]);
-        return login != null && same(login.stamp.reveal(), given) ? login : null;
+        HASHING.acquireUninterruptibly();
+        try {
+            String given = hashOfPassword(secret, Integer.parseInt(stored[0]), stored[1]);
+            return login != null && same(login.stamp.reveal(), given) ? login : null;
+        } finally {
+            HASHING.release();
+        }
     }
 
     /** Null once the credential is gone or has expired, or its user is disabled. It proves nothing by itself. */
@@ -116,7 +128,6 @@ public final class Accounts {
     }
 
     private static String hashOfPassword(String password, int rounds, String salt) {
-        HASHING.acquireUninterruptibly();
         try {
             byte[] hash = SecretKeyFactory.getInstance("PBKDF2WithHmacSHA512")
                     .generateSecret(new PBEKeySpec(
@@ -125,8 +136,6 @@ public final class Accounts {
             return rounds + ":" + salt + ":" + HexFormat.of().formatHex(hash);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
-        } finally {
-            HASHING.release();
         }
     }
 

@@ -57,11 +57,11 @@ final class Commits {
                         .allMatch(UpdateRequirement.AssertTableDoesNotExist.class::isInstance)) {
             throw new IllegalArgumentException("Invalid create requirements: a new table can meet no other");
         }
-        TableMetadata before = location == null ? null : publisher.table(pointer, location);
+        TableMetadata before = location == null ? null : publisher.table(pointer);
         change.requirements().forEach(requirement -> requirement.validate(before));
         TableMetadata after = updated(before, change.updates());
         if (before != null && after.changes().isEmpty()) {
-            return new Step(before, before, new Publisher.Draft(pointer, before.metadataFileLocation(), null));
+            return new Step(before, before, Publisher.Draft.unchanged(pointer));
         }
         Publisher.Draft draft = publisher.draft(pointer, before, after);
         return new Step(before, Publisher.published(draft), draft);

@@ -2,10 +2,12 @@ package dev.firth.catalog;
 
 import dev.firth.catalog.sql.Options;
 import dev.firth.formats.Json;
+import dev.firth.links.Remote;
 import dev.firth.query.Name;
 import dev.firth.query.syntax.Token;
 import dev.firth.rows.Connection;
 import dev.firth.rows.Connections;
+import dev.firth.rows.jdbc.Databases;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.Location;
 import dev.firth.storage.Secret;
@@ -74,7 +76,25 @@ record ConnectionRules(Vault vault) implements Rules {
             }
         });
         body.putAll(given);
-        return entry.withBody(body);
+        return checked(entry.withBody(body));
+    }
+
+    /** References may be another process's, so values are checked only where there are none. */
+    private Entry checked(Entry entry) {
+        String type = entry.required(StoredSettings.PLAIN + "type");
+        String origin = "the connection " + entry.name();
+        boolean isCatalog = List.of("iceberg-rest", "glue", "hive").contains(type);
+        if (!isCatalog && !type.equals("storage")) {
+            Map<String, Secret> keys = new TreeMap<>();
+            StoredSettings.shown(entry.body()).forEach((key, shown) -> keys.put(key, new Secret(shown)));
+            keys.remove("type");
+            Databases.requireKnownSettings(new Connection(entry.name(), type, keys));
+        } else if (!StoredSettings.hasReferences(entry.body()) && isCatalog) {
+            Remote.check(StoredSettings.reveal(entry.body(), vault, origin), origin);
+        } else if (!StoredSettings.hasReferences(entry.body())) {
+            Connections.openStore(open(entry)).close();
+        }
+        return entry;
     }
 
     /** Not those that tell where the secrets go. */

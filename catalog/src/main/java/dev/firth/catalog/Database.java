@@ -90,11 +90,18 @@ public final class Database {
 
     /** False if there is no such table. A mirror or a link is only unlinked, whatever is asked. */
     public boolean drop(TableIdentifier name, boolean purge) {
+        expect(name);
         return authority().drop(name, purge);
     }
 
     public void rename(TableIdentifier from, TableIdentifier to) {
+        expect(from);
         authority().rename(from, to);
+    }
+
+    /** Gives a table that has only just arrived its entry. */
+    void expect(TableIdentifier name) {
+        withArrivals(name, entries -> tree.occupant(entries, name));
     }
 
     /**
@@ -163,17 +170,39 @@ public final class Database {
             throw CatalogErrors.missing(Entry.Kind.TABLE, name);
         }
         Overlay overlay = catalog.absorber().overlay(found.definition.table().id());
-        if (found.definition.table().kind().isFollowed()) {
-            return new Opened(catalog.followers().of(found.definition).load(), found.writable, overlay);
+        Entry entry = found.definition.table();
+        if (entry.kind().isFollowed()) {
+            return new Opened(followed(found.definition), found.writable, overlay);
         }
-        String location = Pointer.metadataOf(found.definition.table());
-        LoadedTable table = catalog.origins()
-                .cache()
-                .at(publisher().files(found.definition.volume()), Location.parse(location), location);
+        LoadedTable table = catalog.origins().cache().committed(publisher().files(found.definition.volume()), entry);
         if (table == null) {
-            throw CatalogErrors.noMetadata(location);
+            throw CatalogErrors.noMetadata(Pointer.metadataOf(entry));
         }
         return new Opened(table, found.writable, overlay);
+    }
+
+    /** A poll of a linked database's mirror looks only at its log, so a load asks whether it still has the name. */
+    private LoadedTable followed(Definition definition) {
+        String outage = null;
+        try {
+            if (definition.table().is(Definition.IS_DISCOVERED) && !definition.isSwept()) {
+                RemoteDeltaOrigin.requireNamed(catalog.origins().link(definition), definition.table());
+            }
+        } catch (FirthException e) {
+            if (!RemoteCatalog.isOutage(e)) {
+                throw e;
+            }
+            outage = e.getMessage();
+        }
+        LoadedTable table = catalog.followers().of(definition).load();
+        return outage == null ? table : table.markedStale(outage);
+    }
+
+    /** Why a linked database's names may be out of date, or null. */
+    public @Nullable String stale() {
+        return LinkRules.isLinked(tree.database())
+                ? store.find(entries -> LinkStatus.outage(entries, tree.database()))
+                : null;
     }
 
     /** Credentials for a table's files and no others. There are none where its storage cannot make any. */

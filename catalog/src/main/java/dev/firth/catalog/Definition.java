@@ -30,7 +30,7 @@ record Definition(
     static final String PATH = "path";
     static final String MIRRORS = "mirrors";
 
-    /** Of a link: the metadata file, unless it follows the newest, and the id of its table. */
+    /** The metadata file, of a native table or of one that only a statement moves. Then the id of a link's table. */
     static final String METADATA = "metadata";
 
     static final String TABLE_UUID = "table-uuid";
@@ -131,6 +131,18 @@ record Definition(
     boolean refreshesOnLoad() {
         return Boolean.parseBoolean(
                 table.body().getOrDefault(REFRESH_ON_LOAD, table.body().getOrDefault(AUTO_REFRESH, "true")));
+    }
+
+    /** Whether only a statement moves it. */
+    boolean standsStill() {
+        return lake() == null && !table.is(AUTO_REFRESH) && !refreshesOnLoad();
+    }
+
+    /** With the file at which a mirror stands still, since other syncs may move the mirror itself. */
+    Definition pinnedAt(@Nullable LoadedTable published) {
+        return table.kind() != Entry.Kind.MIRROR
+                ? this
+                : with(table.with(METADATA, standsStill() && published != null ? published.location() : null));
     }
 
     /** Null for a lake's table, which has the server's. */

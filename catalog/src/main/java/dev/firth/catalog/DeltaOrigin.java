@@ -20,6 +20,7 @@ final class DeltaOrigin implements Origin {
     private final ObjectStore files;
     private final Location table;
     private final Location root;
+    private final @Nullable String pinned;
     private final SyncOptions options;
     private final MetadataCache cache;
     private volatile @Nullable Known known;
@@ -28,17 +29,19 @@ final class DeltaOrigin implements Origin {
     private record Known(
             long version, Location metadata, @Nullable ObjectInfo commit) {}
 
-    DeltaOrigin(ObjectStore files, Location table, Location root, SyncOptions options, MetadataCache cache) {
+    DeltaOrigin(ObjectStore files, Definition definition, Location root, SyncOptions options, MetadataCache cache) {
         this.files = files;
-        this.table = table;
+        this.table = definition.location();
+        this.pinned = definition.table().optional(Definition.METADATA);
         this.root = root;
         this.options = options;
         this.cache = cache;
     }
 
     /**
-     * Three looks and no listing. The next commit comes first: log cleanup removes old commits before newer ones, so if
-     * the published one is still there afterward, the next was not missed for that reason.
+     * Four looks and no listing. The next commit comes first: log cleanup removes old commits before newer ones, so if
+     * the published one is still there afterward, the next was not missed for that reason. Another
+     * process may also have published the same version anew, with other settings.
      */
     @Override
     public @Nullable LoadedTable ifCurrent() {
@@ -47,6 +50,7 @@ final class DeltaOrigin implements Origin {
                         && last.commit != null
                         && files.stat(DeltaLog.commitFile(table, last.version + 1)) == null
                         && last.commit.equals(files.stat(last.commit.location()))
+                        && !new MetadataFolder(files, root).exists(MetadataFolder.versionOf(last.metadata.name()) + 1)
                 ? cache.at(files, last.metadata)
                 : null;
     }
@@ -66,13 +70,23 @@ final class DeltaOrigin implements Origin {
 
     @Override
     public @Nullable LoadedTable published() {
+        if (pinned != null) {
+            LoadedTable still = cache.at(files, Location.parse(pinned));
+            if (still == null) {
+                throw new FirthException(
+                        ErrorCode.PIN_UNAVAILABLE,
+                        "The table stands at " + pinned + ", which another sync of its mirror has cleaned away",
+                        "Run ALTER ICEBERG TABLE ... REFRESH");
+            }
+            return still;
+        }
         MetadataFolder folder = new MetadataFolder(files, root);
         long version = folder.head().version();
         return version < 1 ? null : cache.at(files, folder.file(version));
     }
 
     @Override
-    public long pending(TableMetadata published) {
+    public Long pending(TableMetadata published) {
         long latest = new DeltaLog(files, table).listLatest().latest();
         return Math.max(0, latest - published.propertyAsLong(MirrorKeys.DELTA_VERSION, latest));
     }

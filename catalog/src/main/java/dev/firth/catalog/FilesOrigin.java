@@ -60,7 +60,7 @@ final class FilesOrigin implements Origin {
         TableMetadata metadata = table.parse();
         TableFolders.of(metadata, file).forEach(files::requireReachable);
         String uuid = link.optional(Definition.TABLE_UUID);
-        if (uuid != null && !uuid.equals(metadata.uuid())) {
+        if (uuid != null && !uuid.equals(Definition.uuidOf(metadata))) {
             throw new FirthException(
                     ErrorCode.TABLE_REPLACED,
                     file + " is the metadata of another table than the one that was linked",
@@ -76,11 +76,6 @@ final class FilesOrigin implements Origin {
     public LoadedTable published() {
         LoadedTable last = link.optional(Definition.METADATA) == null ? known : ifCurrent();
         return last == null ? refresh(UnaryOperator.identity()).table() : last;
-    }
-
-    @Override
-    public long pending(TableMetadata published) {
-        return 0;
     }
 
     private Location file() {

@@ -40,14 +40,14 @@ final class Followed {
         return definition;
     }
 
-    /** As a reader gets it. Only where another catalog does not answer is that the last state, marked as such. */
+    /** As a reader gets it. A state that a failure has left behind is marked as stale. */
     LoadedTable load() {
         LoadedTable table = definition.refreshesOnLoad() ? null : published();
         if (table != null) {
-            Failure last = failure;
-            return last != null && RemoteCatalog.isOutage(last.cause)
-                    ? table.markedStale(last.cause.getMessage())
-                    : table;
+            // The history, since another process may be the one that polls it.
+            String problem =
+                    definition.isPolled() ? history.last(definition.table()).get(Refreshes.ERROR) : null;
+            return problem == null ? table : table.markedStale(problem);
         }
         try {
             return refresh(Refreshes.Trigger.LOAD);

@@ -33,14 +33,29 @@ record GrantStatements(Store store, Resolver names) {
                     : entries.below(object).stream()
                             .filter(inside -> inside.last().kind().type == grant.each())
                             .toList();
+            // An owner opens no way that it does not own.
+            int owned = 0;
+            while (!Rights.held(
+                            entries,
+                            names.principal(),
+                            new Trail(object.entries().subList(0, owned + 1)))
+                    .contains(Privilege.OWNERSHIP)) {
+                owned++;
+            }
             for (Trail trail : objects) {
                 for (Privilege privilege : privileges) {
-                    apply(entries.grants(), grant, trail, grantee, privilege);
+                    apply(
+                            entries.grants(),
+                            grant,
+                            trail,
+                            new Grants.Grant(
+                                    trail.last().id(), grantee.id(), privilege, grant.future() ? grant.each() : null),
+                            owned);
                 }
             }
             String done = "Statement executed successfully."
                     + (grant.each() == null || grant.future() ? "" : " " + objects.size() + " objects affected.");
-            return Results.status(grant.revoke() ? done + remaining(entries, grant, objects, grantee) : done);
+            return Results.status(done + caveat(entries, grant, objects, grantee));
         });
     }
 
@@ -64,7 +79,9 @@ record GrantStatements(Store store, Resolver names) {
             for (Grants.Grant grant : grants) {
                 Entry object = entries.withId(grant.object());
                 Entry grantee = entries.withId(grant.grantee());
-                if (object != null && grantee != null) {
+                if (object != null
+                        && grantee != null
+                        && (grant.future() != null || !show.relation().equals("FUTURE"))) {
                     ObjectType type = object.kind().type;
                     rows.add(Json.object(
                             "name", entries.trail(object),
@@ -79,25 +96,27 @@ record GrantStatements(Store store, Resolver names) {
         });
     }
 
-    private static void apply(Grants grants, Statement.Grant grant, Trail trail, Entry grantee, Privilege privilege)
+    private static void apply(Grants grants, Statement.Grant grant, Trail trail, Grants.Grant row, int owned)
             throws SQLException {
-        Grants.Grant row =
-                new Grants.Grant(trail.last().id(), grantee.id(), privilege, grant.future() ? grant.each() : null);
         if (grant.revoke()) {
             grants.remove(row);
-        } else if (grant.future()) {
-            grants.give(trail, grantee.id(), Privilege.USAGE, Entry.ROOT);
-            grants.add(row);
         } else {
-            grants.give(trail, grantee.id(), privilege, Entry.ROOT);
+            grants.give(trail, row.grantee(), grant.future() ? Privilege.USAGE : row.privilege(), owned);
+            grants.add(row);
         }
     }
 
-    /** A warning where a revoke leaves the privilege in force by another way. */
-    private static String remaining(Entries entries, Statement.Grant grant, List<Trail> objects, Entry grantee)
+    /** A warning where a revoke leaves the privilege in force by another way, or a grant is out of reach. */
+    private static String caveat(Entries entries, Statement.Grant grant, List<Trail> objects, Entry grantee)
             throws SQLException {
         Set<String> holders = entries.grants().withRoles(List.of(grantee.id(), Principal.EVERYONE));
         Rights rights = Rights.of(entries, new Principal(grantee.id(), grantee.name(), holders));
+        if (!grant.revoke()) {
+            return objects.stream().allMatch(rights::sees)
+                    ? ""
+                    : " Warning: " + grant.to()
+                            + " lacks USAGE on its database or schema, which their owner can grant.";
+        }
         Set<Privilege> revoked = privileges(grant);
         return !grant.future() && objects.stream().anyMatch(trail -> !Collections.disjoint(rights.held(trail), revoked))
                 ? " Warning: " + grant.to() + " still holds it through another grant. See SHOW GRANTS."

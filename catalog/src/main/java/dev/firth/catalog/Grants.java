@@ -69,7 +69,8 @@ record Grants(Jdbc jdbc) {
     void welcome(Trail made, Principal maker) throws SQLException {
         for (Grant grant : on(made)) {
             if (grant.future == made.last().kind().type) {
-                give(made, grant.grantee, grant.privilege, grant.object);
+                int granted = made.entries().stream().map(Entry::id).toList().indexOf(grant.object);
+                give(made, grant.grantee, grant.privilege, granted + 1);
             }
         }
         own(made.last(), maker);
@@ -89,20 +90,29 @@ record Grants(Jdbc jdbc) {
         if (to == null) {
             return false;
         }
-        for (Grant grant : on(Trail.of(from))) {
-            add(new Grant(to.last().id(), grant.grantee, grant.privilege, grant.future));
-        }
+        addAll(on(Trail.of(from)), to.last().id());
         return true;
     }
 
-    /** A privilege, with {@code USAGE} on the way to it from below the container {@code after}, or from the top. */
-    void give(Trail trail, String grantee, Privilege privilege, String after) throws SQLException {
-        boolean below = after.equals(Entry.ROOT);
-        for (Entry step : trail.entries()) {
-            if (below && step.kind().isContainer()) {
+    /** Gives the same on another object. */
+    void addAll(List<Grant> grants, String object) throws SQLException {
+        for (Grant grant : grants) {
+            add(new Grant(object, grant.grantee, grant.privilege, grant.future));
+        }
+    }
+
+    /** The target need not be an entry. */
+    void move(String from, String to) throws SQLException {
+        addAll(select("object = ?", List.of(from)), to);
+        jdbc.change("DELETE FROM firth_grants WHERE object = ?", from);
+    }
+
+    /** A privilege, with {@code USAGE} on the way to it from this step of the trail on. */
+    void give(Trail trail, String grantee, Privilege privilege, int from) throws SQLException {
+        for (Entry step : trail.entries().subList(from, trail.entries().size())) {
+            if (step.kind().isContainer()) {
                 add(new Grant(step.id(), grantee, Privilege.USAGE));
             }
-            below |= step.id().equals(after);
         }
         add(new Grant(trail.last().id(), grantee, privilege));
     }

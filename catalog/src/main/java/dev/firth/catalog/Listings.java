@@ -2,6 +2,7 @@ package dev.firth.catalog;
 
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.query.Name;
 import dev.firth.query.Rows;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,6 +29,10 @@ record Listings(Catalog catalog, Resolver names) {
         Rights rights = Rights.of(entries, names.principal());
         List<Trail> trails = new ArrayList<>();
         for (Trail top : places(entries, show)) {
+            String outage = LinkStatus.outage(entries, top.database());
+            if (outage != null) {
+                names.principal().warn("The names in " + Name.of(top.database().name()) + " are stale. " + outage);
+            }
             if (show.type() == ObjectType.DATABASE) {
                 trails.add(top);
             } else {

@@ -9,6 +9,7 @@ import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -37,23 +38,31 @@ final class MetadataCache {
     /** Null if there is no such file. */
     @Nullable
     LoadedTable at(ObjectStore files, Location file) {
-        return at(files, file, file.toString());
+        return at(files, file, file.toString(), "", UnaryOperator.identity());
+    }
+
+    /** Of a native table. Null if its file is gone. */
+    @Nullable
+    LoadedTable committed(ObjectStore files, Entry table) {
+        String location = Pointer.metadataOf(table);
+        return at(
+                files,
+                Location.parse(location),
+                location,
+                Pointer.digestOf(table),
+                json -> Pointer.verified(table, json));
     }
 
     /** The file's size and time count too, since a mirror that is deleted and made again has the same names. */
-    @Nullable
-    LoadedTable at(ObjectStore files, Location file, String spelling) {
+    private @Nullable LoadedTable at(
+            ObjectStore files, Location file, String spelling, String digest, UnaryOperator<byte[]> check) {
         ObjectInfo info = files.stat(file);
         if (info == null) {
             return null;
         }
-        String version = Fingerprint.of(info);
-        return new LoadedTable(
-                spelling,
-                version,
-                () -> texts.get(version, absent -> TableRoot.json(files.read(file))),
-                new Reach(files, null),
-                null);
+        String version = Fingerprint.of(info + digest);
+        Supplier<byte[]> json = () -> texts.get(version, absent -> check.apply(TableRoot.json(files.read(file))));
+        return new LoadedTable(spelling, version, json, new Reach(files, null), null);
     }
 
     /** A table whose text another catalog has sent, or can be had again from {@code source}. */

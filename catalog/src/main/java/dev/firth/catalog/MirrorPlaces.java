@@ -51,8 +51,9 @@ record MirrorPlaces(Catalog catalog) {
                         : root.resolve(MIRRORS)
                                 .resolve(Placement.folderName(location.name()) + "-" + Fingerprint.of(location)))
                 .toString();
-        // Two tables over one Delta table may differ in their options and in their versions.
-        String mirror = first;
+        // Two tables over one Delta table may differ in their options and in their versions. The usual place is for one
+        // that keeps up, since that is what any other sync of it expects there.
+        String mirror = new Definition(table, null, null, null).standsStill() ? first + "_2" : first;
         for (int number = 2; sharer(entries, mirror, replaced) != null; number++) {
             mirror = first + "_" + number;
         }

@@ -68,7 +68,6 @@ final class NativeTable implements TableOperations {
     }
 
     private @Nullable TableMetadata load() {
-        String location = pointer.metadata();
-        return location == null ? null : publisher.table(pointer, location);
+        return pointer.entry() == null ? null : publisher.table(pointer);
     }
 }

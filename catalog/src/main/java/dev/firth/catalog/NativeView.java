@@ -50,7 +50,6 @@ final class NativeView implements ViewOperations {
     }
 
     private @Nullable ViewMetadata load() {
-        String location = pointer.metadata();
-        return location == null ? null : publisher.view(pointer, location);
+        return pointer.entry() == null ? null : publisher.view(pointer);
     }
 }

@@ -40,6 +40,8 @@ interface Origin {
     @Nullable
     LoadedTable published();
 
-    /** How many of the source's commits are not in {@code published}. */
-    long pending(TableMetadata published);
+    /** How many of the source's commits are not in {@code published}, where that is cheap to tell. */
+    default @Nullable Long pending(TableMetadata published) {
+        return null;
+    }
 }

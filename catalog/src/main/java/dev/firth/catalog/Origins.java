@@ -49,7 +49,7 @@ record Origins(Store store, ObjectStore own, Volumes volumes, Remotes remotes, M
                     Storage.confine(other == null ? own : volumes.open(other).files(), mirror));
             files = Storage.mount(mounts);
         }
-        Origin origin = new DeltaOrigin(files, definition.location(), mirror, SyncSettings.of(table), cache);
+        Origin origin = new DeltaOrigin(files, definition, mirror, SyncSettings.of(table), cache);
         // A linked database's discovery watches the name.
         return definition.isRemote() && !table.is(Definition.IS_DISCOVERED)
                 ? new RemoteDeltaOrigin(link(definition), table, origin)
@@ -58,6 +58,6 @@ record Origins(Store store, ObjectStore own, Volumes volumes, Remotes remotes, M
 
     Origin open(Definition definition, Lake lake, SyncOptions options) {
         Location mirror = ServedLake.mirrorOf(lake, definition.table().required(Definition.PATH));
-        return new DeltaOrigin(lake.store(), definition.location(), mirror, options, cache);
+        return new DeltaOrigin(lake.store(), definition, mirror, options, cache);
     }
 }

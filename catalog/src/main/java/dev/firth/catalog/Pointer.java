@@ -4,6 +4,7 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -28,6 +29,7 @@ record Pointer(
         Entry.Kind kind,
         @Nullable Entry entry,
         @Nullable Entry volume) {
+    private static final String DIGEST = "metadata-sha256";
     private static final Pattern NUMBERED = Pattern.compile("v?(\\d{1,9})[-.].*");
 
     /** Refuses a mirror or a link where a table is asked for, since all who read a pointer go on to move it. */
@@ -51,6 +53,28 @@ record Pointer(
 
     static String metadataOf(Entry entry) {
         return entry.required(Definition.METADATA);
+    }
+
+    /**
+     * The text of an entry's metadata file, if it is the one that was committed. The table's writers can replace that
+     * file, and it tells which folders they get.
+     */
+    static byte[] verified(Entry entry, byte[] json) {
+        if (!digest(json).equals(entry.required(DIGEST))) {
+            throw new FirthException(
+                    ErrorCode.CORRUPT_FILE,
+                    "The metadata file " + metadataOf(entry) + " has been changed since it was committed",
+                    "Restore it, or have an administrator register the table again, with overwrite");
+        }
+        return json;
+    }
+
+    static String digestOf(Entry entry) {
+        return entry.required(DIGEST);
+    }
+
+    static String digest(byte[] json) {
+        return HexFormat.of().formatHex(Vault.sha256(json));
     }
 
     @Nullable
@@ -88,9 +112,9 @@ record Pointer(
     }
 
     /** Fails unless the name is as it was when it was read. */
-    void move(Entries entries, String metadata) throws SQLException {
+    void move(Entries entries, String metadata, String digest) throws SQLException {
         if (entry == null) {
-            Map<String, String> body = new TreeMap<>(Map.of(Definition.METADATA, metadata));
+            Map<String, String> body = new TreeMap<>(Map.of(Definition.METADATA, metadata, DIGEST, digest));
             if (volume != null) {
                 if (entries.withId(volume.id()) == null) {
                     throw new CommitFailedException("Cannot create %s: its volume was just dropped", name);
@@ -98,7 +122,7 @@ record Pointer(
                 body.put(Entry.VOLUME, volume.id());
             }
             tree.addRelation(entries, name, kind, body);
-        } else if (!entries.replace(entry.with(Definition.METADATA, metadata))) {
+        } else if (!entries.replace(entry.with(Definition.METADATA, metadata).with(DIGEST, digest))) {
             throw tree.occupant(entries, name) == null
                     ? CatalogErrors.missing(kind, name)
                     : new CommitFailedException("Cannot commit to %s: another commit came first", name);

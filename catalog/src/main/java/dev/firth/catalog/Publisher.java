@@ -2,6 +2,7 @@ package dev.firth.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -25,7 +26,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads and publishes the metadata of native tables and views: files first, then all their pointers at once. */
 record Publisher(Store store, Tree tree, Origins origins, Location warehouse) {
     /** A metadata file that a pointer is to move to. Without content it exists already, or the pointer stays on it. */
-    record Draft(Pointer pointer, String location, @Nullable String content) {}
+    record Draft(Pointer pointer, String location, @Nullable String content, String digest) {
+        static Draft unchanged(Pointer pointer) {
+            Entry entry = Objects.requireNonNull(pointer.entry());
+            return new Draft(pointer, Pointer.metadataOf(entry), null, Pointer.digestOf(entry));
+        }
+    }
 
     Pointer pointer(TableIdentifier name, Entry.Kind kind) {
         return store.read(entries -> Pointer.read(entries, tree, name, kind));
@@ -44,14 +50,27 @@ record Publisher(Store store, Tree tree, Origins origins, Location warehouse) {
         return new Placement(pointer, volume == null ? warehouse : Volume.root(volume), files(volume));
     }
 
-    TableMetadata table(Pointer pointer, String location) {
-        Location file = Location.parse(location);
-        return TableRoot.parse(file, location, read(pointer, file));
+    /** Of a pointer that has an entry. */
+    TableMetadata table(Pointer pointer) {
+        String location = Objects.requireNonNull(pointer.metadata());
+        return TableRoot.parse(Location.parse(location), location, committed(pointer, location));
     }
 
-    ViewMetadata view(Pointer pointer, String location) {
-        return ViewMetadataParser.fromJson(
-                location, new String(TableRoot.json(read(pointer, Location.parse(location))), UTF_8));
+    ViewMetadata view(Pointer pointer) {
+        String location = Objects.requireNonNull(pointer.metadata());
+        return ViewMetadataParser.fromJson(location, new String(committed(pointer, location), UTF_8));
+    }
+
+    /** Refuses a file that is not the metadata of such a thing, or is a mirror's. */
+    Draft registration(Pointer pointer, String location) {
+        Location file = Location.parse(location);
+        byte[] json = TableRoot.json(read(pointer, file));
+        if (pointer.kind() == Entry.Kind.VIEW) {
+            ViewMetadataParser.fromJson(location, new String(json, UTF_8));
+        } else if (TableRoot.parse(file, location, json).properties().containsKey(MirrorKeys.DELTA_LOCATION)) {
+            throw CatalogErrors.mirrorAsNative(location);
+        }
+        return new Draft(pointer, location, null, Pointer.digest(json));
     }
 
     /** Refuses a change that the principal may not make. */
@@ -95,7 +114,7 @@ record Publisher(Store store, Tree tree, Origins origins, Location warehouse) {
             }
             store.write(entries -> {
                 for (Draft draft : drafts) {
-                    draft.pointer.move(entries, draft.location);
+                    draft.pointer.move(entries, draft.location, draft.digest);
                 }
                 return true;
             });
@@ -115,7 +134,7 @@ record Publisher(Store store, Tree tree, Origins origins, Location warehouse) {
     /** Deletes what a dropped table lists, as far as it lies in the table's folders. */
     void purge(Pointer dropped) {
         tidy(() -> {
-            TableMetadata table = table(dropped, Objects.requireNonNull(dropped.metadata()));
+            TableMetadata table = table(dropped);
             CatalogUtil.dropTableData(ownFiles(dropped, table), table);
         });
     }
@@ -123,6 +142,11 @@ record Publisher(Store store, Tree tree, Origins origins, Location warehouse) {
     /** A table's writers may list any file in it, so they must not have the server delete just any. */
     private FileIO ownFiles(Pointer pointer, TableMetadata table) {
         return new StoreFileIO(TableFolders.confine(files(pointer.volume()), TableFolders.of(table, null)));
+    }
+
+    private byte[] committed(Pointer pointer, String location) {
+        return Pointer.verified(
+                Objects.requireNonNull(pointer.entry()), TableRoot.json(read(pointer, Location.parse(location))));
     }
 
     private byte[] read(Pointer pointer, Location file) {
@@ -140,7 +164,7 @@ record Publisher(Store store, Tree tree, Origins origins, Location warehouse) {
             throw new IllegalArgumentException("Invalid location, which must be absolute: " + folder);
         }
         placement(pointer).requireAllowed(before, after);
-        return new Draft(pointer, folder + "/" + pointer.nextFileName(), json);
+        return new Draft(pointer, folder + "/" + pointer.nextFileName(), json, Pointer.digest(json.getBytes(UTF_8)));
     }
 
     /** A file that stays behind is no reason to change a commit's outcome. */

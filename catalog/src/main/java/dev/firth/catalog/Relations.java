@@ -1,7 +1,6 @@
 package dev.firth.catalog;
 
 import dev.firth.catalog.sql.ObjectType;
-import dev.firth.formats.iceberg.MirrorKeys;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -95,10 +94,7 @@ public final class Relations extends BaseMetastoreViewCatalog {
             throw new AlreadyExistsException("Table already exists: %s", name);
         }
         Pointer pointer = publisher.pointer(name, Entry.Kind.TABLE);
-        if (publisher.table(pointer, metadata).properties().containsKey(MirrorKeys.DELTA_LOCATION)) {
-            throw CatalogErrors.mirrorAsNative(metadata);
-        }
-        publisher.publish(List.of(new Publisher.Draft(overwrite ? pointer : pointer.asFree(), metadata, null)));
+        publisher.publish(List.of(publisher.registration(overwrite ? pointer : pointer.asFree(), metadata)));
         return loadTable(name);
     }
 
@@ -107,9 +103,7 @@ public final class Relations extends BaseMetastoreViewCatalog {
         tree.principal().requireAdministrator("register a view");
         Pointer pointer = publisher.pointer(name, Entry.Kind.VIEW).asFree();
         store.read(pointer::requireGranted);
-        // Read first, so that a file which is no view gets no name.
-        String location = publisher.view(pointer, metadata).metadataFileLocation();
-        publisher.publish(List.of(new Publisher.Draft(pointer, location, null)));
+        publisher.publish(List.of(publisher.registration(pointer, metadata)));
         return loadView(name);
     }
 

@@ -3,22 +3,18 @@ package dev.firth.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.catalog.sql.ObjectType;
-import dev.firth.formats.Fingerprint;
 import dev.firth.links.RemoteTable;
 import dev.firth.query.Name;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
-import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.UpdateRequirement;
@@ -102,7 +98,7 @@ record RemoteAuthority(Catalog catalog, Tree tree) implements Authority {
         if (!request.stageCreate()) {
             adoptOwn(linked, name, answer);
         } else {
- placement().staged(name, seen.metadata().location());
+            placement().staged(name, seen.metadata().location());
         }
         return new Database.Made(seen.metadata(), seen.reach());
     }

@@ -18,6 +18,11 @@ record RemoteDeltaOrigin(Link link, Entry entry, Origin mirror) implements Origi
     @Override
     public State refresh(UnaryOperator<SyncOptions> once) {
         State state = mirror.refresh(once);
+        requireNamed(link, entry);
+        return state;
+    }
+
+    static void requireNamed(Link link, Entry entry) {
         RemoteTable answer = link.remote().load(Definition.remoteName(entry), null);
         if (answer == null) {
             throw RemoteOrigin.gone(entry);
@@ -25,7 +30,6 @@ record RemoteDeltaOrigin(Link link, Entry entry, Origin mirror) implements Origi
                 || !Location.parse(delta.location()).toString().equals(entry.required(Definition.LOCATION))) {
             throw RemoteOrigin.replaced(entry);
         }
-        return state;
     }
 
     @Override
@@ -34,7 +38,7 @@ record RemoteDeltaOrigin(Link link, Entry entry, Origin mirror) implements Origi
     }
 
     @Override
-    public long pending(TableMetadata published) {
+    public @Nullable Long pending(TableMetadata published) {
         return mirror.pending(published);
     }
 }

@@ -14,7 +14,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 
@@ -86,11 +85,6 @@ final class RemoteOrigin implements Origin {
         }
         Reach reach = last == null ? freshReach() : last.table.reach();
         return link.cache().remote(version(location), location, null, reach, () -> fetch(reach, location));
-    }
-
-    @Override
-    public long pending(TableMetadata published) {
-        return 0;
     }
 
     private Link.Seen see(@Nullable RemoteTable answer) {

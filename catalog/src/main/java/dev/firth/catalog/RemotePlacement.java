@@ -1,33 +1,13 @@
 package dev.firth.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.firth.catalog.sql.ObjectType;
 import dev.firth.formats.Fingerprint;
-import dev.firth.links.RemoteTable;
-import dev.firth.query.Name;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
-import dev.firth.storage.ObjectStore;
-import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import org.apache.iceberg.MetadataUpdate;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
-import org.apache.iceberg.UpdateRequirement;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
-import org.apache.iceberg.rest.requests.UpdateTableRequest;
-import org.jspecify.annotations.Nullable;
 
 /**
  * As {@link Placement}, in a linked database. There the other catalog chooses a table's folder, and only an administrator

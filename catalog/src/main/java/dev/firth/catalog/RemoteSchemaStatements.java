@@ -17,10 +17,33 @@ import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 
 /** The statements about the schemas of a linked database, which run against the other catalog. */
 record RemoteSchemaStatements(Catalog catalog, Resolver names, Resolver.Located schema) implements ObjectStatements {
     private static final String COMMENT = "comment";
+
+    /** The schema may be newer than the last discovery. */
+    static RemoteSchemaStatements about(Catalog catalog, Resolver names, Resolver.Located schema) {
+        Namespace namespace = schema.asNamespace();
+        if (new LinkedNames(schema.tree().database()).admits(namespace)
+                && catalog.store().find(entries -> schema.tree().namespace(entries, namespace)) == null) {
+            LinkedCatalog linked = LinkedCatalog.open(catalog, schema.tree().database());
+            RemoteAuthority.requireExact(linked, namespace);
+            try {
+                linked.client().properties(linked.names().remote(namespace));
+                new Adoption(linked).write(entries -> linked.tree().makeNamespace(entries, namespace));
+            } catch (NoSuchNamespaceException absent) {
+                // The statement says what that means to it.
+            } catch (FirthException e) {
+                // Some catalogs answer "forbidden" for any name that they lack.
+                if (e.code() != ErrorCode.ACCESS_DENIED) {
+                    throw e;
+                }
+            }
+        }
+        return new RemoteSchemaStatements(catalog, names, schema);
+    }
 
     @Override
     public Rows create(Statement.Create create) {
@@ -33,9 +56,6 @@ record RemoteSchemaStatements(Catalog catalog, Resolver names, Resolver.Located 
         try {
             namespaces().createNamespace(schema.asNamespace(), properties);
         } catch (AlreadyExistsException e) {
-            // It may be newer than the last discovery.
-            LinkedCatalog linked = LinkedCatalog.open(catalog, schema.tree().database());
-            new Adoption(linked).write(entries -> linked.tree().makeNamespace(entries, schema.asNamespace()));
             return SqlErrors.kept(create);
         }
         return SqlErrors.created(create.target());
@@ -79,8 +99,10 @@ record RemoteSchemaStatements(Catalog catalog, Resolver names, Resolver.Located 
             if (mode.equals("CASCADE")) {
                 LinkedCatalog linked = namespaces().owned(schema.asNamespace());
                 Database database = new Database(catalog, schema.tree());
-                tablesOfLeaf(linked, target)
-                        .forEach(table -> database.drop(linked.names().local(table), false));
+                tablesOfLeaf(linked, target).stream().map(linked.names()::local).forEach(table -> {
+                    linked.adopt(table, null, true);
+                    database.drop(table, false);
+                });
             }
             return namespaces().dropNamespace(schema.asNamespace());
         } catch (NamespaceNotEmptyException e) {

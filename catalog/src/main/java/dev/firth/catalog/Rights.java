@@ -65,11 +65,9 @@ final class Rights {
         for (Entry step : trail.entries()) {
             held.remove(Privilege.USAGE);
             Set<Privilege> own = granted.getOrDefault(step.id(), Set.of());
-            if (step.kind().isContainer()
-                    && held.isEmpty()
-                    && !own.contains(Privilege.USAGE)
-                    && !own.contains(Privilege.OWNERSHIP)) {
-                return held;
+            if (step.kind().isContainer() && !own.contains(Privilege.USAGE) && !own.contains(Privilege.OWNERSHIP)) {
+                // The way is shut to grants from here on. What is held from above still holds.
+                break;
             }
             held.addAll(own);
         }

@@ -1,6 +1,7 @@
 package dev.firth.catalog;
 
 import dev.firth.bridge.Lake;
+import dev.firth.formats.Fingerprint;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.sql.SQLException;
@@ -95,6 +96,11 @@ final class ServedLake {
         return statuses;
     }
 
+    /** Where a table's grants wait while its folder is gone, as it is while a disk is not mounted. */
+    private String keptGrants(String path) {
+        return "lake " + Fingerprint.of(lake.table(path));
+    }
+
     private boolean owns(Entry mirror) {
         return lake.root().toString().equals(mirror.optional(Definition.LAKE));
     }
@@ -119,6 +125,7 @@ final class ServedLake {
     private Map<String, FirthException> update(Entries entries, Collection<Entry> gone, List<String> arrived)
             throws SQLException {
         for (Entry entry : gone) {
+            entries.grants().move(entry.id(), keptGrants(entry.required(Definition.PATH)));
             entries.delete(entry);
         }
         Map<String, FirthException> refused = new TreeMap<>();
@@ -129,7 +136,8 @@ final class ServedLake {
                 if (rival == null) {
                     words(name).forEach(Tree::valid);
                     tree.makeNamespace(entries, name.namespace());
-                    tree.addRelation(entries, name, Entry.Kind.MIRROR, body(path));
+                    Trail made = tree.addRelation(entries, name, Entry.Kind.MIRROR, body(path));
+                    entries.grants().move(keptGrants(path), made.last().id());
                 } else if (!owns(rival) || !path.equals(rival.optional(Definition.PATH))) {
                     refused.put(path, CatalogErrors.nameTaken(name));
                 } else if (!isSettled(rival)) {

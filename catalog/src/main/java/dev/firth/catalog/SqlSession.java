@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 import org.jspecify.annotations.Nullable;
 
@@ -158,10 +159,10 @@ public final class SqlSession {
             case SCHEMA -> {
                 Resolver.Located schema = catalog.store().read(entries -> names.locate(entries, target));
                 yield LinkRules.isLinked(schema.tree().database())
-                        ? new RemoteSchemaStatements(catalog, names, schema)
+                        ? RemoteSchemaStatements.about(catalog, names, schema)
                         : new ContainerStatements(catalog, names);
             }
-            case TABLE, VIEW -> new TableStatements(catalog, names);
+            case TABLE, VIEW -> TableStatements.about(catalog, names, target);
             case VOLUME, INTEGRATION, CONNECTION, USER, ROLE -> new AccountStatements(catalog, names);
         };
     }
@@ -207,7 +208,18 @@ public final class SqlSession {
     private Audit.Event event(Step step, String outcome) {
         StringBuilder text = new StringBuilder();
         Token before = step.tokens.get(step.tokens.size() - 1);
+        // Wherever options may be secrets, a number or a name may be one too.
+        boolean masks = step.statement instanceof Statement.Create create
+                ? !create.target().type().isInDatabase()
+                : step.statement instanceof Statement.Alter alter
+                        && !alter.target().type().isInDatabase();
+        boolean inValues = false;
         for (Token token : step.tokens) {
+            inValues |= masks && before.is("=");
+            boolean isValue = token.kind() == Token.Kind.WORD
+                    ? before.is("=")
+                            && Stream.of("TRUE", "FALSE", "ENV", "FILE").noneMatch(token::is)
+                    : token.kind() == Token.Kind.NUMBER || token.kind() == Token.Kind.QUOTED;
             if (before.is("=")
                     && !outcome.equals(Audit.DONE)
                     && !(step.statement instanceof Statement.Query || step.statement instanceof Statement.Modify)) {
@@ -215,7 +227,7 @@ public final class SqlSession {
                 break;
             }
             boolean joined = before.is(".") || before.is("(") || token.is(".") || token.is(")") || token.is(",");
-            text.append(joined ? "" : " ").append(token);
+            text.append(joined ? "" : " ").append(inValues && isValue ? "****" : token);
             before = token;
         }
         return new Audit.Event(principal.name(), text.toString().strip(), outcome, source);

@@ -45,7 +45,7 @@ final class StoredSettings {
             if (value instanceof Value.Reference) {
                 body.put(SECRET + key, vault.keep(value));
             } else if (!HARMLESS.matcher(key).matches()
-                    || value.at().text().matches("(?s).*://[^/]*:[^/]*@.*|.*\\?.*")) {
+                    || hidesSecret(key, value.at().text())) {
                 boolean bare = value.at().kind() == Token.Kind.NUMBER
                         || value.at().is("TRUE")
                         || value.at().is("FALSE");
@@ -86,6 +86,14 @@ final class StoredSettings {
         return key.kind() == Token.Kind.WORD
                 ? key.text().toLowerCase(Locale.ROOT).replace('_', '-')
                 : key.text();
+    }
+
+    /** Whether a harmless key was given a login, a query, or a key in place of its keyword. */
+    private static boolean hidesSecret(String key, String text) {
+        return key.endsWith("credentials")
+                ? !text.matches("(?i)chain|anonymous|managed-identity")
+                : text.contains("?")
+                        || (text.contains("@") && !key.endsWith("user") && !text.matches("(abfs|wasb)s?://[^:]*"));
     }
 
     private static String text(Value value) {

@@ -3,6 +3,7 @@ package dev.firth.catalog;
 import dev.firth.bridge.Reader;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.catalog.sql.Options;
+import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.storage.FirthException;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -10,8 +11,11 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** The flags of {@code firth sync}, as options of a table. */
 final class SyncSettings {
@@ -31,6 +35,7 @@ final class SyncSettings {
     /** Those that hold for one refresh. */
     static final List<String> ONCE = List.of("REBUILD", "AT_VERSION");
 
+    private static final String ZONE = "partition_zone";
     private static final Pattern FLAG =
             Pattern.compile("(?<= |^|\\()--(mend|rebuild|to|at|partition-zone|keep-snapshots|format-version|reader)\\b"
                     + "(?: (\\d+|pyiceberg)\\b)?");
@@ -49,6 +54,33 @@ final class SyncSettings {
         return changed;
     }
 
+    /** A mirror remembers its settings, so those that only the replaced table had are turned off by name. */
+    static Entry replacing(@Nullable Entry old, Entry table) {
+        if (old == null
+                || table.kind() != Entry.Kind.MIRROR
+                || !table.required(Definition.MIRROR).equals(old.optional(Definition.MIRROR))) {
+            return table;
+        }
+        Map<String, String> body = new TreeMap<>(table.body());
+        Map.of("mend", "false", "check_footers", "false", "reader", "NONE", ZONE, "UTC")
+                .forEach((key, off) -> {
+                    if (old.optional(PREFIX + key) != null) {
+                        body.putIfAbsent(PREFIX + key, off);
+                    }
+                });
+        return table.withBody(body);
+    }
+
+    /** With the zone of a mirror that it took over, which is the one setting that changes values. */
+    static Entry withInherited(Entry table, TableMetadata mirror, Principal maker) {
+        String zone = mirror.properties().get(MirrorKeys.PARTITION_ZONE);
+        if (zone == null || table.optional(PREFIX + ZONE) != null) {
+            return table;
+        }
+        maker.warn(table.name() + " keeps the PARTITION_ZONE of the mirror that was there, which is '" + zone + "'");
+        return table.with(PREFIX + ZONE, zone);
+    }
+
     static SyncOptions of(Entry table) {
         SyncOptions sync = SyncOptions.defaults();
         for (Map.Entry<String, String> setting :
@@ -59,7 +91,7 @@ final class SyncSettings {
                 case "check_footers" -> sync.checkFooters(Boolean.parseBoolean(value));
                 case "reader" -> sync.reader(Reader.valueOf(value));
                 case "format_version" -> sync.formatVersion(Integer.parseInt(value));
-                case "partition_zone" -> sync.partitionZone(ZoneId.of(value));
+                case ZONE -> sync.partitionZone(ZoneId.of(value));
                 case "keep_snapshots" -> sync.keepSnapshots(Integer.parseInt(value));
                 case "grace_seconds" -> sync.grace(Duration.ofSeconds(Long.parseLong(value)));
                 default -> throw new IllegalStateException("The store has the unknown setting " + setting.getKey());

@@ -8,10 +8,12 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** {@code CREATE} of a mirror or a link. Its definition is stored only once a refresh with it has worked. */
@@ -27,7 +29,9 @@ record TableLinking(Catalog catalog, Resolver names) {
             return SqlErrors.kept(create);
         }
         Instant started = Instant.now();
-        Entry draft = new TableSources(catalog, names).draft(plan.schema, plan.name.name(), create.options(), plan.old);
+        Entry draft = SyncSettings.replacing(
+                plan.old,
+                new TableSources(catalog, names).draft(plan.schema, plan.name.name(), create.options(), plan.old));
         Definition drafted = catalog.store().read(entries -> {
             requireOwnMirror(entries, draft, plan.old, target);
             return Definition.read(entries, draft);
@@ -36,10 +40,10 @@ record TableLinking(Catalog catalog, Resolver names) {
         Origin.State state = firstRefresh(definition, create.options(), target);
         Entry table = definition.table();
         catalog.origins().publications().now(table, state.table());
+        TableMetadata metadata = state.table().parse();
         Entry linked = table.kind() == Entry.Kind.LINK
-                ? table.with(
-                        Definition.TABLE_UUID, Definition.uuidOf(state.table().parse()))
-                : table;
+                ? table.with(Definition.TABLE_UUID, Definition.uuidOf(metadata))
+                : SyncSettings.withInherited(definition.pinnedAt(state.table()).table(), metadata, names.principal());
         Optional<Trail> made = catalog.store().write(entries -> {
             Entry old = plan.name.tree().occupant(entries, plan.name.identifier());
             if (old != null && !create.replace()) {
@@ -49,10 +53,14 @@ record TableLinking(Catalog catalog, Resolver names) {
                 throw SqlErrors.raced(target);
             }
             requireOwnMirror(entries, table, old, target);
+            List<Grants.Grant> grants = old != null && create.options().has(Options.COPY_GRANTS)
+                    ? entries.grants().on(Trail.of(old))
+                    : List.of();
             if (old != null) {
                 entries.delete(old);
             }
             Trail trail = plan.name.tree().addRelation(entries, plan.name.identifier(), linked.kind(), linked.body());
+            entries.grants().addAll(grants, trail.last().id());
             if (definition.isRemote() && linked.kind() == Entry.Kind.LINK) {
                 entries.states()
                         .put(

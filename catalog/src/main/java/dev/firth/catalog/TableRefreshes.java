@@ -46,8 +46,8 @@ record TableRefreshes(Catalog catalog, Statement.Target target) {
                         ? catalog.followers().draft(definition)
                         : catalog.followers().of(definition),
                 once(definition, options));
-        if (moves) {
-            store(definition);
+        if (!definition.pinnedAt(state.table()).equals(stored)) {
+            store(definition.pinnedAt(state.table()));
         }
         return withWarnings(
                 target + " is at "
@@ -61,16 +61,16 @@ record TableRefreshes(Catalog catalog, Statement.Target target) {
     /** Stores a changed definition, once a refresh with its new options has worked. */
     void redefine(Entry before, Definition changed) {
         Definition definition = settled(changed, false);
+        Followed draft = catalog.followers().draft(definition);
+        LoadedTable now = definition.standsStill() && before.kind() == Entry.Kind.MIRROR
+                ? draft.origin().published()
+                : null;
         if (!howSynced(definition.table()).equals(howSynced(before))) {
-            Followed draft = catalog.followers().draft(definition);
-            LoadedTable now = definition.isPolled() || definition.refreshesOnLoad()
-                    ? null
-                    : draft.origin().published();
             // A table that stands still stays at its version.
             long version = now == null ? -1 : now.parse().propertyAsLong(MirrorKeys.DELTA_VERSION, -1);
-            run(draft, sync -> version < 0 ? sync : sync.at(version));
+            now = run(draft, sync -> version < 0 ? sync : sync.at(version)).table();
         }
-        store(definition);
+        store(definition.pinnedAt(now));
     }
 
     /** A link that nothing refreshes by itself has its file in its entry, and one that is refreshed has none. */
@@ -86,7 +86,7 @@ record TableRefreshes(Catalog catalog, Statement.Target target) {
                         "Give only BASE_LOCATION, or move it on with REFRESH 'PATH'");
             }
             return definition;
-        } else if (link.is(Definition.AUTO_REFRESH) || definition.refreshesOnLoad()) {
+        } else if (!definition.standsStill()) {
             return definition.with(link.with(Definition.METADATA, null));
         } else if (!moves && link.optional(Definition.METADATA) != null) {
             return definition;
@@ -101,7 +101,7 @@ record TableRefreshes(Catalog catalog, Statement.Target target) {
     }
 
     UnaryOperator<SyncOptions> once(Definition definition, Options options) {
-        if (options.has("AT_VERSION") && (definition.isPolled() || definition.refreshesOnLoad())) {
+        if (options.has("AT_VERSION") && !definition.standsStill()) {
             throw SqlErrors.refused(target, "would leave AT_VERSION at once", "Give it AUTO_REFRESH = FALSE");
         }
         return SyncSettings.once(options);

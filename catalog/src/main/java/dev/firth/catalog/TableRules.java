@@ -19,7 +19,7 @@ record TableRules(Catalog catalog, Resolver names, Entry.Kind kind) implements R
     public List<String> keys() {
         List<String> keys = new ArrayList<>(mutableKeys());
         keys.addAll(List.of(ContainerRules.CATALOG, ContainerRules.VOLUME, TableSources.BASE_LOCATION));
-        keys.addAll(List.of(TableSources.TABLE_NAME, IntegrationRules.NAMESPACE_OPTION));
+        keys.addAll(List.of(Options.COPY_GRANTS, TableSources.TABLE_NAME, IntegrationRules.NAMESPACE_OPTION));
         if (kind == Entry.Kind.MIRROR) {
             keys.addAll(List.of(VolumeRules.METADATA_VOLUME, TableSources.MIRROR_LOCATION));
             keys.addAll(SyncSettings.ONCE);

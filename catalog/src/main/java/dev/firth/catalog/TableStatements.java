@@ -22,6 +22,15 @@ import org.jspecify.annotations.Nullable;
 record TableStatements(Catalog catalog, Resolver names) implements ObjectStatements {
     private record Found(Trail trail, Definition definition) {}
 
+    /** A linked database's table may be newer than the last discovery. */
+    static TableStatements about(Catalog catalog, Resolver names, Statement.Target target) {
+        Resolver.Located table = catalog.store().read(entries -> names.locate(entries, target));
+        if (LinkRules.isLinked(table.tree().database())) {
+            new Database(catalog, table.tree()).expect(table.identifier());
+        }
+        return new TableStatements(catalog, names);
+    }
+
     @Override
     public Rows create(Statement.Create create) {
         return new TableLinking(catalog, names).create(create);

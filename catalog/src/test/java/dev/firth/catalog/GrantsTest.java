@@ -87,6 +87,22 @@ class GrantsTest extends SqlTestBase {
     }
 
     @Test
+    void aWayThatWasShutStaysShut() {
+        run(
+                "GRANT ALL ON DATABASE shop TO USER ann; GRANT SELECT ON TABLE closed TO USER ann;"
+                        + " REVOKE USAGE ON SCHEMA sales FROM USER ann; CREATE USER bob; GRANT OWNERSHIP ON TABLE open TO USER bob");
+        String bobs =
+                (String) column(run("ALTER USER bob ADD PAT t"), "token_secret").get(0);
+        SqlSession bob = catalog.session(catalog.accounts().withToken(bobs).principal(), "test");
+
+        assertThat(run(bob, "GRANT SELECT ON TABLE shop.sales.open TO USER ann")
+                        .values()
+                        .toString())
+                .contains("lacks USAGE");
+        assertThat(tables()).isEmpty();
+    }
+
+    @Test
     void aRevokeThatLeavesAnotherWaySaysSo() {
         run("GRANT SELECT ON SCHEMA sales TO ROLE reader");
 

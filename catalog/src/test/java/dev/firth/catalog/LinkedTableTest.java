@@ -3,6 +3,7 @@ package dev.firth.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.storage.ErrorCode;
@@ -56,6 +57,8 @@ class LinkedTableTest extends SqlTestBase {
             }
             assertThat((String) status("broken").get("invalidExecutionStateReason"))
                     .contains("version 2");
+            run("SELECT * FROM broken");
+            assertThat(admin.takeWarnings()).singleElement().asString().contains("is stale", "version 2");
             Files.delete(commit);
             while (!status("broken").get("executionState").equals("RUNNING")) {
                 Thread.sleep(50);
@@ -63,6 +66,34 @@ class LinkedTableTest extends SqlTestBase {
             assertThat(column(run("SHOW REFRESH HISTORY FOR broken"), "outcome"))
                     .containsExactly("unchanged", "failed", "published");
         }
+    }
+
+    @Test
+    void anotherSyncOfItsMirrorMovesOnlyATableThatKeepsUp() {
+        run(link("fresh", "") + ";" + link("still", "") + "; ALTER TABLE still SET AUTO_REFRESH = FALSE");
+        String before = metadata("fresh");
+        Mirror mirror = Mirror.of(Storage.local(), Location.of(orders.root()));
+
+        assertThat(mirror.sync(SyncOptions.defaults().rebuild(true)).metadataLocation())
+                .hasToString(metadata("fresh"))
+                .doesNotHaveToString(before);
+        orders.append(Row.of("id", 2L));
+        mirror.to(Location.of(orders.root().resolve("_iceberg_2"))).sync(SyncOptions.defaults());
+        assertThat(loaded("still")).hasSize(1);
+    }
+
+    @Test
+    void aReplacementKeepsOnlyWhatItAsksFor() {
+        run(link("t", "PARTITION_ZONE = 'Asia/Tokyo'") + "; CREATE ROLE r; GRANT SELECT ON TABLE t TO r");
+
+        run(link("t", "COPY GRANTS").replace("CREATE", "CREATE OR REPLACE") + "; COMMENT ON TABLE t IS 'new'");
+
+        assertThat(run("SHOW TABLES").values().toString())
+                .contains("UTC", "new")
+                .doesNotContain("Tokyo");
+        assertThat(column(run("SHOW GRANTS TO ROLE r"), "privilege")).contains("SELECT");
+        run("ALTER TABLE t SET PARTITION_ZONE = 'Asia/Tokyo'; DROP TABLE t;" + link("t", ""));
+        assertThat(admin.takeWarnings()).singleElement().asString().contains("Asia/Tokyo");
     }
 
     @Test

@@ -41,6 +41,9 @@ class SecretsTest extends SqlTestBase {
         }
         run(BUCKET.formatted("'" + SECRET + "'") + "; CREATE USER u PASSWORD = '" + SECRET + "'; CREATE CONNECTION c"
                 + " TYPE = jdbc URL = 'jdbc:x://h/?pwd=" + SECRET + "' PROPERTIES = ('sslKey' = '" + SECRET + "')");
+        run("ALTER USER IF EXISTS nobody SET PASSWORD = \"" + SECRET
+                + "\"; CREATE CONNECTION p TYPE = postgresql HOST = 'bob:" + SECRET + "@host' PASSWORD = 86753091");
+        refusal("CREATE CONNECTION q TYPE = postgresql PASWORD = 'x'", ErrorCode.INVALID_CONNECTION);
         String token = (String) column(run("ALTER USER u ADD PROGRAMMATIC ACCESS TOKEN t"), "token_secret")
                 .get(0);
         admin.run(
@@ -53,7 +56,9 @@ class SecretsTest extends SqlTestBase {
             }
         }
 
-        assertThat(seen.stream().map(Object::toString).filter(text -> text.contains(SECRET) || text.contains(token)))
+        assertThat(seen.stream()
+                        .map(Object::toString)
+                        .filter(text -> text.contains(SECRET) || text.contains(token) || text.contains("86753091")))
                 .extracting(text -> text.substring(0, Math.min(text.length(), 300)))
                 .isEmpty();
         assertThat(catalog.connection("c").required("properties.sslKey")).isEqualTo(SECRET);

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.Reference;
 import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
@@ -52,6 +53,7 @@ record SqlShell(SqlCommand.Runner runner, Consumer<Rows> results) {
 
     /** At a terminal. Its history is never saved, since statements hold secrets. */
     void converse(Console console) {
+        Thread shell = Thread.currentThread();
         console.line("End a statement with a semicolon. Leave with exit, or Ctrl-D.");
         try (Terminal terminal =
                 TerminalBuilder.builder().system(true).dumb(true).build()) {
@@ -59,6 +61,9 @@ record SqlShell(SqlCommand.Runner runner, Consumer<Rows> results) {
                     .terminal(terminal)
                     .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                     .build();
+            reader.getKeyMaps().get(LineReader.MAIN).bind(new Reference(LineReader.SELF_INSERT), "\t");
+            // The reader takes the signal for itself while it reads, so this ends only a statement that runs.
+            terminal.handle(Terminal.Signal.INT, signal -> shell.interrupt());
             StringBuilder script = new StringBuilder();
             while (true) {
                 try {
@@ -75,6 +80,7 @@ record SqlShell(SqlCommand.Runner runner, Consumer<Rows> results) {
                 } catch (FirthException e) {
                     console.error(e);
                 }
+                Thread.interrupted();
                 script.setLength(0);
             }
         } catch (EndOfFileException e) {

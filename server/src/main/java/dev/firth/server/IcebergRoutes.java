@@ -61,7 +61,9 @@ final class IcebergRoutes {
         add(Endpoint.V1_CANCEL_TABLE_SCAN_PLAN, PlanRoutes::cancel);
         add(Endpoint.V1_FETCH_TABLE_SCAN_PLAN_TASKS, PlanRoutes::tasks);
         add(Endpoint.V1_REPORT_METRICS, target -> Reply.NO_CONTENT);
-        answer(Endpoint.V1_LIST_TABLES, target -> list(target, relations(target).listTables(target.namespace())));
+        listing(
+                Endpoint.V1_LIST_TABLES,
+                target -> list(target, relations(target).listTables(target.namespace())));
         add(Endpoint.V1_REGISTER_TABLE, TableRoutes::register);
         act(Endpoint.V1_RENAME_TABLE, target -> {
             RenameTableRequest request = target.read(RenameTableRequest.class);
@@ -93,7 +95,7 @@ final class IcebergRoutes {
     }
 
     private void addNamespaces() {
-        answer(Endpoint.V1_LIST_NAMESPACES, target -> {
+        listing(Endpoint.V1_LIST_NAMESPACES, target -> {
             Page<Namespace> page = Page.of(
                     target.call(),
                     namespaces(target)
@@ -172,6 +174,13 @@ final class IcebergRoutes {
 
     private void answer(Endpoint endpoint, Function<Target, RESTResponse> handler) {
         add(endpoint, target -> Wire.reply(handler.apply(target)));
+    }
+
+    private void listing(Endpoint endpoint, Function<Target, RESTResponse> handler) {
+        add(endpoint, target -> {
+            Reply reply = Wire.reply(handler.apply(target));
+            return target.database().stale() == null ? reply : reply.stale();
+        });
     }
 
     private void act(Endpoint endpoint, Consumer<Target> handler) {

@@ -23,6 +23,11 @@ record Reply(int status, Map<String, String> headers, byte @Nullable [] json) {
         return new Reply(status, Map.of(), Json.write(object).getBytes(UTF_8));
     }
 
+    /** For an answer from the last state that was seen. */
+    Reply stale() {
+        return with("Warning", "110 - \"Response is Stale\"");
+    }
+
     Reply with(String header, String value) {
         Map<String, String> more = new LinkedHashMap<>(headers);
         more.put(header, value);

@@ -66,9 +66,7 @@ final class TableRoutes {
         Map<Object, Object> config = new LinkedHashMap<>((Map<?, ?>) Objects.requireNonNull(fields.get("config")));
         config.put(LoadedTable.STALE, table.stale());
         fields.put("config", config);
-        return loaded(table.location(), metadata, fields)
-                .with("ETag", tag)
-                .with("Warning", "110 - \"Response is Stale\"");
+        return loaded(table.location(), metadata, fields).with("ETag", tag).stale();
     }
 
     static Reply credentials(Target target) {

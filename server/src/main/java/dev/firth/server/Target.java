@@ -2,6 +2,7 @@ package dev.firth.server;
 
 import dev.firth.catalog.Database;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.RESTRequest;
@@ -12,6 +13,7 @@ import org.apache.iceberg.rest.requests.CreateViewRequest;
 import org.apache.iceberg.rest.requests.RegisterTableRequest;
 import org.apache.iceberg.rest.requests.RegisterViewRequest;
 import org.apache.iceberg.rest.requests.RenameTableRequest;
+import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -33,10 +35,18 @@ record Target(Call call, Database database, Map<String, String> names) {
         T request = Wire.read(call, type);
         if (request instanceof CreateTableRequest create) {
             call.concerns(create.name());
+            requireValues(create.properties());
         } else if (request instanceof CreateViewRequest create) {
             call.concerns(create.name());
+            requireValues(create.properties());
+            if (create.viewVersion().representations().isEmpty()) {
+                throw Refusal.badRequest("Malformed request: the view has no representation");
+            }
+        } else if (request instanceof UpdateNamespacePropertiesRequest update) {
+            requireValues(update.updates());
         } else if (request instanceof CreateNamespaceRequest create) {
             call.concerns(create.namespace());
+            requireValues(create.properties());
         } else if (request instanceof RegisterTableRequest register) {
             call.concerns(register.name());
         } else if (request instanceof RegisterViewRequest register) {
@@ -49,5 +59,11 @@ record Target(Call call, Database database, Map<String, String> names) {
                     .toList());
         }
         return request;
+    }
+
+    private static void requireValues(Map<String, String> properties) {
+        if (properties.values().stream().anyMatch(Objects::isNull)) {
+            throw Refusal.badRequest("Malformed request: a property is null");
+        }
     }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -134,6 +135,18 @@ class AccessTest {
                 .contains("OUTSIDE_ROOT");
         assertThat(ann.dropTable(MINE, true)).isTrue();
         assertThat(victim).exists();
+    }
+
+    @Test
+    void aMetadataFileThatWasReplacedGivesNoOtherTable() throws IOException {
+        Files.copy(
+                Location.parse(metadataOf(CLOSED)).toPath(),
+                Location.parse(metadataOf(OPEN)).toPath(),
+                StandardCopyOption.REPLACE_EXISTING);
+
+        assertThatThrownBy(() -> ann.loadTable(OPEN)).hasMessageContaining("changed since it was committed");
+        assertThat(admin.dropTable(OPEN, true)).isTrue();
+        assertThat(admin.loadTable(CLOSED).schema().columns()).hasSize(1);
     }
 
     @Test

@@ -110,6 +110,28 @@ class LakeTest {
     }
 
     @Test
+    void grantsOutlastAFolderThatIsGoneForAWhile() throws IOException, InterruptedException {
+        try (TestServer server = new TestServer(
+                Store.embedded(folder.resolve("c.db")),
+                Storage.local(),
+                Location.of(folder),
+                Duration.ofMillis(50),
+                lake())) {
+            server.sql("CREATE ROLE r; GRANT SELECT ON TABLE orders TO r");
+            Files.move(orders.root(), folder.resolve("away"));
+            while (!server.sql("SHOW TABLES").isEmpty()) {
+                Thread.sleep(20);
+            }
+            Files.move(folder.resolve("away"), orders.root());
+
+            while (server.sql("SHOW TABLES").isEmpty()) {
+                Thread.sleep(20);
+            }
+            assertThat(server.sql("SHOW GRANTS TO ROLE r").toString()).contains("SELECT");
+        }
+    }
+
+    @Test
     void aBrokenTableSaysWhyAndStallsNoOtherAndIsNeverServedStale() throws IOException, InterruptedException {
         DeltaTable other = table("other");
         try (TestServer server = TestServer.in(folder, lake())) {

@@ -41,6 +41,8 @@ class LinkFaultTest extends LinkTestBase {
         assertThat(refusal("ALTER DATABASE d REFRESH")).contains("CATALOG_FAILED");
         assertThat(status()).contains("\"FAILED\"", "\"stale\":true");
         assertThat(client.listTables(T.namespace())).containsExactly(T);
+        assertThat(server.get("/iceberg/v1/d/namespaces/a/tables").headers().firstValue("Warning"))
+                .isPresent();
         assertThat(client.tableExists(T)).isTrue();
         assertThat(server.get(LOAD).body()).contains("\"firth.stale\"", "\"last\":\"yes\"");
         assertThat(server.call("POST", "/api/statements", Json.write(Map.of("sql", "SELECT count(*) FROM d.a.t")))

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firth.links.servers.CatalogProxy;
+import dev.firth.testkit.IcebergReader;
+import dev.firth.testkit.Row;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -201,6 +204,36 @@ class LinkedDatabaseTest extends LinkTestBase {
     }
 
     @Test
+    void statementsFindWhatIsNewerThanTheLastDiscovery() {
+        link("");
+        Stream.of("a.t", "a.u", "b.t", "c.t").forEach(this::make);
+
+        server.sql("DROP TABLE IF EXISTS d.a.t; DESC TABLE d.a.u; DROP SCHEMA IF EXISTS d.b CASCADE");
+
+        assertThat(refreshed()).containsExactly("a/u", "c/t");
+    }
+
+    @Test
+    void rowsAreWrittenThere() {
+        link("");
+
+        server.sql("CREATE SCHEMA d.a; CREATE TABLE d.a.t AS SELECT range AS id, 'old' AS note FROM range(4);"
+                + " INSERT INTO d.a.t VALUES (9, 'new'); UPDATE d.a.t SET note = 'changed' WHERE id = 1;"
+                + " DELETE FROM d.a.t WHERE id = 0; MERGE INTO d.a.t t USING (SELECT 2 AS id UNION ALL SELECT 7) s"
+                + " ON t.id = s.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (s.id, 'merged');"
+                + " ALTER TABLE d.a.t RENAME COLUMN note TO text");
+
+        String metadata =
+                ((BaseTable) remote.loadTable(T)).operations().current().metadataFileLocation();
+        assertThat(IcebergReader.open(metadata).rows())
+                .containsExactlyInAnyOrder(
+                        Row.of("id", 1L, "text", "changed"),
+                        Row.of("id", 3L, "text", "old"),
+                        Row.of("id", 7L, "text", "merged"),
+                        Row.of("id", 9L, "text", "new"));
+    }
+
+    @Test
     void aReadOnlyLinkSendsNoWrite() {
         make("a.t");
         RESTCatalog client = link("ALLOWED_WRITE_OPERATIONS = NONE");
@@ -217,6 +250,7 @@ class LinkedDatabaseTest extends LinkTestBase {
                     .hasMessageContaining("allows no writes");
         }
         assertThat(refusal("DROP SCHEMA d.a CASCADE")).contains("READ_ONLY");
+        assertThat(refusal("INSERT INTO d.a.t VALUES (1)")).contains("READ_ONLY");
         assertThat(proxy.takeCalls()).noneMatch(CatalogProxy.Call::writes);
     }
 

@@ -213,6 +213,7 @@ class ProtocolTest {
                 "{",
                 "{\"namespace\":[]}",
                 "{\"namespace\":[\"\"]}",
+                "{\"namespace\":[\"n\"],\"properties\":{\"a\":null}}",
                 "{\"namespace\":[\"a\\u0000\"]}",
                 "[".repeat(100_000))) {
             replies.put("namespace " + replies.size(), server.call("POST", "namespaces", body));

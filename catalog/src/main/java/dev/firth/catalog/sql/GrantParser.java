@@ -64,7 +64,10 @@ final class GrantParser {
     private static Statement.Target grantee(Cursor cursor, boolean revoke) {
         cursor.expect(revoke ? "FROM" : "TO");
         ObjectType type = cursor.acceptType("", ObjectType.ROLE, ObjectType.USER);
-        return cursor.target(type == null ? ObjectType.ROLE : type);
+        Statement.Target grantee = cursor.target(type == null ? ObjectType.ROLE : type);
+        // Granting ownership takes no other grant away.
+        cursor.accept("COPY CURRENT GRANTS");
+        return grantee;
     }
 
     private static Token word(String text, Token at) {

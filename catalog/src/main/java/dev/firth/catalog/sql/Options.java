@@ -13,6 +13,9 @@ import java.util.function.Predicate;
 
 /** A list of {@code KEY = value}. A value of the wrong kind is a syntax error at its place. */
 public final class Options {
+    /** The one option with no value. */
+    public static final String COPY_GRANTS = "COPY GRANTS";
+
     private final Token start;
     private final Map<String, Option> options = new LinkedHashMap<>();
 
@@ -34,6 +37,12 @@ public final class Options {
 
     Options addAll(Cursor cursor, Predicate<Cursor> ends) {
         while (cursor.peek().kind() != Token.Kind.END && !cursor.peek().is(")") && !ends.test(cursor)) {
+            Token first = cursor.peek();
+            if (cursor.accept(COPY_GRANTS)) {
+                Token both = new Token(Token.Kind.WORD, COPY_GRANTS, first.line(), first.column());
+                options.put(COPY_GRANTS, new Option(both, new Value.Plain(both)));
+                continue;
+            }
             Token key = cursor.key();
             cursor.expect("=");
             if (options.put(keyOf(key), new Option(key, value(cursor))) != null) {
@@ -42,6 +51,14 @@ public final class Options {
             cursor.accept(",");
         }
         return this;
+    }
+
+    /** The options of {@code COMMENT ON}. */
+    static Options comment(Token text) {
+        Options options = new Options(text);
+        Token key = new Token(Token.Kind.WORD, "COMMENT", text.line(), text.column());
+        options.options.put(key.text(), new Option(key, new Value.Plain(text)));
+        return options;
     }
 
     public static String keyOf(Token key) {

@@ -66,8 +66,10 @@ public final class Parser {
                 "DESCRIBE",
                 "DESC",
                 "USE",
+                "COMMENT",
                 "GRANT",
                 "REVOKE")) {
+            case "COMMENT" -> comment();
             case "CREATE" -> create();
             case "ALTER" -> alter();
             case "TRUNCATE" -> truncate();
@@ -100,6 +102,14 @@ public final class Parser {
         }
         cursor.accept("WITH");
         return new Statement.Create(target, replace, ifAbsent, Options.parse(cursor));
+    }
+
+    private Statement comment() {
+        boolean ifExists = cursor.begins("IF", "EXISTS");
+        cursor.expect("ON");
+        Statement.Target target = cursor.target(anyType());
+        cursor.expect("IS");
+        return new Statement.Alter(target, ifExists, new Change.Assign(Options.comment(cursor.string())));
     }
 
     private Statement alter() {
@@ -211,6 +221,12 @@ public final class Parser {
         cursor.accept("TERSE");
         if (cursor.accept("GRANTS")) {
             return GrantParser.show(cursor);
+        } else if (cursor.begins("FUTURE", "GRANTS IN")) {
+            return new Statement.ShowGrants(
+                    "FUTURE", cursor.target(cursor.type("", ObjectType.DATABASE, ObjectType.SCHEMA)));
+        } else if (cursor.begins("COLUMNS", "IN")) {
+            ObjectType type = cursor.acceptType("", ObjectType.TABLE, ObjectType.VIEW);
+            return new Statement.Describe(cursor.target(type == null ? ObjectType.TABLE : type));
         } else if (cursor.begins("AUDIT", "LOG")) {
             return new Statement.ShowAudit(filter(like()));
         } else if (cursor.begins("REFRESH", "HISTORY FOR")) {

@@ -46,7 +46,7 @@ public sealed interface Statement {
             boolean future,
             Target to) implements Statement {}
 
-    /** {@code relation} is {@code ON}, {@code TO} or {@code OF}. Without a target it shows the caller's own. */
+    /** {@code relation} is {@code ON}, {@code TO}, {@code OF} or {@code FUTURE}. Without a target it shows the caller's own. */
     record ShowGrants(String relation, @Nullable Target target) implements Statement {}
 
     record ShowTokens(@Nullable Target user) implements Statement {}

@@ -30,6 +30,11 @@ public final class Databases {
         return open(connection, dialect, false, session -> dialect.table(session, name, options.at()));
     }
 
+    /** Refuses a setting that the connection's type does not have. It looks at no value. */
+    public static void requireKnownSettings(Connection connection) {
+        Session.requireKnown(connection, dialect(connection));
+    }
+
     private static Source open(Connection connection, Dialect dialect, boolean isQuery, Opener opener) {
         Session session = Session.open(connection, dialect, isQuery);
         try {

@@ -55,10 +55,14 @@ final class Session implements AutoCloseable {
         this.connection = await(settings, dialect.login(settings));
     }
 
-    /** {@code isQuery} says whether the user's own SQL will run, and so may be to blame for a failure. */
-    static Session open(Connection settings, Dialect dialect, boolean isQuery) {
+    static void requireKnown(Connection settings, Dialect dialect) {
         settings.requireOnly(
                 Stream.concat(dialect.keys().stream(), Login.KEYS.stream()).toList());
+    }
+
+    /** {@code isQuery} says whether the user's own SQL will run, and so may be to blame for a failure. */
+    static Session open(Connection settings, Dialect dialect, boolean isQuery) {
+        requireKnown(settings, dialect);
         return new Session(settings, dialect, isQuery);
     }
 
