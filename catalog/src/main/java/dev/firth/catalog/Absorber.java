@@ -2,6 +2,7 @@ package dev.firth.catalog;
 
 import dev.firth.overlay.Overlay;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -31,7 +32,7 @@ final class Absorber {
     void start(Poller poller) {
         running = true;
         poller.tick(Duration.ofMillis(250), () -> {
-            for (String table : waiting.keySet()) {
+            for (String table : List.copyOf(waiting.keySet())) {
                 Supplier<@Nullable LoadedTable> newest = waiting.remove(table);
                 if (newest != null && !poller.isClosed()) {
                     now(table, newest);

@@ -80,11 +80,10 @@ record Adoption(LinkedCatalog linked) {
         for (Sighting sighting : loose) {
             Entry entry = Objects.requireNonNull(sighting.before().entry());
             Sighting target = arrived.remove(sighting.before().identity());
-            if (!entry.equals(entries.withId(entry.id()))) {
-                continue;
-            } else if (target == null) {
+            boolean isAsSeen = entry.equals(entries.withId(entry.id()));
+            if (isAsSeen && target == null) {
                 entries.delete(entry);
-            } else {
+            } else if (isAsSeen && target != null) {
                 // Out of the way first, since two tables may have swapped names.
                 entries.replace(entry.movedTo(entry.parent(), "\1" + entry.id()));
                 moves.put(entry.id(), target);

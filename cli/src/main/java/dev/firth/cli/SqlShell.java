@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -61,7 +62,8 @@ record SqlShell(SqlCommand.Runner runner, Consumer<Rows> results) {
                     .terminal(terminal)
                     .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                     .build();
-            reader.getKeyMaps().get(LineReader.MAIN).bind(new Reference(LineReader.SELF_INSERT), "\t");
+            Objects.requireNonNull(reader.getKeyMaps().get(LineReader.MAIN))
+                    .bind(new Reference(LineReader.SELF_INSERT), "\t");
             // The reader takes the signal for itself while it reads, so this ends only a statement that runs.
             terminal.handle(Terminal.Signal.INT, signal -> shell.interrupt());
             StringBuilder script = new StringBuilder();

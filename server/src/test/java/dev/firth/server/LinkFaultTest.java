@@ -139,7 +139,7 @@ class LinkFaultTest extends LinkTestBase {
         server.sql(LINK.formatted("polled", "EXTERNAL_VOLUME = v AUTO_REFRESH = TRUE REFRESH_ON_LOAD = FALSE")
                 + LINK.formatted("manual", "EXTERNAL_VOLUME = v AUTO_REFRESH = FALSE")
                 + LINK.formatted("bare", ""));
-        table.updateProperties().set("step", "two").commit();
+        table.newAppend().set("step", "two").commit();
 
         while (!linked("polled").contains("\"step\"")) {
             Thread.sleep(50);
