@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,12 +75,17 @@ public final class Lake {
 
     /** Lists folders and no files. It enters no table, no hidden folder and no partition. */
     public Contents search() {
+        return search(path -> false);
+    }
+
+    /** As {@link #search()}, but a folder that is there is taken for a table, unlisted, if its path passes the test. */
+    public Contents search(Predicate<String> isKnown) {
         if (root.isLocal() && !Files.isDirectory(root.toPath())) {
             throw new FirthException(
                     ErrorCode.INVALID_LOCATION, "The lake " + root + " is no folder", "Check the path");
         }
         Contents contents = new Contents(new ArrayList<>(), new TreeMap<>());
-        search("", new ArrayList<>(), contents);
+        search("", new ArrayList<>(), contents, isKnown);
         FirthException whole = contents.unsearched.get("");
         if (whole != null) {
             throw whole;
@@ -100,17 +106,17 @@ public final class Lake {
         return names.size() <= DEEPEST && store.listFolders(folder).contains("_delta_log");
     }
 
-    private void search(String path, List<Location> above, Contents contents) {
+    private void search(String path, List<Location> above, Contents contents, Predicate<String> isKnown) {
         Location folder = table(path);
         try {
-            List<String> folders = store.listFolders(folder);
+            List<String> folders = isKnown.test(path) ? List.of("_delta_log") : store.listFolders(folder);
             if (folders.contains("_delta_log")) {
                 contents.tables.add(path);
             } else if (above.size() < DEEPEST && !above.contains(folder.real())) {
                 above.add(folder.real());
                 for (String name : folders) {
                     if (!isPassedOver(folder.resolve(name))) {
-                        search(path.isEmpty() ? name : path + "/" + name, above, contents);
+                        search(path.isEmpty() ? name : path + "/" + name, above, contents, isKnown);
                     }
                 }
                 above.remove(above.size() - 1);

@@ -27,6 +27,7 @@ public final class Catalog implements AutoCloseable {
     private final Followers followers;
     private final Absorber absorber;
     private final Audit audit;
+    private final Lookups lookups;
     private final Queries queries;
     private final Entry home;
     private final Poller poller = new Poller();
@@ -69,6 +70,7 @@ public final class Catalog implements AutoCloseable {
         this.absorber = new Absorber(settings.overlay, origins.cache());
         this.followers = new Followers(store, origins, discoveries, absorber);
         this.audit = new Audit(store);
+        this.lookups = new Lookups(store);
         this.queries = new Queries(settings.limits);
     }
 
@@ -88,12 +90,18 @@ public final class Catalog implements AutoCloseable {
 
     /** Null if the principal sees none of this name. A name that matches none exactly is taken as an unquoted one. */
     public @Nullable Database database(String name, Principal principal) {
-        Entry entry = store.find(entries -> {
-            Entry found = name.equals(DATABASE) ? home : entries.find(Entry.ROOT, Entry.Kind.DATABASE, name);
-            found = found != null ? found : entries.find(Entry.ROOT, Entry.Kind.DATABASE, new Name(name, false));
-            // Clients that name no warehouse start in the first database, which may look empty to them.
-            return found == null || isHome(found) || Rights.sees(entries, principal, Trail.of(found)) ? found : null;
-        });
+        Entry entry = name.equals(DATABASE)
+                ? home
+                : store.find(entries -> {
+                    Entry found = entries.find(Entry.ROOT, Entry.Kind.DATABASE, name);
+                    found = found != null
+                            ? found
+                            : entries.find(Entry.ROOT, Entry.Kind.DATABASE, new Name(name, false));
+                    // Clients that name no warehouse start in the first database, which may look empty to them.
+                    return found == null || isHome(found) || Rights.sees(entries, principal, Trail.of(found))
+                            ? found
+                            : null;
+                });
         return entry == null ? null : new Database(this, new Tree(entry, principal));
     }
 
@@ -152,6 +160,10 @@ public final class Catalog implements AutoCloseable {
 
     Origins origins() {
         return origins;
+    }
+
+    Lookups lookups() {
+        return lookups;
     }
 
     Discoveries discoveries() {

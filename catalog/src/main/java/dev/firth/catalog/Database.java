@@ -53,7 +53,7 @@ public final class Database {
         }
     }
 
-    private record Found(Definition definition, boolean writable) {}
+    record Found(Definition definition, boolean writable) {}
 
     Database(Catalog catalog, Tree tree) {
         this.catalog = catalog;
@@ -155,17 +155,10 @@ public final class Database {
     }
 
     private Opened open(TableIdentifier name) {
-        Found found = withArrivals(name, entries -> {
-            Trail trail = tree.relation(entries, name, ObjectType.TABLE);
-            if (trail == null) {
-                return null;
-            }
-            Rights.require(entries, tree.principal(), trail, Privilege.SELECT);
-            return new Found(
-                    Definition.read(entries, trail.last()),
-                    takesCommits(entries, trail.last())
-                            && Rights.held(entries, tree.principal(), trail).containsAll(Privilege.write()));
-        });
+        // In a linked database it also rests on states, which have no edition.
+        Found found = LinkRules.isLinked(tree.database())
+                ? find(name)
+                : catalog.lookups().get(tree, name, () -> find(name));
         if (found == null) {
             throw CatalogErrors.missing(Entry.Kind.TABLE, name);
         }
@@ -179,6 +172,20 @@ public final class Database {
             throw CatalogErrors.noMetadata(Pointer.metadataOf(entry));
         }
         return new Opened(table, found.writable, overlay);
+    }
+
+    private @Nullable Found find(TableIdentifier name) {
+        return withArrivals(name, entries -> {
+            Trail trail = tree.relation(entries, name, ObjectType.TABLE);
+            if (trail == null) {
+                return null;
+            }
+            Rights.require(entries, tree.principal(), trail, Privilege.SELECT);
+            return new Found(
+                    Definition.read(entries, trail.last()),
+                    takesCommits(entries, trail.last())
+                            && Rights.held(entries, tree.principal(), trail).containsAll(Privilege.write()));
+        });
     }
 
     /** A poll of a linked database's mirror looks only at its log, so a load asks whether it still has the name. */

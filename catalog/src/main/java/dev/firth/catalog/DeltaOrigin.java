@@ -11,6 +11,9 @@ import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +28,11 @@ final class DeltaOrigin implements Origin {
     private final MetadataCache cache;
     private volatile @Nullable Known known;
 
-    /** {@code commit} is the log's file of the version that was published, and absent where the log no longer has it. */
-    private record Known(
-            long version, Location metadata, @Nullable ObjectInfo commit) {}
+    /** A table that is current for as long as each of these places is as it was. */
+    private record Known(LoadedTable table, List<Place> places) {}
+
+    private record Place(
+            Supplier<@Nullable ObjectInfo> probe, @Nullable ObjectInfo expected) {}
 
     DeltaOrigin(ObjectStore files, Definition definition, Location root, SyncOptions options, MetadataCache cache) {
         this.files = files;
@@ -46,12 +51,8 @@ final class DeltaOrigin implements Origin {
     @Override
     public @Nullable LoadedTable ifCurrent() {
         Known last = known;
-        return last != null
-                        && last.commit != null
-                        && files.stat(DeltaLog.commitFile(table, last.version + 1)) == null
-                        && last.commit.equals(files.stat(last.commit.location()))
-                        && !new MetadataFolder(files, root).exists(MetadataFolder.versionOf(last.metadata.name()) + 1)
-                ? cache.at(files, last.metadata)
+        return last != null && last.places.stream().allMatch(place -> Objects.equals(place.probe.get(), place.expected))
+                ? last.table
                 : null;
     }
 
@@ -59,11 +60,20 @@ final class DeltaOrigin implements Origin {
     public State refresh(UnaryOperator<SyncOptions> once) {
         SyncReport report = Mirror.of(files, table).to(root).sync(once.apply(options));
         long version = report.deltaVersion();
-        known = new Known(version, report.metadataLocation(), files.stat(DeltaLog.commitFile(table, version)));
-        LoadedTable loaded = cache.at(files, report.metadataLocation());
+        Location file = report.metadataLocation();
+        Place commit = asItIs(DeltaLog.commitFile(table, version));
+        Place metadata = asItIs(file);
+        LoadedTable loaded = cache.at(files, file);
+        known = null;
         if (loaded == null) {
             throw new FirthException(
                     ErrorCode.PUBLISH_CONTENDED, "The mirror of " + table + " was just removed", "Try again");
+        }
+        Location next = new MetadataFolder(files, root).file(MetadataFolder.versionOf(file.name()) + 1);
+        // Where the log no longer has the commit, only a sync can tell.
+        if (commit.expected != null) {
+            known = new Known(
+                    loaded, List.of(absent(DeltaLog.commitFile(table, version + 1)), commit, absent(next), metadata));
         }
         return new State(loaded, version, report.published(), report.warnings());
     }
@@ -89,5 +99,13 @@ final class DeltaOrigin implements Origin {
     public Long pending(TableMetadata published) {
         long latest = new DeltaLog(files, table).listLatest().latest();
         return Math.max(0, latest - published.propertyAsLong(MirrorKeys.DELTA_VERSION, latest));
+    }
+
+    private Place asItIs(Location location) {
+        return new Place(files.probe(location), files.stat(location));
+    }
+
+    private Place absent(Location location) {
+        return new Place(files.probe(location), null);
     }
 }

@@ -105,7 +105,7 @@ final class Entries {
     }
 
     void insert(Entry entry) throws SQLException {
-        jdbc.change(
+        jdbc.edit(
                 "INSERT INTO firth_entries (id, parent, scope, kind, name, revision, body) VALUES (?, ?, ?, ?, ?, ?, ?)",
                 entry.id(),
                 entry.parent(),
@@ -119,7 +119,7 @@ final class Entries {
 
     /** False if the entry is gone, or no longer has the revision that it was read with. */
     boolean replace(Entry entry) throws SQLException {
-        boolean replaced = jdbc.change(
+        boolean replaced = jdbc.edit(
                 "UPDATE firth_entries SET parent = ?, name = ?, body = ?, revision = revision + 1"
                         + " WHERE id = ? AND revision = ?",
                 entry.parent(),
@@ -135,8 +135,8 @@ final class Entries {
 
     /** With its grants and its history, but not its children. */
     void delete(Entry entry) throws SQLException {
-        jdbc.change("DELETE FROM firth_entries WHERE id = ?", entry.id());
-        jdbc.change("DELETE FROM firth_grants WHERE object = ? OR grantee = ?", entry.id(), entry.id());
+        jdbc.edit("DELETE FROM firth_entries WHERE id = ?", entry.id());
+        jdbc.edit("DELETE FROM firth_grants WHERE object = ? OR grantee = ?", entry.id(), entry.id());
         jdbc.change("DELETE FROM firth_refreshes WHERE entry = ?", entry.id());
         states().remove(entry.id());
         changed(entry, Map.of());

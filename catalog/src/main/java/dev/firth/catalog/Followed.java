@@ -123,6 +123,11 @@ final class Followed {
         }
     }
 
+    boolean wasCurrentAfter(Instant time) {
+        Instant last = checked;
+        return failure == null && last != null && last.isAfter(time);
+    }
+
     /** By this process. */
     @Nullable
     LoadedTable lastRefreshed() {

@@ -5,6 +5,7 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -46,10 +47,14 @@ final class Followers implements AutoCloseable {
         lakes.forEach(lake -> byRoot.put(lake.lake().root().toString(), lake));
         Peers peers = new Peers(store, byRoot.keySet());
         serving = new Serving(byRoot, sync, interval, poller, peers);
-        lakes.forEach(ServedLake::discover);
+        lakes.forEach(lake -> lake.discover(table -> false));
         reconcile();
         lakes.forEach(lake -> poller.resume("search " + lake.lake().root(), interval, () -> {
-            lake.discover();
+            Instant recent = Instant.now().minus(interval.multipliedBy(2));
+            lake.discover(table -> {
+                Followed followed = tables.get(table.id());
+                return followed != null && followed.wasCurrentAfter(recent);
+            });
             reconcile();
         }));
         poller.tick(TICK, this::reconcile);

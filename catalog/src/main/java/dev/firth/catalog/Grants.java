@@ -28,12 +28,12 @@ record Grants(Jdbc jdbc) {
     }
 
     void add(Grant grant) throws SQLException {
-        jdbc.change("INSERT INTO firth_grants VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", grant.values());
+        jdbc.edit("INSERT INTO firth_grants VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", grant.values());
     }
 
     /** False if it was not there. */
     boolean remove(Grant grant) throws SQLException {
-        return jdbc.change(
+        return jdbc.edit(
                 "DELETE FROM firth_grants WHERE object = ? AND grantee = ? AND privilege = ? AND future = ?",
                 grant.values());
     }
@@ -104,7 +104,7 @@ record Grants(Jdbc jdbc) {
     /** The target need not be an entry. */
     void move(String from, String to) throws SQLException {
         addAll(select("object = ?", List.of(from)), to);
-        jdbc.change("DELETE FROM firth_grants WHERE object = ?", from);
+        jdbc.edit("DELETE FROM firth_grants WHERE object = ?", from);
     }
 
     /** A privilege, with {@code USAGE} on the way to it from this step of the trail on. */

@@ -40,6 +40,17 @@ record Jdbc(Connection connection) {
         return found;
     }
 
+    /** It changes with each change of an entry or a grant. */
+    long edition() throws SQLException {
+        return select(row -> row.getLong(1), "SELECT edition FROM firth_generation")
+                .get(0);
+    }
+
+    /** As {@link #change}, for entries and grants. */
+    boolean edit(String sql, Object... values) throws SQLException {
+        return change(sql, values) && change("UPDATE firth_generation SET edition = edition + 1");
+    }
+
     /** The brackets of an {@code IN} for these values, of which there is at least one. */
     static String marks(Collection<?> values) {
         return "(?" + ", ?".repeat(values.size() - 1) + ")";

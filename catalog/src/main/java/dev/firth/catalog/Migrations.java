@@ -15,8 +15,8 @@ final class Migrations {
             CREATE INDEX firth_entries_by_kind ON firth_entries (kind);
             CREATE TABLE firth_uses (entry TEXT NOT NULL, used TEXT NOT NULL, PRIMARY KEY (entry, used));
             CREATE INDEX firth_uses_by_used ON firth_uses (used);
-            CREATE TABLE firth_generation (generation BIGINT NOT NULL);
-            INSERT INTO firth_generation VALUES (0);
+            CREATE TABLE firth_generation (generation BIGINT NOT NULL, edition BIGINT NOT NULL);
+            INSERT INTO firth_generation VALUES (0, 0);
             CREATE TABLE firth_grants (
               object TEXT NOT NULL, grantee TEXT NOT NULL, privilege TEXT NOT NULL, future TEXT NOT NULL,
               PRIMARY KEY (object, grantee, privilege, future));

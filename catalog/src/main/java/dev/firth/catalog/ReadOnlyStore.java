@@ -10,6 +10,7 @@ import dev.firth.storage.PutOutcome;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a volume that allows no writes. Closing it leaves them open. */
@@ -17,6 +18,11 @@ record ReadOnlyStore(ObjectStore files, String volume) implements ObjectStore {
     @Override
     public @Nullable ObjectInfo stat(Location location) {
         return files.stat(location);
+    }
+
+    @Override
+    public Supplier<@Nullable ObjectInfo> probe(Location location) {
+        return files.probe(location);
     }
 
     @Override

@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -27,6 +29,8 @@ final class ServedLake {
     private final Store store;
     private final Tree tree;
     private volatile Map<String, FirthException> problems = Map.of();
+    private Map<String, Entry> byPath = Map.of();
+    private long generation = -1;
 
     ServedLake(Lake lake, Store store, Tree tree) {
         this.lake = lake;
@@ -43,18 +47,19 @@ final class ServedLake {
         return lake;
     }
 
-    /** Names the tables that are new, and forgets those that are gone. A folder that cannot be listed loses none. */
-    synchronized void discover() {
+    /**
+     * Names the tables that are new, and forgets those that are gone. A folder that cannot be listed loses none.
+     *
+     * @param isHealthy tells the tables whose polls show that they are still there
+     */
+    synchronized void discover(Predicate<Entry> isHealthy) {
         try {
-            Lake.Contents contents = lake.search();
+            Map<String, Entry> named = new HashMap<>(named());
+            Lake.Contents contents = lake.search(path -> named.containsKey(path) && isHealthy.test(named.get(path)));
             Map<String, FirthException> found = new TreeMap<>(contents.unsearched());
-            Map<String, Entry> named = new HashMap<>();
-            store.read(entries -> entries.all(Entry.Kind.MIRROR)).stream()
-                    .filter(this::owns)
-                    .forEach(entry -> named.put(entry.required(Definition.PATH), entry));
             List<String> unnamed = new ArrayList<>(contents.tables());
             unnamed.removeIf(path -> isSettled(named.remove(path)));
-            // Another server may have named a table that came after the search.
+            // It may have come back since the search.
             named.keySet().removeIf(path -> isBelow(path, found.keySet()) || lake.holds(segments(path)));
             if (!named.isEmpty() || !unnamed.isEmpty()) {
                 found.putAll(store.write(entries -> update(entries, named.values(), unnamed)));
@@ -99,6 +104,19 @@ final class ServedLake {
     /** Where a table's grants wait while its folder is gone, as it is while a disk is not mounted. */
     private String keptGrants(String path) {
         return "lake " + Fingerprint.of(lake.table(path));
+    }
+
+    /** By their paths. */
+    private Map<String, Entry> named() {
+        long present = store.read(Entries::generation);
+        if (present != generation) {
+            byPath = store.read(entries -> entries.all(Entry.Kind.MIRROR)).stream()
+                    .filter(this::owns)
+                    .collect(Collectors.toMap(
+                            entry -> entry.required(Definition.PATH), entry -> entry, (one, same) -> one));
+            generation = present;
+        }
+        return byPath;
     }
 
     private boolean owns(Entry mirror) {

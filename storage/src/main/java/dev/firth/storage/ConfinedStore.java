@@ -4,6 +4,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,11 @@ final class ConfinedStore implements Forwarding {
     @Override
     public @Nullable ObjectInfo stat(Location location) {
         return store.stat(boundary.check(location));
+    }
+
+    @Override
+    public Supplier<@Nullable ObjectInfo> probe(Location location) {
+        return store.probe(boundary.check(location));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.firth.storage;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each call to the store that its location picks. */
@@ -11,6 +12,11 @@ abstract class DispatchingStore implements Forwarding {
     @Override
     public @Nullable ObjectInfo stat(Location location) {
         return storeOf(location).stat(location);
+    }
+
+    @Override
+    public Supplier<@Nullable ObjectInfo> probe(Location location) {
+        return storeOf(location).probe(location);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.firth.storage;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +44,13 @@ final class LocalStore implements ObjectStore {
             }
             throw translate("read", location, e);
         }
+    }
+
+    /** Learning from a stat that a file is absent costs an exception. */
+    @Override
+    public Supplier<@Nullable ObjectInfo> probe(Location location) {
+        File file = location.toPath().toFile();
+        return file.exists() ? () -> stat(location) : () -> file.exists() ? stat(location) : null;
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,14 @@ public interface ObjectStore extends AutoCloseable {
     /** Returns null if there is no such object. A folder is no object. */
     @Nullable
     ObjectInfo stat(Location location);
+
+    /**
+     * A {@link #stat} to repeat, for noticing a change. Any boundary is checked now and not each time, and what cannot be
+     * looked at may pass for absent.
+     */
+    default Supplier<@Nullable ObjectInfo> probe(Location location) {
+        return () -> stat(location);
+    }
 
     /** Opens a range. It is cut at the object's end, and empty if it starts there or later. The caller closes it. */
     InputStream open(Location location, long offset, long length);
