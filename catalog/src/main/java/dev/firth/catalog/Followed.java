@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One table whose truth lies elsewhere, and what this process knows of it. Safe for many threads. */
 final class Followed {
-    /** Loads of a broken table share one attempt for this long. */
+    /** Loads of a broken table share one attempt for this long. Asking another catalog is cheap, and is not put off. */
     private static final Duration RETRY = Duration.ofSeconds(1);
 
     private final Definition definition;
@@ -69,7 +69,7 @@ final class Followed {
             refreshing.lock();
             try {
                 Failure last = failure;
-                if (last != null && System.nanoTime() - last.nanos < RETRY.toNanos()) {
+                if (last != null && last.nanos - askedNanos > (definition.isRemote() ? 0 : -RETRY.toNanos())) {
                     throw last.cause;
                 }
                 // A refresh that started after this call serves it too.

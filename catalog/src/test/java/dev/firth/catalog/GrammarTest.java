@@ -111,6 +111,9 @@ class GrammarTest extends SqlTestBase {
         assertThat(column(run("DESC EXTERNAL VOLUME azure_vol"), "property_value"))
                 .contains("it's ours", "east");
         assertThat(names("DESC ICEBERG TABLE orders")).containsExactly("id");
+        assertThat(run("SELECT id FROM analytics..orders JOIN IDENTIFIER('PUBLIC.\"orders\"') o USING (id)")
+                        .values())
+                .containsExactly(List.of(1L));
         run("ALTER EXTERNAL VOLUME azure_vol REMOVE STORAGE_LOCATION 'east'");
         assertThat(column(run("SHOW VOLUMES LIKE 'azure%'"), "storage_base_url"))
                 .containsExactly("gs://box/");

@@ -39,7 +39,7 @@ abstract class LinkTestBase {
         reference = new RestServer(Files.createDirectories(folder.resolve("remote")));
         remote = reference.backend();
         proxy = new CatalogProxy(reference.uri());
-        server = TestServer.in(folder);
+        server = newServer();
         server.sql("CREATE CATALOG INTEGRATION i CATALOG_SOURCE = ICEBERG_REST TABLE_FORMAT = ICEBERG"
                 + " REST_CONFIG = (CATALOG_URI = '" + proxy.uri() + "') REST_AUTHENTICATION = (TYPE = BEARER"
                 + " BEARER_TOKEN = 'their-token') SETTINGS = (MAX_ATTEMPTS = 1) ENABLED = TRUE REFRESH_INTERVAL_SECONDS = 1;"
@@ -52,6 +52,10 @@ abstract class LinkTestBase {
         server.close();
         proxy.close();
         reference.close();
+    }
+
+    TestServer newServer() {
+        return TestServer.in(folder);
     }
 
     /** The database {@code d}, which only statements bring up to date unless the options give an interval. */

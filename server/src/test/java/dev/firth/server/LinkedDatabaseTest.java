@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firth.links.servers.CatalogProxy;
 import dev.firth.testkit.IcebergReader;
 import dev.firth.testkit.Row;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,6 +27,12 @@ import org.junit.jupiter.api.Timeout;
 class LinkedDatabaseTest extends LinkTestBase {
     private static final TableIdentifier T = TableIdentifier.of("a", "t");
     private static final TableIdentifier U = TableIdentifier.of("a", "u");
+
+    /** The other tests of links run on SQLite. */
+    @Override
+    TestServer newServer() {
+        return TestServer.on(TestServer.postgres().get(), folder);
+    }
 
     @Test
     void eachModeNamesNestedNamespacesItsOwnWay() {
@@ -231,6 +239,21 @@ class LinkedDatabaseTest extends LinkTestBase {
                         Row.of("id", 3L, "text", "old"),
                         Row.of("id", 7L, "text", "merged"),
                         Row.of("id", 9L, "text", "new"));
+    }
+
+    @Test
+    void afterARefreshAQueryReadsNoManifest() throws IOException {
+        link("");
+        server.sql("CREATE SCHEMA d.a; CREATE TABLE d.a.t AS SELECT 1 AS id; INSERT INTO d.a.t VALUES (2);"
+                + " CREATE ICEBERG TABLE firth.default.one CATALOG = i EXTERNAL_VOLUME = v CATALOG_NAMESPACE = 'a'"
+                + " CATALOG_TABLE_NAME = 't'");
+        try (Stream<Path> files = Files.walk(reference.warehouse())) {
+            List<Path> manifests =
+                    files.filter(file -> file.toString().endsWith(".avro")).toList();
+            assertThat(manifests).isNotEmpty().allMatch(file -> file.toFile().delete());
+        }
+
+        assertThat(server.sql("SELECT id FROM firth.default.one WHERE id > 1")).containsExactly(List.of(2L));
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firth.links.servers.CatalogServer;
 import dev.firth.links.servers.GlueServer;
 import dev.firth.links.servers.HiveServer;
+import dev.firth.storage.Location;
 import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.IcebergReader;
 import dev.firth.testkit.Row;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.Tag;
@@ -77,6 +79,28 @@ class MetastoreLinkTest {
                             .statusCode())
                     .isEqualTo(403);
             assertThat(folder.resolve("outside/_iceberg")).doesNotExist();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void statementsWriteRowsThere(boolean glue) throws IOException {
+        try (TestServer server = TestServer.in(folder)) {
+            CatalogServer remote = link(server, glue, "'written'");
+            TableIdentifier name = TableIdentifier.of("written", "t");
+
+            server.sql("CREATE SCHEMA d.written; CREATE TABLE t AS SELECT range AS id FROM range(3);"
+                    + " UPDATE t SET id = 7 WHERE id = 1; DELETE FROM t WHERE id = 0");
+
+            String metadata = ((BaseTable) remote.client().loadTable(name))
+                    .operations()
+                    .current()
+                    .metadataFileLocation();
+            assertThat(IcebergReader.open(metadata).rows())
+                    .containsExactlyInAnyOrder(Row.of("id", 2L), Row.of("id", 7L));
+            server.sql("DROP TABLE d.written.t PURGE");
+            assertThat(remote.client().tableExists(name)).isFalse();
+            assertThat(Location.parse(metadata).toPath()).doesNotExist();
         }
     }
 

@@ -65,6 +65,12 @@ class VendedLinkTest {
             assertThat(front.get(ORDERS, ASK).body())
                     .contains("metadata-location")
                     .doesNotContain("s3.session-token");
+
+            owner.sql("CREATE SCHEMA made EXTERNAL_VOLUME = meta");
+            assertThat(front.sql("CREATE SCHEMA IF NOT EXISTS d.made; CREATE TABLE t AS SELECT * FROM d.default.orders;"
+                            + " UPDATE t SET id = id + 1; SELECT * FROM t"))
+                    .isEqualTo(owner.sql("SELECT * FROM made.t"))
+                    .containsExactly(List.of(8L));
         }
     }
 }

@@ -111,16 +111,11 @@ final class Cursor {
 
     Statement.Target target(ObjectType type) {
         Token start = peek();
-        if (accept("IDENTIFIER (")) {
-            Statement.Target named = Parser.target(type, string().text(), start);
-            expect(")");
-            return named;
-        }
+
         List<Name> parts = new ArrayList<>(List.of(name()));
         while (type.isInDatabase() && peek().is(".")) {
             next();
-            // As in Snowflake, db..t is in the schema public.
-            parts.add(peek().is(".") ? new Name("public", false) : name());
+            parts.add(name());
         }
         return new Statement.Target(type, List.copyOf(parts), start);
     }

@@ -15,7 +15,7 @@ final class GrantParser {
         if (cursor.accept("ROLE")) {
             Statement.Target role = cursor.target(ObjectType.ROLE);
             return new Statement.Grant(
-                    revoke, List.of(word("USAGE", start)), role, null, false, grantee(cursor, revoke));
+                    revoke, List.of(start.with(Token.Kind.WORD, "USAGE")), role, null, false, grantee(cursor, revoke));
         }
         List<Token> privileges = new ArrayList<>();
         do {
@@ -58,7 +58,7 @@ final class GrantParser {
             Token next = cursor.next();
             words.append(next.is("ICEBERG") || next.is("PRIVILEGES") ? "" : " " + next.upper());
         }
-        return word(words.toString(), first);
+        return first.with(Token.Kind.WORD, words.toString());
     }
 
     private static Statement.Target grantee(Cursor cursor, boolean revoke) {
@@ -68,9 +68,5 @@ final class GrantParser {
         // Granting ownership takes no other grant away.
         cursor.accept("COPY CURRENT GRANTS");
         return grantee;
-    }
-
-    private static Token word(String text, Token at) {
-        return new Token(Token.Kind.WORD, text, at.line(), at.column());
     }
 }

@@ -39,7 +39,7 @@ public final class Options {
         while (cursor.peek().kind() != Token.Kind.END && !cursor.peek().is(")") && !ends.test(cursor)) {
             Token first = cursor.peek();
             if (cursor.accept(COPY_GRANTS)) {
-                Token both = new Token(Token.Kind.WORD, COPY_GRANTS, first.line(), first.column());
+                Token both = first.with(Token.Kind.WORD, COPY_GRANTS);
                 options.put(COPY_GRANTS, new Option(both, new Value.Plain(both)));
                 continue;
             }
@@ -56,7 +56,7 @@ public final class Options {
     /** The options of {@code COMMENT ON}. */
     static Options comment(Token text) {
         Options options = new Options(text);
-        Token key = new Token(Token.Kind.WORD, "COMMENT", text.line(), text.column());
+        Token key = text.with(Token.Kind.WORD, "COMMENT");
         options.options.put(key.text(), new Option(key, new Value.Plain(text)));
         return options;
     }

@@ -21,7 +21,8 @@ public final class Parser {
         this.cursor = new Cursor(tokens);
     }
 
-    public static Statement parse(List<Token> tokens) {
+    public static Statement parse(List<Token> typed) {
+        List<Token> tokens = withPlainNames(typed);
         if (Queries.isQuery(tokens)) {
             return new Statement.Query(tokens);
         } else if (Modification.begins(tokens)) {
@@ -49,6 +50,30 @@ public final class Parser {
             // It is taken literally.
         }
         return new Statement.Target(type, List.of(new Name(text, true)), at);
+    }
+
+    /** Spells out {@code IDENTIFIER('name')}, and the schema {@code public} that {@code db..t} leaves out. */
+    private static List<Token> withPlainNames(List<Token> tokens) {
+        List<Token> plain = new ArrayList<>();
+        for (Cursor cursor = new Cursor(tokens); cursor.peek().kind() != Token.Kind.END; ) {
+            Token at = cursor.peek();
+            if (cursor.ahead(2).kind() == Token.Kind.STRING && cursor.accept("IDENTIFIER (")) {
+                for (Name part :
+                        target(ObjectType.TABLE, cursor.next().text(), at).name()) {
+                    plain.add(at.with(part.quoted() ? Token.Kind.QUOTED : Token.Kind.WORD, part.text()));
+                    plain.add(at.with(Token.Kind.SYMBOL, "."));
+                }
+                plain.remove(plain.size() - 1);
+                cursor.expect(")");
+            } else {
+                plain.add(cursor.next());
+                if (at.is(".") && cursor.peek().is(".")) {
+                    plain.add(at.with(Token.Kind.WORD, "public"));
+                }
+            }
+        }
+        plain.add(tokens.get(tokens.size() - 1));
+        return plain;
     }
 
     private Statement statement() {

@@ -31,6 +31,11 @@ public record Token(Kind kind, String text, int line, int column) {
         return text.toUpperCase(Locale.ROOT);
     }
 
+    /** Another token at the same place. */
+    public Token with(Kind otherKind, String otherText) {
+        return new Token(otherKind, otherText, line, column);
+    }
+
     /** A syntax error at this token. */
     public FirthException error(String problem, String hint) {
         return error(ErrorCode.SYNTAX_ERROR, problem, hint);
