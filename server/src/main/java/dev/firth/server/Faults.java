@@ -56,7 +56,10 @@ final class Faults {
         if (cause.code() == ErrorCode.INTERNAL) {
             bugs.accept(failure);
             return error(500, "ServiceFailureException", "INTERNAL: Firth hit a bug, which the server's log shows");
-        } else if (cause.code() == ErrorCode.NOT_GRANTED || cause.code() == ErrorCode.READ_ONLY) {
+        } else if (cause.code() == ErrorCode.NOT_GRANTED
+                || cause.code() == ErrorCode.READ_ONLY
+                || cause.code() == ErrorCode.ACCESS_DENIED) {
+            // Also where it is Firth that was turned away: nothing was written, and trying again will not help.
             return error(403, "ForbiddenException", message);
         } else if (cause.code().isRefusal()) {
             // Never 404: a client would take a table that cannot be mirrored for one that does not exist.

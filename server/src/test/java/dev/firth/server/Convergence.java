@@ -24,7 +24,7 @@ record Convergence(TestServer server, Catalog remote, List<Namespace> namespaces
 
     /** {@code meddle} may break the way to the other catalog, which {@code mend} restores. */
     void run(int steps, Runnable meddle, Runnable mend) {
-        RESTCatalog firth = server.client("warehouse", "d");
+        RESTCatalog firth = server.client("warehouse", "d", "rest.client.max-retries", "1");
         int done = 0;
         for (int step = 1; step <= steps; step++) {
             meddle.run();

@@ -122,6 +122,16 @@ class LinkFaultTest extends LinkTestBase {
     }
 
     @Test
+    void aCommitThatTheCatalogDeniesIsNotInDoubt() {
+        make("a.t");
+        Table table = link("").loadTable(T);
+        proxy.set(CatalogProxy.when(CatalogProxy.Call::writes, CatalogProxy.reply(403, "{}")));
+
+        assertThatThrownBy(() -> table.updateProperties().set("a", "b").commit())
+                .isInstanceOf(ForbiddenException.class);
+    }
+
+    @Test
     void aCommitWhoseReplyIsLostIsUnknown() {
         make("a.t");
         Table table = link("").loadTable(T);
