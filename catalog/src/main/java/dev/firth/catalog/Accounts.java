@@ -2,7 +2,6 @@ package dev.firth.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firth.query.Name;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Secret;
@@ -57,10 +56,7 @@ public final class Accounts {
 
     /** The secret is the user's password, or one of its tokens. */
     public @Nullable Login withSecret(String user, String secret) {
-        Entry entry = store.find(entries -> {
-            Entry exact = entries.find(Entry.ROOT, Entry.Kind.USER, user);
-            return exact != null ? exact : entries.find(Entry.ROOT, Entry.Kind.USER, new Name(user, false));
-        });
+        Entry entry = store.find(entries -> entries.findTop(Entry.Kind.USER, user));
         if (secret.startsWith(TOKEN)) {
             Login login = withToken(secret);
             return login != null && entry != null && login.principal.id().equals(entry.id()) ? login : null;

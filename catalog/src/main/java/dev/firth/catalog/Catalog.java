@@ -3,7 +3,6 @@ package dev.firth.catalog;
 import dev.firth.bridge.Lake;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.overlay.Overlay;
-import dev.firth.query.Name;
 import dev.firth.query.Queries;
 import dev.firth.rows.Connection;
 import dev.firth.storage.Location;
@@ -93,10 +92,7 @@ public final class Catalog implements AutoCloseable {
         Entry entry = name.equals(DATABASE)
                 ? home
                 : store.find(entries -> {
-                    Entry found = entries.find(Entry.ROOT, Entry.Kind.DATABASE, name);
-                    found = found != null
-                            ? found
-                            : entries.find(Entry.ROOT, Entry.Kind.DATABASE, new Name(name, false));
+                    Entry found = entries.findTop(Entry.Kind.DATABASE, name);
                     // Clients that name no warehouse start in the first database, which may look empty to them.
                     return found == null || isHome(found) || Rights.sees(entries, principal, Trail.of(found))
                             ? found
@@ -112,10 +108,7 @@ public final class Catalog implements AutoCloseable {
 
     /** A connection that a statement made, with its secrets, or null if there is none of this name. */
     public @Nullable Connection connection(String name) {
-        Entry entry = store.find(entries -> {
-            Entry exact = entries.find(Entry.ROOT, Entry.Kind.CONNECTION, name);
-            return exact != null ? exact : entries.find(Entry.ROOT, Entry.Kind.CONNECTION, new Name(name, false));
-        });
+        Entry entry = store.find(entries -> entries.findTop(Entry.Kind.CONNECTION, name));
         return entry == null ? null : new ConnectionRules(vault).open(entry);
     }
 

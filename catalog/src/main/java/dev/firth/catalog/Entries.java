@@ -57,6 +57,13 @@ final class Entries {
         return null;
     }
 
+    /** Of what is in no database, by a name from outside a statement: exact, or else taken as an unquoted one. */
+    @Nullable
+    Entry findTop(Entry.Kind kind, String name) throws SQLException {
+        Entry exact = find(Entry.ROOT, kind, name);
+        return exact != null ? exact : find(Entry.ROOT, kind, new Name(name, false));
+    }
+
     /** Those whose names differ from this one in the case of ASCII letters, or not at all. */
     List<Entry> findInAnyCase(String parent, Entry.Kind kind, String name) throws SQLException {
         return select("parent = ? AND scope = ? AND lower(name) = lower(?)", parent, kind.scope, name);

@@ -6,15 +6,14 @@ import dev.firth.storage.Lease;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
-import dev.firth.storage.PutOutcome;
+import dev.firth.storage.ReadingStore;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a volume that allows no writes. Closing it leaves them open. */
-record ReadOnlyStore(ObjectStore files, String volume) implements ObjectStore {
+record ReadOnlyStore(ObjectStore files, String volume) implements ReadingStore {
     @Override
     public @Nullable ObjectInfo stat(Location location) {
         return files.stat(location);
@@ -66,26 +65,7 @@ record ReadOnlyStore(ObjectStore files, String volume) implements ObjectStore {
     }
 
     @Override
-    public void put(Location location, byte[] content) {
-        throw refusal();
-    }
-
-    @Override
-    public void upload(Location location, Path content) {
-        throw refusal();
-    }
-
-    @Override
-    public PutOutcome putIfAbsent(Location location, byte[] content) {
-        throw refusal();
-    }
-
-    @Override
-    public void delete(Location location) {
-        throw refusal();
-    }
-
-    private FirthException refusal() {
+    public FirthException refusal() {
         return new FirthException(
                 ErrorCode.READ_ONLY,
                 "The volume " + volume + " allows no writes",

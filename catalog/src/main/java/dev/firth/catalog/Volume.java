@@ -49,11 +49,7 @@ record Volume(String name, Location root, ObjectStore files) {
 
     /** A literal path below the root. Symbolic links are the business of {@link #files}. */
     Location resolve(String path) {
-        // Above the top of a bucket, .. has no effect, which would turn a way out into another place inside.
-        Location below = root.resolve("below");
-        if (Location.hasScheme(path)
-                || path.startsWith("/")
-                || !below.resolve(path).isWithin(below)) {
+        if (Location.hasScheme(path) || path.startsWith("/") || !root.contains(path)) {
             throw new FirthException(
                     ErrorCode.OUTSIDE_ROOT,
                     "A path must lie below the root of the volume " + name,

@@ -2,16 +2,14 @@ package dev.firth.query;
 
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
-import dev.firth.storage.ObjectStore;
-import dev.firth.storage.PutOutcome;
+import dev.firth.storage.ReadingStore;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One table's files, which the parent reads for its child. It has only what reading a table takes. */
-record ForwardedStore(Parent parent, long table) implements ObjectStore {
+record ForwardedStore(Parent parent, long table) implements ReadingStore {
     @Override
     public @Nullable ObjectInfo stat(Location location) {
         List<ObjectInfo> found = parent.ask(Message.Kind.STAT, "table", table, "location", Message.of(location))
@@ -40,26 +38,6 @@ record ForwardedStore(Parent parent, long table) implements ObjectStore {
 
     @Override
     public List<String> listFolders(Location folder) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void put(Location location, byte[] content) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void upload(Location location, Path content) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public PutOutcome putIfAbsent(Location location, byte[] content) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void delete(Location location) {
         throw new UnsupportedOperationException();
     }
 

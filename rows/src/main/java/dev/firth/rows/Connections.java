@@ -86,9 +86,8 @@ public final class Connections {
     public static Location resolve(Connection connection, String path) {
         Location root = root(connection);
         Location location = Location.hasScheme(path) ? Location.parse(path) : root.resolve(path);
-        // Above the top of a bucket, .. has no effect, which would turn a way out into another place inside.
-        Location below = root.resolve("below");
-        if (!location.isWithin(root) || !below.resolve(path).isWithin(below)) {
+
+        if (!location.isWithin(root) || !root.contains(path)) {
             throw ConnectionErrors.outsideRoot(connection.name(), path);
         }
         return location;

@@ -79,6 +79,15 @@ public record Location(Scheme scheme, String authority, String key) {
         return new Location(scheme, authority, key.isEmpty() ? relative : key + '/' + relative);
     }
 
+    /**
+     * Whether a relative path stays below this folder, by name. Above the top of a bucket {@code ..} has no effect, so
+     * {@link #isWithin} alone would take a way out for another place inside.
+     */
+    public boolean contains(String relative) {
+        Location below = resolve("below");
+        return below.resolve(relative).isWithin(below);
+    }
+
     /** The enclosing folder, or this location if it is a root. */
     public Location parent() {
         return new Location(scheme, authority, key.substring(0, Math.max(0, key.lastIndexOf('/'))));

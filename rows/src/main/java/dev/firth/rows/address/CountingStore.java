@@ -3,17 +3,16 @@ package dev.firth.rows.address;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
-import dev.firth.storage.PutOutcome;
+import dev.firth.storage.ReadingStore;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the bytes that are read through it. A source has no reason to write, and cannot. */
-record CountingStore(ObjectStore inner, LongAdder bytes) implements ObjectStore {
+record CountingStore(ObjectStore inner, LongAdder bytes) implements ReadingStore {
     @Override
     public @Nullable ObjectInfo stat(Location location) {
         return inner.stat(location);
@@ -65,25 +64,5 @@ record CountingStore(ObjectStore inner, LongAdder bytes) implements ObjectStore 
     @Override
     public List<String> listFolders(Location folder) {
         return inner.listFolders(folder);
-    }
-
-    @Override
-    public void put(Location location, byte[] content) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void upload(Location location, Path content) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public PutOutcome putIfAbsent(Location location, byte[] content) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void delete(Location location) {
-        throw new UnsupportedOperationException();
     }
 }
