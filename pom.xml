@@ -26,6 +26,7 @@
     <module>overlay</module>
     <module>rows</module>
     <module>parity</module>
+    <module>copy</module>
     <module>query</module>
     <module>links</module>
     <module>catalog</module>
@@ -131,6 +132,11 @@
       <dependency>
         <groupId>dev.firth</groupId>
         <artifactId>firth-catalog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firth</groupId>
+        <artifactId>firth-copy</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

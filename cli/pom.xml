@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.firth</groupId>
+      <artifactId>firth-copy</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
       <artifactId>firth-links</artifactId>
     </dependency>
     <dependency>
@@ -45,6 +49,12 @@
     <dependency>
       <groupId>dev.firth</groupId>
       <artifactId>firth-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-rows</artifactId>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>

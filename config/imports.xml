@@ -24,6 +24,9 @@
   <subpackage name="parity">
     <allow pkg="dev\.firth\.(storage|formats|rows|parity)" regex="true"/>
   </subpackage>
+  <subpackage name="copy">
+    <allow pkg="dev\.firth\.(storage|formats|rows|parity|copy)" regex="true"/>
+  </subpackage>
   <subpackage name="query">
     <allow pkg="dev\.firth\.(storage|formats|overlay|rows|query)" regex="true"/>
   </subpackage>
@@ -37,7 +40,7 @@
     <allow pkg="dev\.firth\.(storage|formats|overlay|query|links|catalog|server)" regex="true"/>
   </subpackage>
   <subpackage name="cli">
-    <allow pkg="dev\.firth\.(storage|formats|overlay|bridge|rows|parity|query|links|catalog|server|cli)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|overlay|bridge|rows|parity|copy|query|links|catalog|server|cli)" regex="true"/>
   </subpackage>
   <!-- The test kit judges the product, so it shares no code with it. -->
   <subpackage name="testkit">

@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.firth</groupId>
       <artifactId>firth-formats</artifactId>
     </dependency>
@@ -28,7 +32,6 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.firth</groupId>

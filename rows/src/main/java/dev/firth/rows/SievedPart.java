@@ -39,7 +39,9 @@ public record SievedPart(Part inner, int width, Supplier<Sieve> sieve, Supplier<
                 hidden[row] = !batch.shows(row) || !(uniform || test.keeps(batch, row));
                 any |= !hidden[row];
             }
-            return !any || consumer.test(new Batch(batch.size(), batch.vectors().subList(0, width), hidden));
+            return !any
+                    || consumer.test(
+                            batch.with(batch.vectors().subList(0, width)).hiding(hidden));
         });
     }
 

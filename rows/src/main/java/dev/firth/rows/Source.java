@@ -13,6 +13,11 @@ public interface Source extends AutoCloseable {
 
     List<Column> columns();
 
+    /** The columns in types that hold every value exactly, for a new table. For text, this may read all of it. */
+    default List<Column> exactColumns() {
+        return columns();
+    }
+
     /**
      * All rows, in no set order.
      *

@@ -3,6 +3,7 @@ package dev.firth.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.firth.formats.Json;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -11,7 +12,12 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Conversions between the plain values of {@link ColumnType.Kind} and their packed forms. */
 public final class Values {
@@ -67,6 +73,37 @@ public final class Values {
     /** A value of an exact numeric kind. */
     public static BigDecimal decimal(Object value) {
         return value instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) value;
+    }
+
+    /** The value with each decimal in it at its type's scale, where that only adds zeros. */
+    public static @Nullable Object rescaled(ColumnType type, @Nullable Object value) {
+        if (value instanceof BigDecimal decimal) {
+            return decimal.scale() < type.scale() ? decimal.setScale(type.scale()) : decimal;
+        } else if (value instanceof Object[] fields) {
+            @Nullable Object[] scaled = new Object[fields.length];
+            for (int i = 0; i < fields.length; i++) {
+                scaled[i] = rescaled(type.child(i), fields[i]);
+            }
+            return scaled;
+        } else if (value instanceof List<?> items) {
+            List<@Nullable Object> scaled = new ArrayList<>(items.size());
+            for (Object item : items) {
+                // A map's pair has the map's own children.
+                scaled.add(rescaled(type.kind() == ColumnType.Kind.MAP ? type : type.child(0), item));
+            }
+            return scaled;
+        }
+        return value;
+    }
+
+    /** Values with their columns' names, as a JSON object. */
+    public static String show(List<Column> columns, List<@Nullable Object> values) {
+        Map<String, @Nullable Object> object = new LinkedHashMap<>();
+        for (int i = 0; i < columns.size(); i++) {
+            ColumnType type = columns.get(i).type();
+            object.put(columns.get(i).name(), JsonValues.of(type, rescaled(type, values.get(i))));
+        }
+        return Json.write(object);
     }
 
     /** The shortest decimal that reads back as the same finite double. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param format the one that the user named, or null to detect it
  */
 record Address(@Nullable String format, @Nullable String connection, String path) {
-    private static final List<String> FORMATS = List.of("delta", "iceberg", "parquet", "csv", "json");
+    static final List<String> FORMATS = List.of("delta", "iceberg", "parquet", "csv", "json");
     private static final String CONNECTION = "conn:";
 
     static Address parse(String text) {

@@ -48,6 +48,20 @@ record PlainFiles(String format, Location root, List<ObjectInfo> files, int skip
         return found;
     }
 
+    /** By the place's name, or else by the files that are there. Null if neither tells. */
+    static @Nullable String formatAt(ObjectStore store, Location place) {
+        String named = byName(place.name());
+        if (named != null) {
+            return named;
+        }
+        ObjectInfo single = store.stat(place);
+        if (single != null) {
+            return formatOf(store, single);
+        }
+        PlainFiles found = choose(store, place, visible(place, store.listTree(place)), null);
+        return found == null ? null : found.format;
+    }
+
     /** In the pattern, a star is any text. */
     static boolean matches(String pattern, String name) {
         return name.matches(Pattern.quote(pattern).replace("*", "\\E.*\\Q"));

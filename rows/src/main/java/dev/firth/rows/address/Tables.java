@@ -6,10 +6,13 @@ import dev.firth.rows.Connection;
 import dev.firth.rows.Connections;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.Source;
+import dev.firth.rows.jdbc.DatabaseSinks;
 import dev.firth.rows.jdbc.Databases;
 import dev.firth.rows.lake.DeltaSource;
 import dev.firth.rows.lake.IcebergSource;
 import dev.firth.rows.lake.ParquetSource;
+import dev.firth.rows.sink.Sink;
+import dev.firth.rows.sink.WriteOptions;
 import dev.firth.rows.text.TextFiles;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -18,6 +21,7 @@ import dev.firth.storage.ObjectStore;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.LongAdder;
@@ -33,6 +37,8 @@ public final class Tables implements AutoCloseable {
     private final Map<Location, ObjectStore> bound = new ConcurrentHashMap<>();
     private final LongAdder bytes = new LongAdder();
     private final Set<String> warnings = new ConcurrentSkipListSet<>();
+    private final Map<String, Source> given = new ConcurrentHashMap<>();
+    private volatile @Nullable TableNames names;
     private volatile boolean remote;
 
     /**
@@ -59,9 +65,27 @@ public final class Tables implements AutoCloseable {
         return "iceberg:" + metadata;
     }
 
+    /** An address that opens this source, once. */
+    public String bind(Source source) {
+        String address = "given:" + UUID.randomUUID();
+        given.put(address, source);
+        return address;
+    }
+
+    /** From now on, an address may be a name in this catalog. */
+    public Tables knowing(TableNames catalog) {
+        names = catalog;
+        return this;
+    }
+
     /** Pins the table now. The caller closes the source. */
     public Source open(String address, ReadOptions options) {
-        Address parsed = Address.parse(address);
+        Source ready = given.remove(address);
+        if (ready != null) {
+            return ready;
+        }
+        TableNames catalog = names;
+        Address parsed = Address.parse(catalog == null ? address : catalog.resolve(address, this));
         Connection connection = connectionOf(parsed);
         if (connection != null && isDatabase(connection)) {
             requireAbsent(parsed.format() != null, parsed.format() + ":", "a database");
@@ -69,14 +93,36 @@ public final class Tables implements AutoCloseable {
             return Databases.open(connection, parsed.path(), options);
         }
         requireAbsent(options.query() != null, "A query", "files: it needs conn:NAME of a database");
-        Location location = locate(parsed, connection);
-        ObjectStore own = connection == null
-                ? bound.getOrDefault(location, store)
-                : roots.computeIfAbsent(connection.name(), name -> Connections.openStore(connection));
-        if (!location.isLocal()) {
-            remote = true;
+        Place place = place(parsed, connection);
+        return open(new CountingStore(place.store(), bytes), place.location(), parsed.format(), options);
+    }
+
+    /** Opens a table, or a place for one, to write to. The caller closes the sink. */
+    public Sink sink(String address, WriteOptions options) {
+        TableNames catalog = names;
+        Sink named = catalog == null ? null : catalog.sink(address, options);
+        if (named != null) {
+            return named;
         }
-        return open(new CountingStore(own, bytes), location, parsed.format(), options);
+        Address parsed = Address.parse(address);
+        Connection connection = connectionOf(parsed);
+        if (connection != null && isDatabase(connection)) {
+            requireAbsent(parsed.format() != null || options.format() != null, "A format", "a database");
+            return DatabaseSinks.open(connection, parsed.path(), options);
+        }
+        return SinkFormats.open(place(parsed, connection), parsed.format(), options);
+    }
+
+    /** The connection that an address names, or null. */
+    public @Nullable Connection connection(String address) {
+        return connectionOf(Address.parse(address));
+    }
+
+    /** Where an address leads, or null if that is a database. */
+    public @Nullable Place place(String address) {
+        Address parsed = Address.parse(address);
+        Connection connection = connectionOf(parsed);
+        return isDatabase(connection) ? null : place(parsed, connection);
     }
 
     /** Whether the address is that of one metadata file, which no later commit changes. */
@@ -133,6 +179,18 @@ public final class Tables implements AutoCloseable {
 
     static boolean isDelta(ObjectStore store, Location folder) {
         return new DeltaLog(store, folder).exists();
+    }
+
+    private Place place(Address address, @Nullable Connection connection) {
+        Location location = locate(address, connection);
+        if (!location.isLocal()) {
+            remote = true;
+        }
+        return new Place(
+                connection == null
+                        ? bound.getOrDefault(location, store)
+                        : roots.computeIfAbsent(connection.name(), name -> Connections.openStore(connection)),
+                location);
     }
 
     private @Nullable Connection connectionOf(Address address) {

@@ -1,6 +1,7 @@
 package dev.firth.rows.lake;
 
 import dev.firth.rows.Batch;
+import dev.firth.rows.Origin;
 import dev.firth.rows.Part;
 import dev.firth.rows.Vector;
 import java.io.IOException;
@@ -50,7 +51,8 @@ record AvroPart(
                     rows.add(narrow(wanted, stored, (Object[]) Objects.requireNonNull(record)));
                 }
                 List<Vector> vectors = Batch.of(rows, wanted.size()).vectors();
-                if (!consumer.test(new Batch(rows.size(), vectors, deleted == null ? null : hidden))) {
+                Origin origin = new Origin.Rows(file.location(), position - rows.size());
+                if (!consumer.test(new Batch(rows.size(), vectors, deleted == null ? null : hidden, origin))) {
                     return;
                 }
             }

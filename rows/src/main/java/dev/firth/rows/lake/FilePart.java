@@ -4,6 +4,7 @@ import dev.firth.formats.parquet.FileField;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.formats.parquet.RowGroupReader;
 import dev.firth.rows.Batch;
+import dev.firth.rows.Origin;
 import dev.firth.rows.Part;
 import dev.firth.rows.Vector;
 import dev.firth.storage.ErrorCode;
@@ -92,8 +93,9 @@ record FilePart(ObjectStore store, DataFile file, List<TableField> fields, Suppl
                     for (ColumnScan scan : scans) {
                         count = Math.min(count, scan.available());
                     }
-                    if (!consumer.test(
-                            new Batch(count, next(scans, count), hide(rows.firstRow() + done, count, hidden)))) {
+                    long first = rows.firstRow() + done;
+                    Origin origin = new Origin.Rows(whole.file.location(), first);
+                    if (!consumer.test(new Batch(count, next(scans, count), hide(first, count, hidden), origin))) {
                         return false;
                     }
                     done += count;

@@ -24,7 +24,7 @@ record NumberedPart(Part file, int column, long first) implements Part {
             next[0] += batch.size();
             List<Vector> vectors = new ArrayList<>(batch.vectors());
             vectors.add(column, new Vector.Longs(ColumnType.LONG, numbers, null));
-            return consumer.test(new Batch(batch.size(), vectors, batch.hidden()));
+            return consumer.test(batch.with(vectors));
         });
     }
 }

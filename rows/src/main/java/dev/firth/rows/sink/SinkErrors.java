@@ -11,6 +11,14 @@ import java.nio.file.Path;
 final class SinkErrors {
     private SinkErrors() {}
 
+    static FirthException nothingToRemove(String row) {
+        return new FirthException(
+                ErrorCode.SINK_CHANGED,
+                "The source deleted a row that the sink does not have: "
+                        + (row.length() > 300 ? row.substring(0, 300) + "..." : row),
+                "Give --key, so that rows are found by it, or copy everything again with --mode overwrite");
+    }
+
     static FirthException unknownFormat(Location file) {
         return new FirthException(
                 ErrorCode.USAGE,

@@ -1,0 +1,55 @@
+package dev.firth.copy.change;
+
+import dev.firth.copy.Increment;
+import dev.firth.rows.Column;
+import dev.firth.rows.Condition;
+import dev.firth.rows.Part;
+import dev.firth.rows.Source;
+import dev.firth.rows.sink.Action;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one run, with what is to be done with them. */
+public interface Feed extends AutoCloseable {
+    /** Rows for one action. They can be read again. */
+    record Flow(Action action, Part rows) {}
+
+    /**
+     * What a run asks for.
+     *
+     * @param wanted as batches are to have them: the source's columns, and any of {@link SystemColumns}
+     * @param key positions in {@code wanted}; none where rows have no key
+     * @param appends whether changes are to be added as rows, and not applied
+     * @param cursor what the last run left, if there was one
+     */
+    record Request(
+            Source source,
+            List<Column> wanted,
+            List<Integer> key,
+            @Nullable Condition filter,
+            Increment increment,
+            boolean appends,
+            @Nullable String cursor) {}
+
+    /**
+     * With a key, a row comes as {@link Action#INSERT} where it is known to be new, as {@link Action#UPSERT} or as
+     * {@link Action#DELETE}, and no key comes twice unless the source has it twice. With none, it comes as {@link
+     * Action#APPEND} or {@link Action#REMOVE}. Appended changes all come as {@link Action#APPEND}.
+     */
+    List<Flow> flows();
+
+    /** Known once all flows have been read. Equal to the request's if nothing is new. */
+    @Nullable
+    String cursor();
+
+    /** Whether a sink that got every run from the first, and nothing else, now equals the filtered source. */
+    boolean replicates();
+
+    /** How the changes are found, in a sentence for the plan. */
+    String describe();
+
+    List<String> warnings();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,54 @@
+package dev.firth.rows.files;
+
+import dev.firth.rows.Batch;
+import dev.firth.rows.Column;
+import dev.firth.rows.sink.BatchWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Spreads the rows of any number of threads over files, by partition and size, in bounded memory. */
+public final class DataFiles implements AutoCloseable {
+    /** Tells a row's partition, as values that {@link RowCodec} can encode. Several threads may use one. */
+    public interface Partitioner {
+        List<@Nullable Object> of(Batch batch, int row);
+    }
+
+    /**
+     * How files are cut.
+     *
+     * @param columns of the batches
+     * @param stored how many of them, from the first, go into the files; the rest only tell the partition
+     * @param partitioner absent where there is one partition
+     * @param fileBytes no file is longer, unless one row makes it so
+     * @param merge whether each partition gets as few files as that allows, however many threads write
+     */
+    public record Layout(
+            BatchEncoder.Format format,
+            List<Column> columns,
+            int stored,
+            @Nullable Partitioner partitioner,
+            long fileBytes,
+            boolean merge) {}
+
+    /** A finished local file, which is deleted once the consumer returns. */
+    public record Written(Path file, List<@Nullable Object> partition, FileFacts facts) {}
+
+    /** The consumer is called from any thread. */
+    public DataFiles(Layout layout, Consumer<Written> consumer) {}
+
+    public BatchWriter writer() {
+        Thread.onSpinWait();
+        throw new UnsupportedOperationException();
+    }
+
+    /** Hands over the last files, after every writer has finished. */
+    public void finish() {
+        Thread.onSpinWait();
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void close() {}
+}

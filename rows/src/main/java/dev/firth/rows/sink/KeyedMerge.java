@@ -1,0 +1,200 @@
+package dev.firth.rows.sink;
+
+import dev.firth.rows.Column;
+import dev.firth.rows.Origin;
+import dev.firth.rows.Part;
+import dev.firth.rows.Values;
+import dev.firth.rows.spool.Batcher;
+import dev.firth.rows.spool.Groups;
+import dev.firth.rows.spool.RowCodec;
+import dev.firth.rows.spool.Workers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The actions by key for a table that is a list of files: it finds the positions to delete and the rows to write. The
+ * load's rows and those of the table that may match them meet in {@link Groups}, so the table is read once and memory
+ * does not grow with either side.
+ */
+public final class KeyedMerge implements AutoCloseable {
+    private static final int SIEVE_WORDS = 1 << 20;
+
+    private final LoadPlan plan;
+    private final List<Column> columns;
+    private final List<Column> kept;
+    private final List<Integer> key;
+    private final List<Integer> all;
+    private final Groups groups = new Groups();
+    /** A Bloom filter of the load's keys. */
+    private final AtomicLongArray sieve = new AtomicLongArray(SIEVE_WORDS);
+
+    private final LongAdder inserted = new LongAdder();
+    private final LongAdder updated = new LongAdder();
+    private final LongAdder deleted = new LongAdder();
+
+    /** A data file of the table. */
+    public interface Target {
+        /** Its batches have an {@link Origin} that numbers the rows of the file, and hide the deleted ones. */
+        Part rows(List<Column> wanted);
+
+        /** Called from any thread, once for each position, which counts from 0. */
+        void delete(long position);
+    }
+
+    /** @param kept the table's columns that the load does not have, and that an updated row keeps */
+    public KeyedMerge(LoadPlan plan, List<Column> kept) {
+        this.plan = plan;
+        this.columns = SinkColumn.columns(plan.columns());
+        this.kept = List.copyOf(kept);
+        this.all = IntStream.range(0, columns.size()).boxed().toList();
+        this.key = plan.actions().contains(Action.REMOVE) ? all : plan.key();
+    }
+
+    /** For any action but {@link Action#APPEND}. */
+    public BatchWriter writer(Action action) {
+        RowCodec codec = new RowCodec();
+        List<Integer> carried = action == Action.DELETE || action == Action.REMOVE ? List.of() : all;
+        return batch -> {
+            for (int row = 0; row < batch.size(); row++) {
+                if (batch.shows(row)) {
+                    byte[] sought = codec.encode(batch, row, key);
+                    long hash = Groups.hash(sought);
+                    sieve.accumulateAndGet(word(hash), bits(hash), (one, other) -> one | other);
+                    groups.add(sought, codec.add(action.name()).encode(batch, row, carried));
+                }
+            }
+        };
+    }
+
+    /**
+     * Runs once, after every writer has finished.
+     *
+     * @param added for rows that are new, with the load's columns
+     * @param changed for the new forms of updated rows, with the load's columns and then the kept ones
+     */
+    public void apply(List<? extends Target> files, Supplier<BatchWriter> added, Supplier<BatchWriter> changed) {
+        if (groups.isEmpty()) {
+            return;
+        }
+        Workers.run(
+                IntStream.range(0, files.size()).boxed().toList(),
+                () -> (file, goOn) -> scan(files.get(file), file, goOn));
+        List<Column> whole = Stream.concat(columns.stream(), kept.stream()).toList();
+        Workers.run(groups.shares(), () -> new Workers.Worker<>() {
+            private final BatchWriter addedOut = added.get();
+            private final BatchWriter changedOut = changed.get();
+            private final Batcher newRows = new Batcher(columns, addedOut::write);
+            private final Batcher changedRows = new Batcher(whole, changedOut::write);
+
+            @Override
+            public void run(Groups.Share share, BooleanSupplier goOn) {
+                share.forEach((sought, records) -> join(sought, records, files, newRows, changedRows));
+            }
+
+            @Override
+            public void finish() {
+                newRows.flush();
+                changedRows.flush();
+                addedOut.finish();
+                changedOut.finish();
+            }
+        });
+    }
+
+    public long inserted() {
+        return inserted.sum();
+    }
+
+    public long updated() {
+        return updated.sum();
+    }
+
+    public long deleted() {
+        return deleted.sum();
+    }
+
+    @Override
+    public void close() {
+        groups.close();
+    }
+
+    private void scan(Target file, int number, BooleanSupplier goOn) {
+        List<Column> wanted = new ArrayList<>(key.stream().map(columns::get).toList());
+        if (plan.actions().contains(Action.UPDATE) || plan.actions().contains(Action.UPSERT)) {
+            wanted.addAll(kept);
+        }
+        List<Integer> keyed = IntStream.range(0, key.size()).boxed().toList();
+        List<Integer> rest = IntStream.range(key.size(), wanted.size()).boxed().toList();
+        RowCodec codec = new RowCodec();
+        file.rows(wanted).read(batch -> {
+            Origin origin = Objects.requireNonNull(batch.origin());
+            for (int row = 0; row < batch.size(); row++) {
+                if (batch.shows(row)) {
+                    byte[] found = codec.encode(batch, row, keyed);
+                    long hash = Groups.hash(found);
+                    if ((sieve.get(word(hash)) & bits(hash)) == bits(hash)) {
+                        groups.add(
+                                found,
+                                codec.add((long) number)
+                                        .add(origin.line(row) - 1)
+                                        .encode(batch, row, rest));
+                    }
+                }
+            }
+            return goOn.getAsBoolean();
+        });
+    }
+
+    /** A record of the load starts with its action, and one of the table with its file and position. */
+    private void join(
+            byte[] sought, List<byte[]> records, List<? extends Target> files, Batcher newRows, Batcher changedRows) {
+        List<List<@Nullable Object>> given = new ArrayList<>();
+        List<List<@Nullable Object>> matches = new ArrayList<>();
+        for (byte[] record : records) {
+            List<@Nullable Object> values = RowCodec.decode(record);
+            (values.get(0) instanceof String ? given : matches).add(values);
+        }
+        if (given.isEmpty()) {
+            return;
+        }
+        Action action = Action.valueOf(String.valueOf(given.get(0).get(0)));
+        List<@Nullable Object> row = given.get(0).subList(1, given.get(0).size());
+        if (action == Action.REMOVE) {
+            if (matches.size() < given.size()) {
+                throw SinkErrors.nothingToRemove(Values.show(columns, RowCodec.decode(sought)));
+            }
+            matches = matches.subList(0, given.size());
+        } else if (matches.isEmpty() && (action == Action.INSERT || action == Action.UPSERT)) {
+            newRows.add(row);
+            inserted.increment();
+        }
+        for (List<@Nullable Object> match : action == Action.INSERT ? List.<List<@Nullable Object>>of() : matches) {
+            long file = (Long) Objects.requireNonNull(match.get(0));
+            files.get((int) file).delete((Long) Objects.requireNonNull(match.get(1)));
+            if (action == Action.UPDATE || action == Action.UPSERT) {
+                List<@Nullable Object> merged = new ArrayList<>(row);
+                merged.addAll(match.subList(2, match.size()));
+                changedRows.add(merged);
+                updated.increment();
+            } else {
+                deleted.increment();
+            }
+        }
+    }
+
+    private static int word(long hash) {
+        return (int) (hash >>> 44);
+    }
+
+    private static long bits(long hash) {
+        return 1L << (hash >>> 26) | 1L << (hash >>> 32) | 1L << (hash >>> 38);
+    }
+}
