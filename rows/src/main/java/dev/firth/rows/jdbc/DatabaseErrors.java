@@ -33,10 +33,7 @@ final class DatabaseErrors {
 
     /** A driver's failure, with the secrets taken out of it and of its causes. */
     static FirthException failed(String connection, ErrorCode code, Throwable failure, Redactor redactor) {
-        String said = redactor.redact(Objects.toString(failure.getMessage(), failure.toString()))
-                .strip()
-                .replaceAll("\\s+", " ");
-        said = said.length() > MOST_CHARACTERS ? said.substring(0, MOST_CHARACTERS) + "..." : said;
+        String said = said(failure, redactor);
         record Wording(String problem, String hint) {}
         Wording wording = switch (code) {
             case INVALID_CREDENTIALS ->
@@ -62,6 +59,35 @@ final class DatabaseErrors {
                 "The database " + connection + " " + wording.problem() + ": " + said,
                 wording.hint(),
                 redactor.redact(failure));
+    }
+
+    /** The same in a session that writes. */
+    static FirthException writeFailed(String connection, ErrorCode code, SQLException failure, Redactor redactor) {
+        String hint = code == ErrorCode.ACCESS_DENIED
+                ? "Grant the user that right"
+                : code == ErrorCode.QUERY_REFUSED
+                                || code == ErrorCode.LIMIT_EXCEEDED
+                                || code == ErrorCode.UNSUPPORTED_SCHEMA
+                        ? "Correct what it names, and run again"
+                        : null;
+        return hint == null
+                ? failed(connection, code, failure, redactor)
+                : new FirthException(
+                        code,
+                        "The database " + connection + " refused a statement: " + said(failure, redactor),
+                        hint,
+                        redactor.redact(failure));
+    }
+
+    static String said(Throwable failure, Redactor redactor) {
+        String said = redactor.redact(Objects.toString(failure.getMessage(), failure.toString()))
+                .strip()
+                .replaceAll("\\s+", " ");
+        return said.length() > MOST_CHARACTERS ? said.substring(0, MOST_CHARACTERS) + "..." : said;
+    }
+
+    static FirthException badScript(String problem) {
+        return new FirthException(ErrorCode.QUERY_REFUSED, "The script " + problem, "Correct it. None of it has run");
     }
 
     static FirthException timedOut(String connection, int seconds) {

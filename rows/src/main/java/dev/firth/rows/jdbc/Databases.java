@@ -45,7 +45,7 @@ public final class Databases {
         }
     }
 
-    private static Dialect dialect(Connection connection) {
+    static Dialect dialect(Connection connection) {
         return switch (connection.type()) {
             case "postgresql" -> new PostgresDialect();
             case "trino" -> new TrinoDialect();

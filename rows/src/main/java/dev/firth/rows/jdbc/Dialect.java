@@ -2,7 +2,9 @@ package dev.firth.rows.jdbc;
 
 import dev.firth.rows.Connection;
 import dev.firth.storage.ErrorCode;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +23,32 @@ interface Dialect {
     /** Sets the session up. It counts toward the time allowed for connecting. */
     void prepare(java.sql.Connection connection) throws SQLException;
 
+    /** The same for a session that may write, in which each statement commits until that is turned off. */
+    default void prepareToWrite(java.sql.Connection connection) throws SQLException {
+        prepare(connection);
+    }
+
     Syntax syntax();
+
+    /** The type of a column that a script's statement returned, which {@link #select} had no say in. */
+    default SqlType resultType(ResultSetMetaData meta, int index) throws SQLException {
+        SqlType type = GenericValues.type(meta, index, "");
+        return switch (type.kind()) {
+            case NULL, BOOLEAN, INTEGER, DECIMAL, FLOAT, DOUBLE, BINARY -> type;
+            // A driver's text is the only form of a time that the JVM's zone has no part in.
+            case STRING, DATE, TIME, TIMESTAMP, INSTANT, LIST, MAP, STRUCT, VARIANT, OTHER -> GenericValues.TEXT;
+        };
+    }
+
+    /** A value of the type that {@link #resultType} gave. */
+    default @Nullable Object resultValue(ResultSet row, int index, SqlType type) throws SQLException {
+        return GenericValues.read(row, index, type);
+    }
+
+    /** Gives a statement one of a script's parameters. */
+    default void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+        Parameters.bindTimesAsText(statement, index, value);
+    }
 
     /**
      * Finds a table and pins it.

@@ -1,10 +1,12 @@
 package dev.firth.rows.jdbc;
 
+import dev.firth.rows.ColumnType;
 import dev.firth.rows.Connection;
 import dev.firth.rows.Pin;
 import dev.firth.rows.jdbc.Syntax.Feature;
 import dev.firth.storage.ErrorCode;
 import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -44,7 +46,7 @@ final class GenericDialect implements Dialect {
     }
 
     @Override
-    public void prepare(java.sql.Connection connection) throws SQLException {
+    public void prepareToWrite(java.sql.Connection connection) throws SQLException {
         DatabaseMetaData meta = connection.getMetaData();
         product = meta.getDatabaseProductName();
         String quote = Objects.toString(meta.getIdentifierQuoteString(), "").strip();
@@ -56,9 +58,17 @@ final class GenericDialect implements Dialect {
                 switch (product) {
                     case "PostgreSQL" -> PostgresDialect.SYNTAX.features();
                     case "H2" -> Set.of(Feature.DOLLAR_QUOTES, Feature.NESTED_COMMENTS, Feature.SLASH_COMMENTS);
-                    case "MySQL", "MariaDB" -> Set.of(Feature.BACKSLASH_ESCAPES);
+                    case "MySQL", "MariaDB" -> Set.of(Feature.BACKSLASH_ESCAPES, Feature.HASH_COMMENTS);
+                    case "SQLite" -> Set.of(Feature.BRACKET_NAMES);
+                    case "Microsoft SQL Server" ->
+                        Set.of(Feature.BRACKET_NAMES, Feature.NESTED_COMMENTS, Feature.BATCHES);
                     default -> Set.of();
                 });
+    }
+
+    @Override
+    public void prepare(java.sql.Connection connection) throws SQLException {
+        prepareToWrite(connection);
         Session.optionally(() -> connection.setReadOnly(true));
         Integer level = SNAPSHOT_LEVELS.get(product);
         boolean isolated = level != null && Session.optionally(() -> connection.setTransactionIsolation(level));
@@ -123,6 +133,21 @@ final class GenericDialect implements Dialect {
     @Override
     public @Nullable Object read(ResultSet row, int index, SqlType type) throws SQLException {
         return GenericValues.read(row, index, type);
+    }
+
+    @Override
+    public SqlType resultType(ResultSetMetaData meta, int index) throws SQLException {
+        SqlType type = GenericValues.type(meta, index, product);
+        return type.kind() == ColumnType.Kind.OTHER || type.kind() == ColumnType.Kind.NULL ? GenericValues.TEXT : type;
+    }
+
+    @Override
+    public void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+        if (product.equals("SQLite")) {
+            Parameters.bindTimesAsText(statement, index, value);
+        } else {
+            Parameters.bind(statement, index, value);
+        }
     }
 
     /** SQLite gives no states, and H2 has many of its own. */

@@ -28,6 +28,9 @@ final class GenericValues {
     private static final String PADDED = "char";
     private static final String LARGE = "lob";
 
+    /** Whatever the driver prints for a value. */
+    static final SqlType TEXT = SqlType.of(ColumnType.STRING, LARGE);
+
     private GenericValues() {}
 
     static SqlType type(ResultSetMetaData meta, int index, String product) throws SQLException {

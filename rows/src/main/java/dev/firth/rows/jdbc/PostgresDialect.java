@@ -2,13 +2,17 @@ package dev.firth.rows.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firth.rows.ColumnType;
 import dev.firth.rows.Connection;
 import dev.firth.rows.Pin;
 import dev.firth.rows.jdbc.Syntax.Feature;
 import dev.firth.storage.ErrorCode;
 import java.net.URLEncoder;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** PostgreSQL, pinned by one read-only transaction at the level repeatable read. */
 final class PostgresDialect implements Dialect {
     static final Syntax SYNTAX = new Syntax(
-            '"', Syntax.LOWER, Set.of(Feature.ESCAPE_PREFIX, Feature.DOLLAR_QUOTES, Feature.NESTED_COMMENTS));
+            '"',
+            Syntax.LOWER,
+            Set.of(Feature.ESCAPE_PREFIX, Feature.DOLLAR_QUOTES, Feature.NESTED_COMMENTS, Feature.ATOMIC_BLOCKS));
 
     /** Held, because a logger forgets its level once it is collected. */
     private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
@@ -65,6 +71,39 @@ final class PostgresDialect implements Dialect {
     @Override
     public void prepare(java.sql.Connection connection) throws SQLException {
         connection.setAutoCommit(false);
+    }
+
+    /** The driver would otherwise give the session the JVM's zone. */
+    @Override
+    public void prepareToWrite(java.sql.Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(SETTINGS.replace("SET LOCAL", "SET"));
+        }
+    }
+
+    @Override
+    public SqlType resultType(ResultSetMetaData meta, int index) throws SQLException {
+        String name = meta.getColumnTypeName(index)
+                .replace("smallserial", "int2")
+                .replace("bigserial", "int8")
+                .replace("serial", "int4");
+        ColumnType type = PostgresTypes.scalar(name, meta.getPrecision(index), meta.getScale(index));
+        return SqlType.of(type == null ? ColumnType.STRING : type, name);
+    }
+
+    @Override
+    public @Nullable Object resultValue(ResultSet row, int index, SqlType type) throws SQLException {
+        return read(row, index, type);
+    }
+
+    /** Text has no type, as a literal has none, so that the server takes it for whatever it is compared with. */
+    @Override
+    public void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+        if (value instanceof String) {
+            statement.setObject(index, value, java.sql.Types.OTHER);
+        } else {
+            Parameters.bind(statement, index, value);
+        }
     }
 
     @Override

@@ -123,7 +123,7 @@ final class PostgresTypes {
     }
 
     /** A time that declares fewer digits lost the rest when it was written, which is a difference like any other. */
-    private static @Nullable ColumnType scalar(String name, int precision, int scale) {
+    static @Nullable ColumnType scalar(String name, int precision, int scale) {
         return switch (name) {
             case "bool" -> ColumnType.BOOLEAN;
             case "int2" -> ColumnType.of(Kind.INTEGER, 16);

@@ -41,9 +41,11 @@ final class Queries {
         return text.substring(text.charAt(0) == '\uFEFF' ? 1 : 0, end);
     }
 
-    private static int afterComment(String text, int start, Syntax syntax) {
+    static int afterComment(String text, int start, Syntax syntax) {
         int at = start;
-        if (text.startsWith("--", at) || (syntax.has(Feature.SLASH_COMMENTS) && text.startsWith("//", at))) {
+        if (text.startsWith("--", at)
+                || (syntax.has(Feature.SLASH_COMMENTS) && text.startsWith("//", at))
+                || (syntax.has(Feature.HASH_COMMENTS) && text.startsWith("#", at))) {
             while (at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r') {
                 at++;
             }
@@ -62,10 +64,12 @@ final class Queries {
         return at;
     }
 
-    private static int afterToken(String text, int start, Syntax syntax) {
+    static int afterToken(String text, int start, Syntax syntax) {
         char c = text.charAt(start);
         if (c == '\'' || c == '"' || c == syntax.quote()) {
             return afterQuoted(text, start, c != syntax.quote() && syntax.has(Feature.BACKSLASH_ESCAPES));
+        } else if ((c == '[' || c == '`') && syntax.has(Feature.BRACKET_NAMES)) {
+            return afterQuoted(text, start, false);
         } else if (syntax.has(Feature.ESCAPE_PREFIX) && text.regionMatches(true, start, "e'", 0, 2)) {
             return afterQuoted(text, start + 1, true);
         } else if (c == '$' && syntax.has(Feature.DOLLAR_QUOTES)) {
@@ -94,7 +98,7 @@ final class Queries {
     }
 
     private static int afterQuoted(String text, int start, boolean backslashes) {
-        char quote = text.charAt(start);
+        char quote = text.charAt(start) == '[' ? ']' : text.charAt(start);
         for (int at = start + 1; at < text.length(); at++) {
             char c = text.charAt(at);
             boolean doubled = c == quote && at + 1 < text.length() && text.charAt(at + 1) == quote;

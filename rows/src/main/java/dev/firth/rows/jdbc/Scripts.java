@@ -2,6 +2,12 @@ package dev.firth.rows.jdbc;
 
 import dev.firth.rows.Column;
 import dev.firth.rows.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +33,97 @@ public final class Scripts {
 
     /** Runs the statements in order, and stops at the first that fails. Interrupting the thread cancels it. */
     public static List<Result> run(Connection connection, List<Script> scripts, int mostRows) {
-        Thread.onSpinWait();
-        throw new UnsupportedOperationException();
+        try (Session session = Session.openToWrite(connection, Databases.dialect(connection))) {
+            return session.call(() -> run(session, scripts, mostRows));
+        }
+    }
+
+    /** The same in an open session, and in its transaction if it has one. Nothing runs unless every script is whole. */
+    static List<Result> run(Session session, List<Script> scripts, int mostRows) throws SQLException {
+        List<Script> statements = new ArrayList<>();
+        for (Script script : scripts) {
+            statements.addAll(statements(script, session.dialect().syntax()));
+        }
+        List<Result> results = new ArrayList<>();
+        for (Script statement : statements) {
+            if (statement.parameters().isEmpty()) {
+                try (Statement plain = session.statement()) {
+                    collect(session, plain, () -> plain.execute(statement.text()), mostRows, results);
+                }
+            } else {
+                try (PreparedStatement prepared = session.connection().prepareStatement(statement.text())) {
+                    for (int i = 0; i < statement.parameters().size(); i++) {
+                        session.dialect()
+                                .bind(prepared, i + 1, statement.parameters().get(i));
+                    }
+                    collect(session, prepared, prepared::execute, mostRows, results);
+                }
+            }
+        }
+        return results;
+    }
+
+    /** In a script without parameters, a question mark is an operator. */
+    private static List<Script> statements(Script script, Syntax syntax) {
+        List<Statements.One> all = Statements.split(script.text(), syntax);
+        List<@Nullable Object> given = script.parameters();
+        int marks = all.stream().mapToInt(Statements.One::marks).sum();
+        if (!given.isEmpty() && marks != given.size()) {
+            throw DatabaseErrors.badScript("has " + marks + " question marks for " + given.size() + " parameters");
+        }
+        List<Script> statements = new ArrayList<>();
+        int used = 0;
+        for (Statements.One one : all) {
+            int count = given.isEmpty() ? 0 : one.marks();
+            statements.add(new Script(one.text(), given.subList(used, used + count)));
+            used += count;
+        }
+        return statements;
+    }
+
+    private static void collect(
+            Session session, Statement statement, Session.Work<Boolean> execute, int mostRows, List<Result> results)
+            throws SQLException {
+        // Otherwise a driver holds the whole result in memory.
+        if (mostRows < Integer.MAX_VALUE) {
+            Session.optionally(() -> statement.setMaxRows(mostRows + 1));
+        }
+        session.cancellable(statement, () -> {
+            boolean hasRows = execute.run();
+            // A batch gives a result for each of its statements, and reports a failure only when it is reached.
+            boolean several = session.dialect().syntax().has(Syntax.Feature.BATCHES);
+            do {
+                results.add(
+                        hasRows
+                                ? rows(session.dialect(), statement, mostRows)
+                                : new Result(List.of(), List.of(), Math.max(0, Session.affected(statement)), false));
+                hasRows = several && statement.getMoreResults();
+            } while (hasRows || (several && statement.getUpdateCount() >= 0));
+            return true;
+        });
+    }
+
+    private static Result rows(Dialect dialect, Statement statement, int mostRows) throws SQLException {
+        try (ResultSet result = statement.getResultSet()) {
+            ResultSetMetaData meta = result.getMetaData();
+            List<SqlColumn> columns = new ArrayList<>();
+            for (int i = 1; i <= meta.getColumnCount(); i++) {
+                columns.add(new SqlColumn(meta.getColumnLabel(i), dialect.resultType(meta, i)));
+            }
+            List<List<@Nullable Object>> rows = new ArrayList<>();
+            boolean more = result.next();
+            for (; more && rows.size() < mostRows; more = result.next()) {
+                List<@Nullable Object> row = new ArrayList<>();
+                for (SqlColumn column : columns) {
+                    try {
+                        row.add(dialect.resultValue(result, row.size() + 1, column.type()));
+                    } catch (UnreadableValue e) {
+                        throw DatabaseErrors.unreadableValue(column.name(), e);
+                    }
+                }
+                rows.add(row);
+            }
+            return new Result(columns.stream().map(SqlColumn::column).toList(), rows, 0, more);
+        }
     }
 }

@@ -28,6 +28,7 @@ final class Session implements AutoCloseable {
     private final String name;
     private final Dialect dialect;
     private final boolean isQuery;
+    private final boolean writes;
     private final Redactor redactor;
     private final java.sql.Connection connection;
 
@@ -47,7 +48,8 @@ final class Session implements AutoCloseable {
         T read(ResultSet result) throws SQLException;
     }
 
-    private Session(Connection settings, Dialect dialect, boolean isQuery) {
+    private Session(Connection settings, Dialect dialect, boolean isQuery, boolean writes) {
+        this.writes = writes;
         this.name = settings.name();
         this.dialect = dialect;
         this.isQuery = isQuery;
@@ -63,7 +65,30 @@ final class Session implements AutoCloseable {
     /** {@code isQuery} says whether the user's own SQL will run, and so may be to blame for a failure. */
     static Session open(Connection settings, Dialect dialect, boolean isQuery) {
         requireKnown(settings, dialect);
-        return new Session(settings, dialect, isQuery);
+        return new Session(settings, dialect, isQuery, false);
+    }
+
+    /**
+     * A session that may write. Each statement commits by itself until auto-commit is turned off, and closing rolls back
+     * what is open. Interrupting a thread cancels the statement that it waits for.
+     */
+    static Session openToWrite(Connection settings, Dialect dialect) {
+        requireKnown(settings, dialect);
+        return new Session(settings, dialect, true, true);
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    /** The connection's name. */
+    String name() {
+        return name;
+    }
+
+    /** The driver's words, with no secret in them. */
+    String said(SQLException failure) {
+        return DatabaseErrors.said(failure, redactor);
     }
 
     /** Connects on a thread of its own, since drivers share no setting for a timeout and some have none. */
@@ -104,7 +129,11 @@ final class Session implements AutoCloseable {
             if (made == null) {
                 throw settings.invalid("has a url that its driver does not take", "Check the url's spelling");
             }
-            dialect.prepare(made);
+            if (writes) {
+                dialect.prepareToWrite(made);
+            } else {
+                dialect.prepare(made);
+            }
             if (opened.complete(made)) {
                 return;
             }
@@ -124,7 +153,12 @@ final class Session implements AutoCloseable {
         try {
             return work.run();
         } catch (SQLException e) {
-            ErrorCode code = dialect.classify(e);
+            if (writes && Thread.currentThread().isInterrupted()) {
+                throw DatabaseErrors.interrupted(name);
+            }
+            // A broken constraint blames the statement.
+            boolean broken = writes && Objects.toString(e.getSQLState(), "").startsWith("23");
+            ErrorCode code = broken ? ErrorCode.QUERY_REFUSED : dialect.classify(e);
             throw failed(code == ErrorCode.QUERY_REFUSED && !isQuery ? ErrorCode.DATABASE_FAILED : code, e);
         }
     }
@@ -135,12 +169,36 @@ final class Session implements AutoCloseable {
     }
 
     FirthException failed(ErrorCode code, SQLException failure) {
-        return DatabaseErrors.failed(name, code, failure, redactor);
+        return writes
+                ? DatabaseErrors.writeFailed(name, code, failure, redactor)
+                : DatabaseErrors.failed(name, code, failure, redactor);
+    }
+
+    /** Runs a statement's work. In a session that writes, an interrupt of this thread cancels it. */
+    <T> T cancellable(Statement statement, Work<T> work) throws SQLException {
+        return writes ? Cancelling.during(statement::cancel, work) : work.run();
+    }
+
+    /** Returns how many rows the statement wrote. */
+    long update(String sql) throws SQLException {
+        try (Statement statement = statement()) {
+            cancellable(statement, () -> statement.execute(sql));
+            return Math.max(0, affected(statement));
+        }
+    }
+
+    /** Negative where the statement has no further count. */
+    static long affected(Statement statement) throws SQLException {
+        try {
+            return statement.getLargeUpdateCount();
+        } catch (SQLException | UnsupportedOperationException olderDriver) {
+            return statement.getUpdateCount();
+        }
     }
 
     void execute(String sql) throws SQLException {
         try (Statement statement = statement()) {
-            statement.execute(sql);
+            cancellable(statement, () -> statement.execute(sql));
         }
     }
 
@@ -150,7 +208,7 @@ final class Session implements AutoCloseable {
             if (large) {
                 statement.setFetchSize(FIRST_FETCH);
             }
-            try (ResultSet result = statement.executeQuery(sql)) {
+            try (ResultSet result = cancellable(statement, () -> statement.executeQuery(sql))) {
                 return reader.read(result);
             }
         }
@@ -178,7 +236,7 @@ final class Session implements AutoCloseable {
         return rows.isEmpty() ? "" : rows.get(0).get(0);
     }
 
-    private Statement statement() throws SQLException {
+    Statement statement() throws SQLException {
         Statement statement = connection.createStatement();
         // Otherwise a driver rewrites whatever stands in braces.
         optionally(() -> statement.setEscapeProcessing(false));
@@ -205,7 +263,7 @@ final class Session implements AutoCloseable {
         close(connection);
     }
 
-    /** Some drivers commit when they close. Nothing was written, so a failure here loses nothing. */
+    /** Some drivers commit when they close. The server drops what is not committed, so a failure here loses nothing. */
     private static void close(java.sql.Connection connection) {
         optionally(connection::rollback);
         optionally(connection::close);

@@ -26,7 +26,15 @@ record Syntax(char quote, UnaryOperator<String> fold, Set<Feature> features) {
         DOLLAR_QUOTES,
         NESTED_COMMENTS,
         /** Two slashes start a comment. */
-        SLASH_COMMENTS
+        SLASH_COMMENTS,
+        /** So does a number sign. */
+        HASH_COMMENTS,
+        /** {@code [...]} and {@code `...`} are names. */
+        BRACKET_NAMES,
+        /** Only {@code BEGIN ATOMIC} opens a block of statements. */
+        ATOMIC_BLOCKS,
+        /** A script goes to the server whole, up to each line that says {@code GO}. */
+        BATCHES
     }
 
     boolean has(Feature feature) {
