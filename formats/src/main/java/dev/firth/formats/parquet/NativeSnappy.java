@@ -5,8 +5,8 @@ import org.xerial.snappy.Snappy;
 import org.xerial.snappy.SnappyError;
 
 /** Google's Snappy, which is about twice as fast as the one in Java, on the platforms where it loads. */
-final class NativeSnappy {
-    static final boolean LOADED = load();
+public final class NativeSnappy {
+    public static final boolean LOADED = load();
 
     private NativeSnappy() {}
 

@@ -35,20 +35,30 @@ public final class DataFiles implements AutoCloseable {
     /** A finished local file, which is deleted once the consumer returns. */
     public record Written(Path file, List<@Nullable Object> partition, FileFacts facts) {}
 
-    /** The consumer is called from any thread. */
-    public DataFiles(Layout layout, Consumer<Written> consumer) {}
+    private final Scratch scratch = new Scratch();
+    private final Round round;
+
+    /** The consumer is called from any thread. No rows make no file. */
+    public DataFiles(Layout layout, Consumer<Written> consumer) {
+        this(layout, consumer, Runtime.getRuntime().maxMemory() / 4);
+    }
+
+    DataFiles(Layout layout, Consumer<Written> consumer, long memory) {
+        round = new Round(layout, partition -> new Draft(layout, partition, scratch, consumer), memory, 0);
+    }
 
     public BatchWriter writer() {
-        Thread.onSpinWait();
-        throw new UnsupportedOperationException();
+        return round::write;
     }
 
     /** Hands over the last files, after every writer has finished. */
     public void finish() {
-        Thread.onSpinWait();
-        throw new UnsupportedOperationException();
+        round.finish();
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        round.close();
+        scratch.close();
+    }
 }

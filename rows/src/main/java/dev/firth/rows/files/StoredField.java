@@ -10,10 +10,42 @@ import java.util.List;
  *
  * @param id the field ID, or 0 for none
  * @param children one for each of the type's
+ * @param length the bytes of each value of the form {@code FIXED}
  */
-public record StoredField(int id, String name, ColumnType type, boolean required, List<StoredField> children) {
+public record StoredField(
+        int id, String name, ColumnType type, boolean required, List<StoredField> children, Form form, int length) {
+    /** What the type alone does not tell. */
+    public enum Form {
+        USUAL,
+        /** Binary values of one length. */
+        FIXED,
+        /** Text that is a UUID, stored as 16 bytes. */
+        UUID,
+        /** Text that is JSON. */
+        JSON
+    }
+
     public StoredField {
         children = List.copyOf(children);
+    }
+
+    public StoredField(int id, String name, ColumnType type, boolean required, List<StoredField> children) {
+        this(id, name, type, required, children, Form.USUAL, 0);
+    }
+
+    /** This binary field, with values of one length. */
+    public StoredField fixed(int bytes) {
+        return new StoredField(id, name, type, required, children, Form.FIXED, bytes);
+    }
+
+    /** This text field, as UUIDs. Its bounds are text too. */
+    public StoredField uuid() {
+        return new StoredField(id, name, type, required, children, Form.UUID, 16);
+    }
+
+    /** This text field, marked as JSON. */
+    public StoredField json() {
+        return new StoredField(id, name, type, required, children, Form.JSON, 0);
     }
 
     /** With no IDs, and optional except for the keys of maps. */

@@ -3,6 +3,7 @@ package dev.firth.rows.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.rows.Column;
+import dev.firth.rows.files.CellText;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

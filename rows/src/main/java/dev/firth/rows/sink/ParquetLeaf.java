@@ -11,6 +11,7 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Values;
+import dev.firth.rows.files.CellText;
 import dev.firth.storage.FirthException;
 import java.math.BigDecimal;
 import java.math.BigInteger;

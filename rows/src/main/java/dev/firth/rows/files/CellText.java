@@ -1,4 +1,4 @@
-package dev.firth.rows.sink;
+package dev.firth.rows.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,13 +15,13 @@ import java.time.Instant;
 import java.util.HexFormat;
 
 /** Values as text, with every digit that they have. */
-final class CellText {
+public final class CellText {
     /** Beyond this, the zeros of a number such as 1e999999999 are left to its exponent. */
     private static final int MAX_PLAIN_SCALE = 1000;
 
     private CellText() {}
 
-    static String of(ColumnType type, Object value) {
+    public static String of(ColumnType type, Object value) {
         return switch (type.kind()) {
             case LIST, MAP, STRUCT, VARIANT -> Json.write(JsonValues.of(type, value));
             case STRING -> value instanceof byte[] bytes ? escaped(bytes) : value.toString();
@@ -35,7 +35,7 @@ final class CellText {
     }
 
     /** The sign of an infinite date or timestamp, and 0 for any other. */
-    static int infinity(Object time) {
+    public static int infinity(Object time) {
         Instant instant = Values.onTimeLine(time);
         return instant.equals(Instant.MAX) ? 1 : instant.equals(Instant.MIN) ? -1 : 0;
     }
