@@ -61,7 +61,7 @@ final class CompareJson {
                 "fallback", table.fallback());
     }
 
-    private static Object pin(Pin pin) {
+    static Object pin(Pin pin) {
         return Json.object("kind", pin.kind(), "value", pin.value());
     }
 

@@ -21,7 +21,7 @@ import picocli.CommandLine.ParseResult;
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nStart with 'firth demo'. 'firth COMMAND --help' lists a command's flags.")
 final class Firth {
-    private static final List<String> COMMANDS = List.of("demo", "sync", "inspect", "compare", "sql", "serve");
+    private static final List<String> COMMANDS = List.of("demo", "sync", "inspect", "compare", "copy", "sql", "serve");
 
     @Mixin
     final CommonFlags common = new CommonFlags();
@@ -91,11 +91,13 @@ final class Firth {
         return 0;
     }
 
-    private static Subcommand command(String name) {
+    /** A {@link Subcommand}, or the specification of one. */
+    private static Object command(String name) {
         return switch (name) {
             case "demo" -> new DemoCommand();
             case "sync" -> new SyncCommand();
             case "compare" -> new CompareCommand();
+            case "copy" -> new CopyCommand().spec();
             case "sql" -> new SqlCommand();
             case "serve" -> new ServeCommand();
             default -> new InspectCommand();

@@ -1,13 +1,312 @@
 package dev.firth.copy;
 
+import dev.firth.copy.CopyReport.Outcome;
+import dev.firth.copy.change.Feed;
+import dev.firth.copy.change.Feeds;
+import dev.firth.copy.snowflake.Routes;
+import dev.firth.formats.Fingerprint;
+import dev.firth.formats.Json;
+import dev.firth.parity.CompareReport;
+import dev.firth.rows.Column;
+import dev.firth.rows.Connection;
+import dev.firth.rows.FileChoice;
+import dev.firth.rows.Pin;
+import dev.firth.rows.Source;
+import dev.firth.rows.address.Place;
 import dev.firth.rows.address.Tables;
+import dev.firth.rows.filter.Filters;
+import dev.firth.rows.sink.Action;
+import dev.firth.rows.sink.Load;
+import dev.firth.rows.sink.LoadPlan;
+import dev.firth.rows.sink.Loaded;
+import dev.firth.rows.sink.Sink;
+import dev.firth.rows.sink.SinkColumn;
+import dev.firth.rows.sink.Start;
+import dev.firth.rows.sink.WriteOptions;
+import dev.firth.rows.spool.Workers;
+import dev.firth.rows.text.TextFiles;
+import dev.firth.storage.FirthException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** One run of {@code firth copy}. */
+/** One run of {@code firth copy}: plan, stream into one load, commit, and if asked, prove. */
 public final class Copy {
-    private Copy() {}
+    /** The cursor of a stream whose rows a full copy has replaced. */
+    private static final String REPLACED = "{\"version\":1,\"replaced\":true}";
 
+    private static final Loaded NOTHING = new Loaded(0, 0, 0, 0, Pin.NONE, List.of());
+
+    private final Tables tables;
+    private final Ends ends;
+    private final CopyOptions options;
+    private final Rejects rejects;
+    private final long started;
+    private final List<String> steps = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+    private String route = Shortcut.Choice.STREAMED.route();
+    private long rowsRead;
+    private @Nullable CompareReport proof;
+
+    private record Ends(String from, Source source, String to, WriteOptions write, Sink sink) {}
+
+    private Copy(Tables tables, Ends ends, CopyOptions options, Rejects rejects, long started) {
+        this.tables = tables;
+        this.ends = ends;
+        this.options = options;
+        this.rejects = rejects;
+        this.started = started;
+    }
+
+    /**
+     * Copies the rows at one address to another. A proof that fails is a result, and no error.
+     *
+     * @throws FirthException if the copy is refused or fails. The sink is then as it was, unless the message says that
+     *     the copy is or may be committed
+     */
     public static CopyReport run(Tables tables, String source, String sink, CopyOptions options) {
-        Thread.onSpinWait();
-        throw new UnsupportedOperationException();
+        long started = System.nanoTime();
+        Plan.check(options);
+        WriteOptions write = writeOptions(tables.connection(sink), options);
+        try (Sink target = tables.sink(sink, write);
+                Rejects rejects = new Rejects(tables, source, sink, options)) {
+            boolean unsaid = options.mode == null
+                    && options.first == null
+                    && options.increment == null
+                    && options.rules.isEmpty();
+            if (unsaid && target.hasRows()) {
+                throw CopyErrors.notEmpty(sink);
+            }
+            try (Source rows = tables.open(source, options.read.rejectingTo(rejects.forSource()))) {
+                return new Copy(tables, new Ends(source, rows, sink, write, target), options, rejects, started).run();
+            }
+        }
+    }
+
+    private static WriteOptions writeOptions(@Nullable Connection sink, CopyOptions options) {
+        WriteOptions write = options.write;
+        if (sink == null || !sink.type().equals("snowflake")) {
+            return write;
+        }
+        Map<String, String> settings = new TreeMap<>(write.settings());
+        settings.putAll(options.snowflake);
+        return new WriteOptions(write.format(), settings, write.partitionBy(), write.merge(), write.fileBytes());
+    }
+
+    private CopyReport run() {
+        if (ends.source.columns().isEmpty()) {
+            return withoutColumns();
+        }
+        Place place = tables.place(ends.from);
+        Plan plan = new Plan(ends.source, place == null ? null : place.location(), ends.sink, options);
+        warnings.addAll(plan.schemas.warnings);
+        plan.schemas.lanes.forEach(lane -> steps.add(lane.toString()));
+        return options.increment == null ? full(plan) : incremental(plan, options.increment);
+    }
+
+    private CopyReport full(Plan plan) {
+        // An incremental copy from this source would else apply again what this one brings.
+        String stream = plan.start != Start.KEEP && ends.sink.cursor(stream(null)) != null ? stream(null) : null;
+        LoadPlan load = plan.load(List.of(Action.APPEND), stream);
+        Shortcut shortcut = choose(plan, load);
+        if (options.dryRun) {
+            steps.addAll(shortcut == null ? ends.sink.describe(load) : shortcut.describe());
+            return report(Outcome.PLANNED, NOTHING);
+        }
+        try (Verification verification = verification(plan, load, false)) {
+            List<Feed.Flow> flows = shortcut == null || verification != null ? everything(plan) : List.of();
+            Loaded loaded = shortcut == null
+                    ? transfer(plan, load, flows, () -> stream == null ? null : REPLACED, null)
+                    : shortcut.run();
+            rowsRead = shortcut == null ? rowsRead : loaded.inserted();
+            prove(verification, flows, loaded);
+            return report(Outcome.COPIED, loaded);
+        }
+    }
+
+    private CopyReport incremental(Plan plan, Increment asked) {
+        String stream = stream(asked.stream());
+        String stored = ends.sink.cursor(stream);
+        boolean anew = options.mode == Mode.OVERWRITE || options.mode == Mode.TRUNCATE || options.mode == Mode.RECREATE;
+        String cursor = anew ? null : stored;
+        if (REPLACED.equals(cursor)) {
+            throw CopyErrors.replaced(ends.to);
+        }
+        Increment increment = new Increment(
+                asked.watermark(),
+                asked.everyChange() && plan.appends,
+                asked.systemColumns(),
+                asked.skipFirstLoad(),
+                stream);
+        List<Integer> key = new ArrayList<>();
+        for (int position : plan.schemas.key) {
+            // A constant is the same in every row of this source.
+            if (plan.schemas.lanes.get(position).read() >= 0) {
+                key.add(plan.schemas.lanes.get(position).read());
+            }
+        }
+        Feed.Request request =
+                new Feed.Request(ends.source, plan.read, key, plan.filter, increment, plan.appends, cursor);
+        boolean joins = cursor == null && !plan.startsEmpty && ends.sink.hasRows();
+        if (joins && !increment.skipFirstLoad() && (key.isEmpty() || plan.appends)) {
+            warnings.add("The sink has no cursor for this source, so all its rows are added to those that are there");
+        }
+        if (options.dryRun) {
+            LoadPlan load = plan.load(List.of(key.isEmpty() || plan.appends ? Action.APPEND : Action.INSERT), stream);
+            steps.add(Feeds.describe(request));
+            choose(plan, load);
+            steps.addAll(ends.sink.describe(load));
+            return report(Outcome.PLANNED, NOTHING);
+        }
+        try (Feed feed = Feeds.open(request)) {
+            List<Feed.Flow> flows = feed.flows();
+            LoadPlan load = plan.load(flows.stream().map(Feed.Flow::action).toList(), stream);
+            steps.add(feed.describe());
+            choose(plan, load);
+            boolean passive = options.mode == Mode.INSERT || options.mode == Mode.UPDATE || options.mode == Mode.DELETE;
+            if (passive && flows.stream().anyMatch(flow -> flow.action() == Action.DELETE)) {
+                warnings.add("--mode " + options.mode + " passes over the source's deletes");
+            }
+            boolean replica = feed.replicates()
+                    && !joins
+                    && !passive
+                    && !increment.systemColumns()
+                    && options.first == null
+                    && options.script == null
+                    && plan.rules.isEmpty();
+            try (Verification verification = verification(plan, load, replica)) {
+                Loaded loaded = transfer(plan, load, flows, feed::cursor, cursor);
+                warnings.addAll(feed.warnings());
+                prove(verification, replica && verification != null ? everything(plan) : flows, loaded);
+                return report(rowsRead == 0 && cursor != null ? Outcome.NO_NEW_DATA : Outcome.COPIED, loaded);
+            }
+        }
+    }
+
+    /** An empty file has no columns, and still replaces a table's rows with none. */
+    private CopyReport withoutColumns() {
+        List<SinkColumn> columns = ends.sink.columns();
+        Start start = Plan.start(options);
+        warnings.add("The source has no rows and no columns" + (columns == null ? ", so no sink was made" : ""));
+        if (columns == null || (start == Start.KEEP && options.script == null)) {
+            return report(options.dryRun ? Outcome.PLANNED : Outcome.NO_NEW_DATA, NOTHING);
+        }
+        LoadPlan plan = new LoadPlan(start, columns, List.of(), Set.of(Action.APPEND), options.script, null);
+        if (options.dryRun) {
+            steps.addAll(ends.sink.describe(plan));
+            return report(Outcome.PLANNED, NOTHING);
+        }
+        try (Load load = ends.sink.begin(plan)) {
+            return report(Outcome.COPIED, load.commit(null));
+        }
+    }
+
+    private @Nullable Shortcut choose(Plan plan, LoadPlan load) {
+        List<Column> read = plan.schemas.lanes.stream()
+                .map(lane ->
+                        lane.read() < 0 ? new Column(lane.column().name(), lane.given()) : plan.read.get(lane.read()))
+                .toList();
+        Shortcut.Choice choice = Routes.choose(new Shortcut.Request(
+                tables,
+                ends.from,
+                options.read,
+                ends.source,
+                ends.to,
+                ends.write,
+                ends.sink,
+                read,
+                load,
+                plan.obstacle(),
+                options.snowflake));
+        route = choice.route();
+        steps.addAll(choice.steps());
+        return choice.shortcut();
+    }
+
+    private List<Feed.Flow> everything(Plan plan) {
+        return Filters.parts(ends.source, plan.read, plan.filter).stream()
+                .map(part -> new Feed.Flow(Action.APPEND, part))
+                .toList();
+    }
+
+    /** Commits nothing where that would only repeat the {@code last} cursor. */
+    private Loaded transfer(
+            Plan plan, LoadPlan load, List<Feed.Flow> flows, Supplier<@Nullable String> cursor, @Nullable String last) {
+        boolean quiet = last != null
+                && load.start() == Start.KEEP
+                && load.script() == null
+                && plan.schemas.lanes.stream().noneMatch(Lane::isNew);
+        if (quiet && flows.isEmpty() && Objects.equals(last, cursor.get())) {
+            return NOTHING;
+        }
+        Transfer transfer = new Transfer(plan, rejects, options.progress);
+        try (Load loading = ends.sink.begin(load)) {
+            transfer.run(flows, loading, keepsOrder() ? 1 : Workers.count());
+            rowsRead = transfer.rowsRead();
+            rejects.publish();
+            String next = cursor.get();
+            return quiet && transfer.rowsPassed() == 0 && Objects.equals(last, next) ? NOTHING : loading.commit(next);
+        }
+    }
+
+    /** People read a single text file from the top. */
+    private boolean keepsOrder() {
+        boolean text = ends.sink.format().equals("csv") || ends.sink.format().equals("json");
+        return text && (ends.write.merge() || TextFiles.formatOf(ends.to) != null);
+    }
+
+    private @Nullable Verification verification(Plan plan, LoadPlan load, boolean whole) {
+        return options.verify ? new Verification(tables, ends.to, ends.sink, ends.source, plan, load, whole) : null;
+    }
+
+    private void prove(@Nullable Verification verification, List<Feed.Flow> flows, Loaded loaded) {
+        try {
+            proof = verification == null ? null : verification.prove(flows, loaded.pin(), warnings);
+        } catch (FirthException e) {
+            throw CopyErrors.afterCommit(e);
+        }
+    }
+
+    private String stream(@Nullable String named) {
+        if (named != null && !named.matches("[A-Za-z0-9_-]{1,64}")) {
+            throw CopyErrors.usage("A stream cannot be named " + named, "Use up to 64 letters, digits, - and _");
+        }
+        FileChoice files = options.read.files();
+        List<@Nullable String> identity = Arrays.asList(
+                tables.identity(ends.from), options.read.query(), files.folders(), files.names(), files.prefix());
+        return named != null
+                ? named
+                : Fingerprint.of(Json.write(identity)).replace("-", "").substring(0, 16);
+    }
+
+    private CopyReport report(Outcome outcome, Loaded loaded) {
+        Set<String> all = new LinkedHashSet<>(ends.source.warnings());
+        all.addAll(tables.warnings());
+        all.addAll(warnings);
+        all.addAll(loaded.warnings());
+        if (ends.source.roundedVariants()) {
+            all.add("The source's engine may have rounded numbers inside variants");
+        }
+        return new CopyReport(
+                outcome,
+                route,
+                ends.source.format(),
+                ends.source.pin(),
+                ends.sink.format(),
+                rowsRead,
+                rejects.count(),
+                loaded,
+                List.copyOf(steps),
+                proof,
+                List.copyOf(all),
+                Duration.ofNanos(System.nanoTime() - started));
     }
 }

@@ -3,6 +3,7 @@ package dev.firth.parity;
 import dev.firth.parity.CompareReport.SchemaDifference;
 import dev.firth.parity.Form.Shape;
 import dev.firth.rows.Column;
+import dev.firth.rows.ColumnNames;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.ColumnType.Kind;
 import java.util.ArrayList;
@@ -88,10 +89,11 @@ final class Forms {
 
     private void fields(
             String path, ColumnType left, ColumnType right, BinaryMode binary, List<String> names, List<Cells> cells) {
-        List<String> leftNames = List.copyOf(Names.index(left.children()).keySet());
-        List<String> rightNames = List.copyOf(Names.index(right.children()).keySet());
-        Map<String, String> partners = Names.match(leftNames, rightNames);
-        for (String name : leftNames.stream().sorted(Names.ORDER).toList()) {
+        List<String> leftNames = List.copyOf(ColumnNames.index(left.children()).keySet());
+        List<String> rightNames =
+                List.copyOf(ColumnNames.index(right.children()).keySet());
+        Map<String, String> partners = ColumnNames.match(leftNames, rightNames);
+        for (String name : leftNames.stream().sorted(ColumnNames.ORDER).toList()) {
             int own = leftNames.indexOf(name);
             int theirs = partners.containsKey(name) ? rightNames.indexOf(partners.get(name)) : -1;
             if (isLeftOut(path + "." + name)) {

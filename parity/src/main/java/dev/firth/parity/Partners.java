@@ -1,6 +1,7 @@
 package dev.firth.parity;
 
 import dev.firth.rows.Column;
+import dev.firth.rows.ColumnNames;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Condition;
 import dev.firth.rows.Part;
@@ -30,8 +31,8 @@ final class Partners {
     Partners(Source left, Source right, Map<String, String> renames) {
         this.left = left;
         this.right = right;
-        this.leftColumns = Names.index(left.columns());
-        this.rightColumns = Names.index(right.columns());
+        this.leftColumns = ColumnNames.index(left.columns());
+        this.rightColumns = ColumnNames.index(right.columns());
         Set<String> spareLeft = new LinkedHashSet<>(leftColumns.keySet());
         Set<String> spareRight = new LinkedHashSet<>(rightColumns.keySet());
         renames.forEach((from, to) -> {
@@ -42,7 +43,7 @@ final class Partners {
             }
             rightOf.put(own, theirs);
         });
-        rightOf.putAll(Names.match(spareLeft, spareRight));
+        rightOf.putAll(ColumnNames.match(spareLeft, spareRight));
     }
 
     Collection<Column> leftColumns() {
@@ -59,8 +60,8 @@ final class Partners {
     /** The name by which a column goes: the left side's, unless only the right has it. Null if neither does. */
     @Nullable
     String find(String name) {
-        String own = Names.find(name, leftColumns.keySet());
-        String theirs = own == null ? Names.find(name, rightColumns.keySet()) : null;
+        String own = ColumnNames.find(name, leftColumns.keySet());
+        String theirs = own == null ? ColumnNames.find(name, rightColumns.keySet()) : null;
         for (Map.Entry<String, String> pair : rightOf.entrySet()) {
             own = pair.getValue().equals(theirs) ? pair.getKey() : own;
         }
@@ -119,7 +120,7 @@ final class Partners {
     }
 
     private static String require(String role, String name, String side, Collection<String> names) {
-        String found = Names.find(name, names);
+        String found = ColumnNames.find(name, names);
         if (found == null) {
             throw ParityErrors.noColumn(role, name, side, names);
         }

@@ -3,6 +3,7 @@ package dev.firth.parity;
 import dev.firth.parity.CompareReport.Relaxed;
 import dev.firth.parity.CompareReport.SchemaDifference;
 import dev.firth.rows.Column;
+import dev.firth.rows.ColumnNames;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Condition;
 import dev.firth.rows.filter.ConditionParser;
@@ -70,7 +71,7 @@ final class Planner {
                 partners.require("The exclusion", path);
             }
         });
-        List<String> names = chosen.keySet().stream().sorted(Names.ORDER).toList();
+        List<String> names = chosen.keySet().stream().sorted(ColumnNames.ORDER).toList();
         boolean comparable = forms.differences.isEmpty();
         if (comparable && names.isEmpty() && !forms.skipped.isEmpty()) {
             throw ParityErrors.usage("Every column is left out", "Compare at least one");

@@ -139,6 +139,12 @@ public final class Tables implements AutoCloseable {
                 : "conn:" + parsed.connection() + "/" + path;
     }
 
+    /** As {@link #identify}, also for a name in the catalog. */
+    public String identity(String address) {
+        TableNames catalog = names;
+        return identify(catalog == null ? address : catalog.resolve(address, this));
+    }
+
     /** Whether a file is the one at an address, matches its pattern, or lies in its folder and is not hidden there. */
     public boolean covers(String address, Location file) {
         Address parsed = Address.parse(address);

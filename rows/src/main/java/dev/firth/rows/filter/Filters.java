@@ -38,6 +38,12 @@ public final class Filters {
         return probed;
     }
 
+    /** Keeps the rows for which a condition is true. The columns that it needs and the list lacks are added to it. */
+    public static SievedPart.Sieve sieve(Condition condition, List<Column> columns) {
+        RowTest test = RowTest.compile(condition, columns);
+        return (batch, row) -> Objects.equals(test.test(batch, row), true);
+    }
+
     /** The highest value among the rows that pass the filter. */
     public static Latest latest(Source source, Column column, @Nullable Condition filter) {
         Latest pushed = source instanceof Source.Filtering database ? database.latest(column, filter) : null;
@@ -70,8 +76,7 @@ public final class Filters {
 
     private static List<Part> sieved(Source source, List<Column> wanted, Condition filter) {
         List<Column> all = new ArrayList<>(wanted);
-        RowTest test = RowTest.compile(filter, all);
-        SievedPart.Sieve sieve = (batch, row) -> Objects.equals(test.test(batch, row), true);
+        SievedPart.Sieve sieve = sieve(filter, all);
         String name = Fingerprint.of(filter);
         List<Part> parts = new ArrayList<>();
         for (Part part : source.parts(all)) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns as the batches have them, by the sink's names. One that the sink lacks is added to it, and one of
  *     another type than the sink's is widened, in the load's commit
- * @param key positions in {@code columns}. No two rows with an action that needs the key have the same one
+ * @param key positions in {@code columns}. No two rows with an action that needs the key have the same one, unless both are deletes. A load that was given such rows is closed without a commit
  * @param actions those that rows may come with. {@link Action#REMOVE} comes only with {@link Action#APPEND}
  * @param script SQL to run first, in the load's transaction where the database allows that
  * @param stream the name under which the load's cursor is kept, of letters, digits, {@code -} and {@code _}

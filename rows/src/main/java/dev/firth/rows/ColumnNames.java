@@ -1,8 +1,7 @@
-package dev.firth.parity;
+package dev.firth.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firth.rows.Column;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.util.ArrayList;
@@ -19,15 +18,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Matches names: exactly where that is possible, and else in any case, as long as that leaves no doubt. */
-final class Names {
+public final class ColumnNames {
     /** The order of encoding, which is the same whichever side is the left. */
-    static final Comparator<String> ORDER = Comparator.<String, byte[]>comparing(
+    public static final Comparator<String> ORDER = Comparator.<String, byte[]>comparing(
                     name -> fold(name).getBytes(UTF_8), Arrays::compareUnsigned)
             .thenComparing(name -> name.getBytes(UTF_8), Arrays::compareUnsigned);
 
-    private Names() {}
+    private ColumnNames() {}
 
-    static @Nullable String find(String name, Collection<String> names) {
+    public static @Nullable String find(String name, Collection<String> names) {
         if (names.contains(name)) {
             return name;
         }
@@ -37,7 +36,7 @@ final class Names {
     }
 
     /** The right name of each left one that has a partner. */
-    static Map<String, String> match(Collection<String> left, Collection<String> right) {
+    public static Map<String, String> match(Collection<String> left, Collection<String> right) {
         Map<String, String> partners = new HashMap<>();
         Set<String> spareRight = new LinkedHashSet<>(right);
         List<String> spareLeft = new ArrayList<>();
@@ -57,13 +56,13 @@ final class Names {
         return partners;
     }
 
-    static Map<String, Column> index(List<Column> columns) {
+    public static Map<String, Column> index(List<Column> columns) {
         Map<String, Column> byName = new LinkedHashMap<>();
         for (Column column : columns) {
             if (byName.put(column.name(), column) != null) {
                 throw new FirthException(
                         ErrorCode.UNSUPPORTED_SCHEMA,
-                        "A side has two columns or fields named " + column.name(),
+                        "A table has two columns or fields named " + column.name(),
                         "Give each a name of its own");
             }
         }

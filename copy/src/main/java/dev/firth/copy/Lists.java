@@ -1,4 +1,4 @@
-package dev.firth.cli;
+package dev.firth.copy;
 
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -9,13 +9,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Flag values such as {@code a,b} and {@code a=x,b=y}. A name with a comma or an equals sign goes in double quotes. */
-final class Lists {
+public final class Lists {
     private static final Pattern WORD = Pattern.compile("\\s*+(?:\"((?:[^\"]++|\"\")*+)\"\\s*|([^,=]*))(,|=|\\z)");
 
     private Lists() {}
 
     /** The items between commas, each as its words between equals signs. */
-    static List<List<String>> items(String flag, List<String> values) {
+    public static List<List<String>> items(String flag, List<String> values) {
         List<List<String>> items = new ArrayList<>();
         for (String value : values) {
             Matcher word = WORD.matcher(value);
@@ -43,7 +43,7 @@ final class Lists {
         return items;
     }
 
-    static List<Map.Entry<String, String>> pairs(String flag, String shape, List<String> values) {
+    public static List<Map.Entry<String, String>> pairs(String flag, String shape, List<String> values) {
         List<Map.Entry<String, String>> pairs = new ArrayList<>();
         for (List<String> item : items(flag, values)) {
             if (item.size() != 2) {
