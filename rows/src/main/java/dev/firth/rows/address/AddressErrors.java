@@ -29,6 +29,13 @@ final class AddressErrors {
                 "Give a table's root, a file, or a folder of files");
     }
 
+    static FirthException partitionRootElsewhere(String path, Location folder) {
+        return new FirthException(
+                ErrorCode.USAGE,
+                "The partition root " + path + " is not " + folder + " or a folder above it",
+                "Give the folder below which folders are named column=value");
+    }
+
     static FirthException unknownFormat(Location file) {
         return new FirthException(
                 ErrorCode.NOT_A_TABLE,

@@ -2,50 +2,56 @@ package dev.firth.rows.address;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.firth.rows.FileChoice;
+import dev.firth.rows.ReadOptions;
 import dev.firth.rows.text.TextFiles;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The data files that an address names: one file, those of a folder at any depth, or those that match a pattern.
  *
- * @param root the folder below which folders may name columns
+ * @param root the folder below which folders may name columns, or null if none do
  * @param skipped how many files were left out for their extension
  */
-record PlainFiles(String format, Location root, List<ObjectInfo> files, int skipped) {
+record PlainFiles(String format, @Nullable Location root, List<ObjectInfo> files, int skipped) {
     private static final String PARQUET = "parquet";
     private static final int SNIFFED = 4096;
 
-    /** {@code format} is null to detect it. */
-    static PlainFiles find(ObjectStore store, Location location, @Nullable String format) {
+    /** {@code format} is null to detect it. There are no files only where a choice has left none. */
+    static PlainFiles find(ObjectStore store, Location location, @Nullable String format, ReadOptions options) {
         ObjectInfo single = store.stat(location);
         if (single != null) {
-            String found = format != null ? format : formatOf(store, single);
-            if (found == null) {
-                throw AddressErrors.unknownFormat(location);
-            }
-            return new PlainFiles(found, location.parent(), List.of(single), 0);
+            return ofOne(store, single, format, options);
         }
-        List<ObjectInfo> all = store.listTree(location);
-        boolean pattern = all.isEmpty() && location.name().contains("*");
-        Location root = pattern ? location.parent() : location;
-        if (pattern) {
-            all = new ArrayList<>(store.list(root, ""));
-            all.removeIf(file -> !matches(location.name(), file.location().name()));
+        FileFilter filter = new FileFilter(location, List.of(), options.files());
+        List<ObjectInfo> listed = list(store, filter);
+        if (listed.isEmpty() && Wildcards.occurIn(location.key())) {
+            Location fixed = Wildcards.fixedPart(location);
+            filter = new FileFilter(fixed, TableTraces.namesBelow(fixed, location), options.files());
+            listed = list(store, filter);
         }
-        PlainFiles found = choose(store, root, visible(root, all), format);
+        Location root = filter.root();
+        List<ObjectInfo> picked = filter.pick(listed);
+        boolean asNamed = format != null ? filter.picksNames() : TextFiles.namesCompression(options);
+        PlainFiles found = asNamed && !picked.isEmpty()
+                ? new PlainFiles(format != null ? format : textFormat(picked.get(0)), root, picked, 0)
+                : choose(store, root, picked, format);
         if (found == null) {
-            throw AddressErrors.nothingThere(location, format);
+            if (FileFilter.describe(options.files()) == null || !picked.isEmpty() || !exists(store, root, listed)) {
+                throw AddressErrors.nothingThere(location, format);
+            }
+            return new PlainFiles(format != null ? format : "files", root, List.of(), 0);
         } else if (found.format.equals(PARQUET)) {
             TableTraces.requireNoneAbove(store, root);
         }
-        return found;
+        return new PlainFiles(found.format, filter.partitionRoot(), found.files, found.skipped);
     }
 
     /** By the place's name, or else by the files that are there. Null if neither tells. */
@@ -58,24 +64,40 @@ record PlainFiles(String format, Location root, List<ObjectInfo> files, int skip
         if (single != null) {
             return formatOf(store, single);
         }
-        PlainFiles found = choose(store, place, visible(place, store.listTree(place)), null);
+        List<ObjectInfo> visible = new FileFilter(place, List.of(), FileChoice.ALL).pick(store.listTree(place));
+        PlainFiles found = choose(store, place, visible, null);
         return found == null ? null : found.format;
     }
 
-    /** In the pattern, a star is any text. */
-    static boolean matches(String pattern, String name) {
-        return name.matches(Pattern.quote(pattern).replace("*", "\\E.*\\Q"));
+    private static PlainFiles ofOne(ObjectStore store, ObjectInfo file, @Nullable String format, ReadOptions options) {
+        String found = format != null ? format : formatOf(store, file);
+        if (found == null && !TextFiles.namesCompression(options)) {
+            throw AddressErrors.unknownFormat(file.location());
+        }
+        FileFilter filter = new FileFilter(file.location().parent(), List.of(), options.files());
+        return new PlainFiles(
+                found != null ? found : textFormat(file),
+                filter.partitionRoot(),
+                filter.matches(file) ? List.of(file) : List.of(),
+                0);
     }
 
-    private static List<ObjectInfo> visible(Location root, List<ObjectInfo> all) {
-        List<ObjectInfo> files = new ArrayList<>();
-        for (ObjectInfo file : all) {
-            TableTraces.requireNone(root, file.location());
-            if (TableTraces.namesBelow(root, file.location()).stream().noneMatch(TableTraces::isHidden)) {
-                files.add(file);
-            }
-        }
-        return files;
+    private static List<ObjectInfo> list(ObjectStore store, FileFilter filter) {
+        return filter.isDeep() ? store.listTree(filter.root()) : store.list(filter.root(), "");
+    }
+
+    /** A bucket has no empty folders. A local one has just been listed, and so is within reach. */
+    private static boolean exists(ObjectStore store, Location folder, List<ObjectInfo> listed) {
+        return !listed.isEmpty()
+                || (folder.isLocal()
+                        ? Files.isDirectory(folder.toPath())
+                        : !store.listFolders(folder).isEmpty());
+    }
+
+    /** A file that is taken for CSV is still read as JSON if it holds that. */
+    private static String textFormat(ObjectInfo file) {
+        String named = TextFiles.formatOf(file.location().name());
+        return named != null ? named : "csv";
     }
 
     private static @Nullable PlainFiles choose(

@@ -8,6 +8,7 @@ import dev.firth.storage.ObjectStore;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Notices that files belong to a table, whose removed files and deleted rows would count if they were read as plain. */
@@ -24,11 +25,17 @@ final class TableTraces {
         return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
     }
 
-    /** Refuses a file below {@code root} that only a table has, even one that has lost its log or its metadata. */
-    static void requireNone(Location root, Location file) {
+    /**
+     * Refuses a file below {@code root} that only a table has, even one that has lost its log or its metadata.
+     *
+     * @param isRead whether some file in a folder, at any depth, is to be read
+     */
+    static void requireNone(Location root, Location file, Predicate<Location> isRead) {
         Location folder = root;
         for (String name : namesBelow(root, file)) {
-            if (DELTA_FOLDERS.contains(name) || VECTOR.matcher(name).matches()) {
+            if (!isRead.test(folder) && !(folder.name().equals("metadata") && isRead.test(folder.parent()))) {
+                return;
+            } else if (DELTA_FOLDERS.contains(name) || VECTOR.matcher(name).matches()) {
                 throw AddressErrors.tableAsFiles(root, folder, "Delta");
             } else if (name.equals(".hoodie")) {
                 throw AddressErrors.hudi(folder);

@@ -90,6 +90,7 @@ public final class Tables implements AutoCloseable {
         if (connection != null && isDatabase(connection)) {
             requireAbsent(parsed.format() != null, parsed.format() + ":", "a database");
             requireNoText(options, "a database");
+            requireNoChoice(options, "a database");
             return Databases.open(connection, parsed.path(), options);
         }
         requireAbsent(options.query() != null, "A query", "files: it needs conn:NAME of a database");
@@ -154,7 +155,10 @@ public final class Tables implements AutoCloseable {
         }
         Location table = locate(parsed, connection).real();
         Location real = file.real();
-        boolean matches = file.parent().real().equals(table.parent()) && PlainFiles.matches(table.name(), file.name());
+        Location fixed = Wildcards.fixedPart(table);
+        Location placed = file.parent().real().resolve(file.name());
+        boolean matches = placed.isWithin(fixed)
+                && Wildcards.matches(TableTraces.namesBelow(fixed, table), TableTraces.namesBelow(fixed, placed));
         return real.equals(table)
                 || ((matches || real.isWithin(table)) && !file.name().matches("[._].*"));
     }
@@ -215,6 +219,7 @@ public final class Tables implements AutoCloseable {
         boolean metadata = TableRoot.isMetadataName(location.name());
         if ("delta".equals(format) || (format == null && !metadata && isDelta(files, location))) {
             requireNoText(options, "a Delta table");
+            requireNoChoice(options, "a Delta table");
             return new DeltaSource(files, location, options);
         } else if (format == null || format.equals("iceberg")) {
             TableRoot.Newest newest =
@@ -225,22 +230,32 @@ public final class Tables implements AutoCloseable {
             }
             if (newest != null && files.stat(newest.file()) != null) {
                 requireNoText(options, "an Iceberg table");
+                requireNoChoice(options, "an Iceberg table");
                 return new IcebergSource(files, location, newest, options);
             } else if (metadata || format != null) {
                 throw AddressErrors.nothingThere(location, "iceberg");
             }
         }
-        PlainFiles plain = PlainFiles.find(files, location, format);
+        PlainFiles plain = PlainFiles.find(files, location, format, options);
         requireAbsent(options.at() != null, "A pin", "plain files");
         if (plain.skipped() > 0) {
             warnings.add("In " + location + ", " + plain.skipped() + " files of other kinds than " + plain.format()
                     + " were left out");
         }
-        if (plain.format().equals("parquet")) {
+        if (plain.files().isEmpty()) {
+            return new NoFiles(plain.format(), location);
+        } else if (plain.format().equals("parquet")) {
             requireNoText(options, "Parquet");
             return new ParquetSource(files, plain.root(), plain.files(), options);
         }
-        return TextFiles.open(files, plain.format(), plain.files(), options);
+        return TextFiles.open(files, plain.format(), plain.root(), plain.files(), options);
+    }
+
+    private static void requireNoChoice(ReadOptions options, String format) {
+        String setting = FileFilter.describe(options.files());
+        if (setting != null) {
+            throw AddressErrors.doesNotApply(setting, format);
+        }
     }
 
     /** Options for both sides are meant for the one that is text. */

@@ -8,6 +8,8 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.Location;
 import java.math.BigDecimal;
 import java.net.URLDecoder;
+import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,13 +19,17 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that folders named {@code column=value} give to the files below them, as Hive and Spark write them. */
-final class FolderPartitions {
+public final class FolderPartitions {
     private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
 
     private FolderPartitions() {}
 
-    static Map<String, @Nullable String> of(Location root, Location file) {
+    /** From the folders between the root and the file, outermost first. With no root there are none. */
+    public static Map<String, @Nullable String> of(@Nullable Location root, Location file) {
         Map<String, @Nullable String> values = new LinkedHashMap<>();
+        if (root == null) {
+            return values;
+        }
         List<String> names = new ArrayList<>();
         for (Location folder = file.parent(); folder.key().length() > root.key().length(); folder = folder.parent()) {
             names.add(0, folder.name());
@@ -36,6 +42,18 @@ final class FolderPartitions {
             }
         }
         return values;
+    }
+
+    /** The type whose values are spelled exactly as these are: whole numbers, dates, booleans, or else text. */
+    static ColumnType exactType(List<String> values) {
+        if (values.isEmpty()) {
+            return ColumnType.STRING;
+        } else if (values.stream().allMatch(value -> value.matches("0|-?[1-9][0-9]{0,17}"))) {
+            return ColumnType.LONG;
+        } else if (values.stream().allMatch(value -> value.matches("true|false"))) {
+            return ColumnType.BOOLEAN;
+        }
+        return values.stream().allMatch(FolderPartitions::isDate) ? ColumnType.DATE : ColumnType.STRING;
     }
 
     /** The text as a value of any primitive type that a folder's name can hold. */
@@ -63,6 +81,14 @@ final class FolderPartitions {
                     : value;
         } catch (IllegalArgumentException e) {
             throw LakeErrors.badPartitionValue(file, field, text, ErrorCode.MALFORMED_TEXT);
+        }
+    }
+
+    private static boolean isDate(String text) {
+        try {
+            return text.length() == 10 && LocalDate.parse(text).getYear() > 0;
+        } catch (DateTimeException e) {
+            return false;
         }
     }
 

@@ -23,6 +23,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ public final class ParquetSource implements Source {
     private final Set<String> warnings = new ConcurrentSkipListSet<>();
 
     /** Reads every footer. Folders between {@code root} and a file may give it columns. */
-    public ParquetSource(ObjectStore store, Location root, List<ObjectInfo> listed, ReadOptions options) {
+    public ParquetSource(ObjectStore store, @Nullable Location root, List<ObjectInfo> listed, ReadOptions options) {
         this.store = store;
         this.set = new FileSet(store, listed);
         this.zone = options.partitionZone();
@@ -77,6 +78,13 @@ public final class ParquetSource implements Source {
     }
 
     @Override
+    public List<Column> exactColumns() {
+        List<Column> exact = new ArrayList<>(columns.values());
+        exact.replaceAll(column -> fromFolders.contains(column.name()) ? typedByFolders(column.name()) : column);
+        return exact;
+    }
+
+    @Override
     public boolean takesAnyType(String column) {
         return fromFolders.contains(column);
     }
@@ -96,6 +104,14 @@ public final class ParquetSource implements Source {
     @Override
     public List<String> warnings() {
         return List.copyOf(warnings);
+    }
+
+    private Column typedByFolders(String name) {
+        List<String> values = files.stream()
+                .map(file -> file.partition.get(name))
+                .filter(Objects::nonNull)
+                .toList();
+        return new Column(name, FolderPartitions.exactType(values));
     }
 
     private void addColumns(Location file, ColumnType schema) {

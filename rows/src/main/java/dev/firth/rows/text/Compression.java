@@ -13,6 +13,7 @@ import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.deflate.DeflateCompressorInputStream;
 import org.apache.commons.compress.compressors.deflate.DeflateParameters;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Undoes a file's compression, which its first bytes tell better than its name: browsers unpack and keep the name. */
 final class Compression {
@@ -21,8 +22,22 @@ final class Compression {
 
     private Compression() {}
 
-    static InputStream open(InputStream stored, String fileName) throws IOException {
+    /** The compression that the user has named, or else a file's name. Only none and deflate have no signature. */
+    static @Nullable String named(String fileName, TextOptions options) {
+        String option = options.get(Option.COMPRESSION);
+        return option == null && fileName.toLowerCase(Locale.ROOT).endsWith(".deflate") ? "deflate" : option;
+    }
+
+    /** Whether a stream from {@link #open} gives the bytes as they are stored. */
+    static boolean isPlain(InputStream opened) {
+        return opened instanceof BufferedInputStream;
+    }
+
+    static InputStream open(InputStream stored, @Nullable String named) throws IOException {
         InputStream in = new BufferedInputStream(stored, BUFFER);
+        if (TextOptions.NONE.equals(named)) {
+            return in;
+        }
         in.mark(16);
         String magic = new String(in.readNBytes(10), ISO_8859_1);
         in.reset();
@@ -36,7 +51,7 @@ final class Compression {
             return new BZip2CompressorInputStream(in, true);
         } else if (magic.matches("(?s)(\\(\u00b5/\u00fd|[P-_]\\*M\u0018).*")) {
             return new ZstdInputStreamNoFinalizer(in);
-        } else if (magic.length() > 1 && fileName.toLowerCase(Locale.ROOT).endsWith(".deflate")) {
+        } else if (magic.length() > 1 && "deflate".equals(named)) {
             // Hadoop writes zlib's header, and .NET writes none.
             DeflateParameters parameters = new DeflateParameters();
             parameters.setWithZlibHeader(
@@ -49,7 +64,7 @@ final class Compression {
     /** What can be unpacked from a file's first bytes, or those bytes if nothing can. */
     static byte[] preview(byte[] head) {
         ByteArrayOutputStream unpacked = new ByteArrayOutputStream();
-        try (InputStream in = open(new ByteArrayInputStream(head), "")) {
+        try (InputStream in = open(new ByteArrayInputStream(head), null)) {
             for (int next = in.read(); next >= 0 && unpacked.size() < PREVIEW; next = in.read()) {
                 unpacked.write(next);
             }

@@ -43,7 +43,7 @@ final class CsvDetector {
         }
         CsvSample sample = chosen ? CsvSample.of(head, dialect, skipped, file) : bestSample(dialect, skipped);
         if (sample.rows().isEmpty()) {
-            return new CsvLayout(sample.dialect(), skipped, header);
+            return new CsvLayout(sample.dialect(), skipped, header, sample.width(), false);
         }
         int first = header && skipLines == null ? CsvTitles.headerIndex(sample) : 0;
         CsvRow doubtful = header && skipLines == null && first == 0 ? CsvTitles.doubtfulHeader(sample) : null;
@@ -88,7 +88,7 @@ final class CsvDetector {
                             + options.hint(Option.SKIP_LINES, "N") + ", or give "
                             + options.either(Option.HEADER, "true", "false"));
         }
-        return new CsvLayout(dialect, header ? top.line() - 1 : skipped, header);
+        return new CsvLayout(dialect, header ? top.line() - 1 : skipped, header, sample.width(), false);
     }
 
     private CsvSample bestSample(CsvDialect dialect, long skipped) throws IOException {

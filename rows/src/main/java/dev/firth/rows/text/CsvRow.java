@@ -1,11 +1,21 @@
 package dev.firth.rows.text;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A row's fields as they are written, less their quotes.
  *
  * @param weight the characters that they hold
+ * @param text the row as it is written, or empty if the scanner does not keep that
+ * @param fault what a forgiving scanner found wrong with it
  */
-record CsvRow(long line, String[] fields, boolean[] quoted, int weight) {
+record CsvRow(
+        long line,
+        String[] fields,
+        boolean[] quoted,
+        int weight,
+        String text,
+        @Nullable String fault) {
     int width() {
         return fields.length;
     }

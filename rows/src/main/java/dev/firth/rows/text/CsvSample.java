@@ -20,7 +20,8 @@ record CsvSample(CsvDialect dialect, List<CsvRow> rows, int width, int fits) {
     private static final int ROWS = 200;
 
     static CsvSample of(String head, CsvDialect dialect, long skipped, Location file) throws IOException {
-        CsvScanner scanner = new CsvScanner(new StringReader(head), dialect, file, true);
+        CsvScanner scanner = new CsvScanner(
+                new StringReader(head), dialect, file, CsvScanner.Mode.LENIENT, 1, CsvScanner.USUAL_BUFFER);
         scanner.skipLines(skipped);
         List<CsvRow> rows = new ArrayList<>();
         for (CsvRow row = scanner.next(); row != null && rows.size() < ROWS; row = scanner.next()) {

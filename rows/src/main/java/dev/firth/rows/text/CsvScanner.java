@@ -11,24 +11,40 @@ import org.jspecify.annotations.Nullable;
  * which tells NULL from the empty string, or hold a field of any size.
  */
 final class CsvScanner {
+    static final int USUAL_BUFFER = 1 << 16;
+
     private static final int END = -1;
 
     private final Reader reader;
     private final CsvDialect dialect;
     private final Location file;
+    private final Mode mode;
     private final boolean lenient;
     private final int delimiter;
     private final int bareEscape;
     private final int rowEnd;
     private final int otherRowEnd;
-    private final char[] buffer = new char[1 << 16];
+    private final char[] buffer;
     private final StringBuilder text = new StringBuilder();
     private String[] fields = new String[16];
     private boolean[] quoted = new boolean[16];
     private int position;
     private int limit;
-    private long line = 1;
+    private long passed;
+    private long line;
     private long rowLine;
+    private @Nullable StringBuilder rowText;
+    private int rowStart = -1;
+    private @Nullable String rowFault;
+
+    /** What becomes of a {@link Fault}. */
+    enum Mode {
+        STRICT,
+        /** One within a line is told with its row. One across lines may be an open quote, and is thrown. */
+        FORGIVING,
+        /** It is read past, to try out a dialect. */
+        LENIENT
+    }
 
     /** A fault that another choice of quote, escape or delimiter may not have. */
     static final class Fault extends IOException {
@@ -46,18 +62,35 @@ final class CsvScanner {
         }
     }
 
-    /** A lenient scanner, for trying out a dialect, reads past any {@link Fault}. */
-    CsvScanner(Reader reader, CsvDialect dialect, Location file, boolean lenient) {
+    CsvScanner(Reader reader, CsvDialect dialect, Location file, Mode mode, long firstLine, int bufferSize) {
         this.reader = reader;
         this.dialect = dialect;
         this.file = file;
-        this.lenient = lenient;
+        this.mode = mode;
+        this.lenient = mode == Mode.LENIENT;
+        this.line = firstLine;
+        this.buffer = new char[bufferSize];
         this.delimiter = dialect.delimiter().isEmpty()
                 ? CsvDialect.ABSENT
                 : dialect.delimiter().charAt(0);
         this.bareEscape = dialect.escapesEverywhere() ? dialect.escape() : CsvDialect.ABSENT;
         this.rowEnd = dialect.rowEnd() == CsvDialect.ABSENT ? '\n' : dialect.rowEnd();
         this.otherRowEnd = dialect.rowEnd() == CsvDialect.ABSENT ? '\r' : rowEnd;
+    }
+
+    /** From now on, rows come with their own text. */
+    void keepText() {
+        rowText = new StringBuilder();
+    }
+
+    /** The line on which the next row starts. */
+    long line() {
+        return line;
+    }
+
+    /** How many characters lie before the next row. */
+    long offset() {
+        return passed + position;
     }
 
     /** Passes over lines, whatever quotes they hold. */
@@ -75,6 +108,8 @@ final class CsvScanner {
             return null;
         }
         rowLine = line;
+        rowStart = position;
+        rowFault = null;
         int width = 0;
         int weight = 0;
         do {
@@ -94,15 +129,27 @@ final class CsvScanner {
                 throw TextErrors.pastLimit(file, rowLine, "the row", Limits.ROW_CHARS, "characters");
             }
         } while (takeDelimiter());
+        String written = takeText();
         takeRowEnd();
-        return new CsvRow(rowLine, Arrays.copyOf(fields, width), Arrays.copyOf(quoted, width), weight);
+        return new CsvRow(
+                rowLine, Arrays.copyOf(fields, width), Arrays.copyOf(quoted, width), weight, written, rowFault);
+    }
+
+    private String takeText() {
+        String written = "";
+        if (rowText != null) {
+            written = rowText.append(buffer, rowStart, position - rowStart).toString();
+            rowText.setLength(0);
+        }
+        rowStart = -1;
+        return written;
     }
 
     private void takePadding() throws IOException {
         if (peek(0) == ' ') {
             position++;
         } else if (peek(0) != dialect.quote() && !atFieldEnd()) {
-            fault("a delimiter lacks the space that follows all those above it");
+            fault(line, "a delimiter lacks the space that follows all those above it");
         }
     }
 
@@ -173,9 +220,8 @@ final class CsvScanner {
         }
         if (atFieldEnd()) {
             return field;
-        } else if (!lenient) {
-            throw new Fault(opened, "text follows the quote that closes " + TextErrors.show(field));
         }
+        fault(opened, "text follows the quote that closes " + TextErrors.show(field));
         return field + bareField();
     }
 
@@ -183,10 +229,11 @@ final class CsvScanner {
         return next != END && (next == dialect.quote() || stopsBareField((char) next));
     }
 
-    private void fault(String problem) throws Fault {
-        if (!lenient) {
-            throw new Fault(line, problem);
+    private void fault(long from, String problem) throws Fault {
+        if (mode == Mode.STRICT || (mode == Mode.FORGIVING && from != line)) {
+            throw new Fault(from, problem);
         }
+        rowFault = rowFault == null ? problem : rowFault;
     }
 
     private void append(int start) {
@@ -245,6 +292,11 @@ final class CsvScanner {
     }
 
     private boolean fill(int ahead) throws IOException {
+        if (rowText != null && rowStart >= 0) {
+            rowText.append(buffer, rowStart, position - rowStart);
+            rowStart = 0;
+        }
+        passed += position;
         System.arraycopy(buffer, position, buffer, 0, limit - position);
         limit -= position;
         position = 0;

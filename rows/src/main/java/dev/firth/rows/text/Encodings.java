@@ -41,11 +41,18 @@ final class Encodings {
         }
         for (Charset charset : UNICODE.subList(0, 4)) {
             String text = new String(head, charset);
-            if (text.chars().filter(c -> c >= '\t' && c < 0x7f).count() * 2 > text.length() && text.indexOf(0) < 0) {
+            if (ascii(text) * 2 > text.length() && text.indexOf(0) < 0) {
                 return charset;
             }
         }
         return null;
+    }
+
+    /** For the names UTF-16 and UTF-32: the order that gives more ASCII, and else Windows', which means them so. */
+    static Charset ordered(Charset open, byte[] head) {
+        Charset little = Charset.forName(open.name() + "LE");
+        Charset big = Charset.forName(open.name() + "BE");
+        return ascii(new String(head, big)) > ascii(new String(head, little)) ? big : little;
     }
 
     /** The first characters, well enough to tell the format, or null if they are not text. */
@@ -105,6 +112,10 @@ final class Encodings {
             }
         }
         return true;
+    }
+
+    private static long ascii(String text) {
+        return text.chars().filter(c -> c >= '\t' && c < 0x7f).count();
     }
 
     private static String latin(byte[] bytes) {

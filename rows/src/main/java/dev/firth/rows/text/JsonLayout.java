@@ -12,13 +12,18 @@ import java.util.regex.Pattern;
  * Where a JSON file's rows are.
  *
  * @param path the keys that lead from each top-level object to the rows; empty where the rows are at the top
+ * @param byLine whether each line is parsed alone, since some are broken
  */
-record JsonLayout(List<String> path) implements Records.Layout {
+record JsonLayout(List<String> path, boolean byLine) implements Records.Layout {
     /** Keys with which services and exports describe the rows beside them. */
     private static final Pattern ENVELOPE = Pattern.compile(
             "(?i)[@$].*|_?(meta(data)?|links|schema|paging|pagination"
                     + "|(total|row|record)?_?count|total(_?(size|rows|pages))?|(per_?)?page(_?size)?|limit|offset|has_?more"
                     + "|next(_?(page|link|cursor|token))?|previous|status|ok|success|done|version|(exported|generated)(_?at)?)");
+
+    JsonLayout(List<String> path) {
+        this(path, false);
+    }
 
     static JsonLayout detect(TextInput input, TextOptions options, Notes notes) throws IOException {
         String records = options.get(Option.RECORDS);
@@ -52,7 +57,9 @@ record JsonLayout(List<String> path) implements Records.Layout {
 
     @Override
     public Records open(TextInput input, TextOptions options, Notes notes) throws IOException {
-        return new JsonRecords(JsonTrees.FACTORY.createParser(input.open()), path, input.file(), options);
+        return byLine
+                ? new JsonLines(input.open(), input, options, new JsonColumns(), 1)
+                : new JsonRecords(input.open(), path, input, options, new JsonColumns(), 1);
     }
 
     /** Sorts the keys of the first object into those of arrays that could hold rows, and the others. */

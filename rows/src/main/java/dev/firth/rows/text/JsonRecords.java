@@ -2,16 +2,16 @@ package dev.firth.rows.text;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.io.Reader;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of a JSON file, whether they follow one another or stand in arrays. */
@@ -21,24 +21,41 @@ final class JsonRecords implements Records {
     private final List<String> path;
     private final Location file;
     private final TextOptions options;
-    private final List<String> names = new ArrayList<>();
-    private final Map<String, Integer> positions = new HashMap<>();
+    private final TextInput input;
+    private final JsonColumns columns;
+    private final @Nullable KeptReader kept;
+    private final long linesAbove;
     private boolean inArray;
-    private long line = 1;
+    private long line;
+    private String text = "";
     private int weight;
 
-    JsonRecords(JsonParser parser, List<String> path, Location file, TextOptions options) {
-        this.parser = parser.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+    JsonRecords(
+            Reader reader, List<String> path, TextInput input, TextOptions options, JsonColumns columns, long firstLine)
+            throws IOException {
+        this.kept = options.rejects() ? new KeptReader(reader) : null;
+        this.parser = JsonTrees.FACTORY
+                .createParser(kept == null ? reader : kept)
+                .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
         this.trees = new JsonTrees(parser);
         this.path = path;
-        this.file = file;
+        this.input = input;
+        this.file = input.file();
+        this.columns = columns;
+        this.linesAbove = firstLine - 1;
+        this.line = firstLine;
         this.options = options;
     }
 
     @Override
     public @Nullable Object @Nullable [] next() throws IOException {
         try {
-            return seekRow() ? readRow() : null;
+            @Nullable Object[] row = null;
+            while (row == null && seekRow()) {
+                line = linesAbove + parser.currentTokenLocation().getLineNr();
+                row = kept == null ? readRow() : readOrReject(kept);
+            }
+            return row;
         } catch (StreamConstraintsException e) {
             throw TextErrors.pastLimit(file, currentLine(), reason(e));
         } catch (JsonProcessingException e) {
@@ -53,7 +70,12 @@ final class JsonRecords implements Records {
 
     @Override
     public List<String> names() {
-        return names;
+        return columns.names();
+    }
+
+    @Override
+    public String text() {
+        return text;
     }
 
     @Override
@@ -82,12 +104,8 @@ final class JsonRecords implements Records {
             } else if (!inArray) {
                 token = enterWrapper();
             }
-            if (token == JsonToken.START_OBJECT) {
+            if (token != (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
                 return true;
-            } else if (token != (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
-                throw refusal(
-                        TextErrors.show(parser.getText()) + " stands where a row should, and is not an object",
-                        "Write each row as an object, with a key for each column");
             }
             inArray = !inArray;
         }
@@ -117,19 +135,53 @@ final class JsonRecords implements Records {
         }
     }
 
+    /** Null for a row that is rejected. Broken syntax is still an error, since nothing tells where the next row starts. */
+    private @Nullable Object @Nullable [] readOrReject(KeptReader source) throws IOException {
+        source.start(parser.currentTokenLocation().getCharOffset());
+        JsonStreamContext inner = parser.getParsingContext();
+        JsonStreamContext outer = parser.currentToken().isStructStart() ? inner.getParent() : inner;
+        int known = columns.size();
+        FirthException fault;
+        try {
+            @Nullable Object[] row = readRow();
+            text = source.finish(parser.currentLocation().getCharOffset());
+            return row;
+        } catch (JsonTrees.HalfPair e) {
+            fault = TextErrors.malformed(file, line, reason(e), "Mend the string");
+        } catch (FirthException e) {
+            if (e.code() != ErrorCode.MALFORMED_TEXT) {
+                throw e;
+            }
+            fault = e;
+        }
+        while (!parser.getParsingContext().equals(outer)) {
+            parser.nextToken();
+        }
+        text = source.finish(parser.currentLocation().getCharOffset()).strip();
+        trees.takeWeight();
+        columns.truncate(known);
+        options.reject(
+                TextErrors.badRow(input.isSpoiled(text) ? input.undecodable(line, options) : fault, file, line, text));
+        return null;
+    }
+
     private @Nullable Object[] readRow() throws IOException {
-        line = parser.currentTokenLocation().getLineNr();
-        @Nullable Object[] cells = new Object[names.size()];
+        if (parser.currentToken() != JsonToken.START_OBJECT) {
+            throw TextErrors.malformed(
+                    file,
+                    line,
+                    TextErrors.show(parser.getText()) + " stands where a row should, and is not an object",
+                    "Write each row as an object, with a key for each column");
+        }
+        @Nullable Object[] cells = new Object[columns.size()];
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-            Integer position = positions.get(key);
-            if (position == null) {
-                if (names.size() == Limits.COLUMNS) {
+            int position = columns.position(key);
+            if (position < 0) {
+                if (columns.size() == Limits.COLUMNS) {
                     throw TextErrors.pastLimit(file, line, "the file", Limits.COLUMNS, "columns");
                 }
-                position = names.size();
-                positions.put(trees.checked(key), position);
-                names.add(key);
-                cells = Arrays.copyOf(cells, names.size());
+                position = columns.add(trees.checked(key));
+                cells = Arrays.copyOf(cells, columns.size());
             }
             parser.nextToken();
             cells[position] = trees.read();
@@ -139,7 +191,7 @@ final class JsonRecords implements Records {
     }
 
     private long currentLine() {
-        return parser.currentLocation().getLineNr();
+        return linesAbove + parser.currentLocation().getLineNr();
     }
 
     private FirthException refusal(String problem, String hint) {

@@ -48,6 +48,15 @@ final class JsonTrees {
         VALUE
     }
 
+    /** A fault of one string, after which the parser can go on. */
+    static final class HalfPair extends JsonParseException {
+        private static final long serialVersionUID = 1L;
+
+        HalfPair(JsonParser parser) {
+            super(parser, "a string holds half of a surrogate pair");
+        }
+    }
+
     JsonTrees(JsonParser parser) {
         this.parser = parser;
     }
@@ -118,7 +127,7 @@ final class JsonTrees {
             char next = text.charAt(i);
             if (Character.isSurrogate(next)
                     && (++i == text.length() || !Character.isSurrogatePair(next, text.charAt(i)))) {
-                throw new JsonParseException(parser, "a string holds half of a surrogate pair");
+                throw new HalfPair(parser);
             }
         }
         return text;

@@ -17,7 +17,7 @@ final class NumberReader {
         this.context = context;
         this.spelling = spelling;
         this.named = option != null;
-        this.comma = option == null ? surveyed : option.equals("comma") || option.equals(",") ? Choice.YES : Choice.NO;
+        this.comma = option == null ? surveyed : spelling.hasDecimalComma(false) ? Choice.YES : Choice.NO;
     }
 
     /** Null if the text is no number. */

@@ -5,6 +5,7 @@ import java.util.Locale;
 
 /** The options for reading text. */
 enum Option {
+    COMPRESSION(false, "none", "gzip", "bzip2", "deflate", "zstd"),
     ENCODING(false),
     DELIMITER(false),
     ROW_DELIMITER(false),

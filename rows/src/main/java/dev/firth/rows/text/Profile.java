@@ -1,6 +1,6 @@
 package dev.firth.rows.text;
 
-import dev.firth.storage.Location;
+import dev.firth.rows.text.Contents.Sort;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("EnumOrdinal") // An EnumMap would box a count for each cell of the file.
 final class Profile {
     private final long[] counts = new long[Trait.values().length];
+    private final Contents contents = new Contents();
     private @Nullable Example firstText;
     private @Nullable String unit;
 
@@ -53,9 +54,6 @@ final class Profile {
         WITH_UNIT
     }
 
-    /** A value for a message. */
-    record Example(Location file, long line, String shown) {}
-
     long count(Trait trait) {
         return counts[trait.ordinal()];
     }
@@ -85,24 +83,45 @@ final class Profile {
         return unit;
     }
 
+    Contents contents() {
+        return contents;
+    }
+
     void addAll(Profile other) {
+        addAll(other, 0);
+    }
+
+    /** That of later rows, whose lines were counted from so many lines down. */
+    void addAll(Profile other, long lines) {
+        contents.addAll(other.contents, lines);
         for (int i = 0; i < counts.length; i++) {
             counts[i] += other.counts[i];
         }
-        firstText = firstText == null ? other.firstText : firstText;
+        firstText = firstText == null && other.firstText != null ? other.firstText.below(lines) : firstText;
         unit = unit == null ? other.unit : unit;
     }
 
-    /** Returns true if this is the first text, whose place the caller should then give to {@link #exemplify}. */
-    boolean add(Object cell, boolean json, Spelling spelling) {
+    /** Counts the digits of numbers such as 1.234, once their file has shown its decimal mark. */
+    void settle(boolean decimalComma) {
+        if (contents.isDelimited() && (has(Trait.OPEN_POINT) || has(Trait.OPEN_COMMA))) {
+            contents.digits().add(6, has(decimalComma ? Trait.OPEN_COMMA : Trait.OPEN_POINT) ? 3 : 0);
+        }
+    }
+
+    void add(Object cell, boolean json, Spelling spelling, Example.Spot spot) {
         if (cell instanceof JsonTrees.Null) {
-            return false;
+            return;
         }
         if (cell instanceof String written) {
             String text = Spelling.strip(written);
             addIf(written.isEmpty(), Trait.EMPTY);
             if (spelling.isNullMarker(text) || (!json && (text.isEmpty() || Spelling.isNullWord(text)))) {
-                return false;
+                if (json || text.isEmpty()) {
+                    contents.addBlank();
+                }
+                return;
+            } else if (json) {
+                contents.addJson(written, spelling, spot);
             }
             addIf(json, Trait.JSON);
             addIf(json, Trait.JSON_STRING);
@@ -114,8 +133,12 @@ final class Profile {
                 addIf(found != null, Trait.WITH_UNIT);
             }
             add(Trait.VALUE);
-            return !addText(text, spelling) && firstText == null;
+            if (!addText(text, spelling, json ? null : spot) && firstText == null) {
+                firstText = spot.example(written);
+            }
+            return;
         }
+        contents.addJson(cell, spelling, spot);
         add(Trait.VALUE);
         add(Trait.JSON);
         if (cell instanceof JsonTrees.Numeral numeral) {
@@ -130,17 +153,13 @@ final class Profile {
             add(Trait.BOOLEAN);
             add(Trait.TRUTH);
         }
-        return false;
     }
 
-    void exemplify(Location file, long line, String text) {
-        firstText = new Example(file, line, TextErrors.show(text));
-    }
-
-    private boolean addText(String text, Spelling spelling) {
+    /** The spot is null for a JSON string, which does not become a number or a boolean by looking like one. */
+    private boolean addText(String text, Spelling spelling, Example.@Nullable Spot spot) {
         boolean truth = count(Trait.TRUTH) == count(Trait.VALUE) - 1 && Spelling.truth(text) != null;
         addIf(truth, Trait.TRUTH);
-        if (spelling.hasFormat() && addMoment(spelling.moment(text, false))) {
+        if (spelling.hasFormat() && addMoment(spelling.moment(text, false), text, spot)) {
             return true;
         }
         String number = spelling.number(text);
@@ -153,21 +172,50 @@ final class Profile {
             addIf(shape == NumberText.Shape.COMMA, Trait.COMMA);
             addIf(shape == NumberText.Shape.OPEN_POINT, Trait.OPEN_POINT);
             addIf(shape == NumberText.Shape.OPEN_COMMA, Trait.OPEN_COMMA);
+            if (spot != null) {
+                contents.addCell(code ? Sort.CODE : addDigits(number, shape, spelling), text, spot);
+            }
             return !code;
         } else if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
             add(Trait.BOOLEAN);
+            sort(Sort.BOOLEAN, text, spot);
             return true;
         } else if (NumberText.special(text) != null) {
             add(Trait.SPECIAL);
+            sort(Sort.SPECIAL, text, spot);
+            return true;
+        } else if (!spelling.hasFormat() && addMoment(TimeText.parse(text), text, spot)) {
             return true;
         }
-        return !spelling.hasFormat() && addMoment(TimeText.parse(text));
+        sort(Sort.TEXT, text, spot);
+        return false;
     }
 
-    private boolean addMoment(@Nullable Moment moment) {
+    private Sort addDigits(String number, NumberText.Shape shape, Spelling spelling) {
+        if (shape == NumberText.Shape.OPEN_POINT || shape == NumberText.Shape.OPEN_COMMA) {
+            return Sort.NUMBER;
+        }
+        String plain = NumberText.plain(number, spelling.hasDecimalComma(shape == NumberText.Shape.COMMA) ? ',' : '.');
+        if (plain == null) {
+            return Sort.TEXT;
+        }
+        contents.digits().add(plain);
+        return Sort.NUMBER;
+    }
+
+    private void sort(Sort sort, String text, Example.@Nullable Spot spot) {
+        if (spot != null) {
+            contents.addCell(sort, text, spot);
+        }
+    }
+
+    private boolean addMoment(@Nullable Moment moment, String text, Example.@Nullable Spot spot) {
         if (moment == null) {
             return false;
-        } else if (!moment.hasDate()) {
+        } else if (spot != null) {
+            contents.addCell(moment, text, spot);
+        }
+        if (!moment.hasDate()) {
             add(Trait.TIME);
             return true;
         }

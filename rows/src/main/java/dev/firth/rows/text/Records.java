@@ -23,6 +23,9 @@ interface Records extends Closeable {
     /** How many characters the last row held, roughly. */
     int weight();
 
+    /** The last row as it is written. It is kept only where bad rows are rejected. */
+    String text();
+
     /** How a file is laid out, from which any number of passes start. */
     interface Layout {
         Records open(TextInput input, TextOptions options, Notes notes) throws IOException;

@@ -10,6 +10,7 @@ final class Spelling {
     private final List<TimeFormat> formats = new ArrayList<>();
     private final List<String> nullMarkers;
     private final @Nullable String unit;
+    private final @Nullable String decimal;
     private final boolean trims;
 
     Spelling(TextOptions options, String column) {
@@ -21,6 +22,7 @@ final class Spelling {
         }
         nullMarkers = options.nullMarkers();
         unit = options.get(Option.UNIT, column);
+        decimal = options.get(Option.DECIMAL, column);
         trims = "true".equals(options.get(Option.TRIM, column));
     }
 
@@ -45,17 +47,30 @@ final class Spelling {
     /** A named format takes the place of the spellings that it might contradict. */
     @Nullable
     Moment moment(String text, boolean counts) {
-        boolean patterned = false;
+        Moment moment = formatted(text, counts);
+        if (moment != null) {
+            return moment;
+        }
+        moment = TimeText.parse(text);
+        boolean ordered = moment != null && moment.hasDate() && (moment.date() == null || moment.dayFirst() == null);
+        return ordered && !formats.stream().allMatch(TimeFormat::isCount) ? null : moment;
+    }
+
+    /** By the named formats alone. */
+    @Nullable
+    Moment formatted(String text, boolean counts) {
         for (TimeFormat format : formats) {
             Moment moment = counts || !format.isCount() ? format.parse(text) : null;
             if (moment != null) {
                 return moment;
             }
-            patterned |= !format.isCount();
         }
-        Moment moment = TimeText.parse(text);
-        boolean ordered = moment != null && moment.hasDate() && (moment.date() == null || moment.dayFirst() == null);
-        return patterned && ordered ? null : moment;
+        return null;
+    }
+
+    /** As the user has said, or else as the values suggest. */
+    boolean hasDecimalComma(boolean suggested) {
+        return decimal == null ? suggested : decimal.equals("comma") || decimal.equals(",");
     }
 
     boolean hasFormat() {

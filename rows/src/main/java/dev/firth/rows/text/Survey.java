@@ -2,6 +2,8 @@ package dev.firth.rows.text;
 
 import dev.firth.rows.text.ColumnReader.Habits;
 import dev.firth.rows.text.Profile.Trait;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.io.IOException;
@@ -26,6 +28,7 @@ final class Survey {
     private final List<Profile> profiles = new ArrayList<>();
     private final Map<String, Integer> positions = new LinkedHashMap<>();
     private Habits habits = Habits.JSON;
+    private List<Conventions> conventions = List.of();
     private long rows;
 
     private Survey(TextInput input, Records.Layout layout, TextOptions options) {
@@ -40,7 +43,9 @@ final class Survey {
             return decoded(input, format, options);
         } catch (CharacterCodingException e) {
             TextInput western = input.asWestern();
-            if (western == null) {
+            if (western == null && options.rejects()) {
+                return decoded(input.marking(), format, options);
+            } else if (western == null) {
                 throw input.undecodable(options);
             }
             Survey survey = decoded(western, format, options);
@@ -53,9 +58,8 @@ final class Survey {
     }
 
     /** What later passes need to know. */
-    TextFile.Plan plan() {
-        String delimiter = layout instanceof CsvLayout csv ? csv.dialect().delimiter() : "";
-        return new TextFile.Plan(input, layout, positions, Conventions.decide(profiles, delimiter), habits);
+    TextFile.Plan plan(Map<String, @Nullable String> partition) {
+        return new TextFile.Plan(input, layout, positions, conventions, habits, partition);
     }
 
     /** In the file's order. */
@@ -83,10 +87,23 @@ final class Survey {
             notes.add("format", file + " holds JSON, and is read as that");
         }
         Survey survey = json
-                ? new Survey(input, JsonLayout.detect(input, options, notes), options).run()
+                ? json(input, JsonLayout.detect(input, options, notes), head, options)
                 : csv(input, new CsvDetector(head, file, options, notes).detect(), options);
         survey.notes.addAll(notes);
         return survey;
+    }
+
+    private static Survey json(TextInput input, JsonLayout layout, String head, TextOptions options)
+            throws IOException {
+        try {
+            return new Survey(input, layout, options).run();
+        } catch (FirthException e) {
+            boolean byLine = options.rejects() && layout.path().isEmpty() && JsonLines.fits(head);
+            if (e.code() != ErrorCode.MALFORMED_TEXT || !byLine) {
+                throw e;
+            }
+            return new Survey(input, new JsonLayout(List.of(), true), options).run();
+        }
     }
 
     /** Spark and MySQL write a quote inside quotes with a backslash, which shows only where the usual way fails. */
@@ -97,15 +114,22 @@ final class Survey {
         } catch (CsvScanner.Fault e) {
             fault = e;
         }
+        CsvLayout furthest = layout;
         if (!options.has(Option.ESCAPE)) {
-            CsvDialect escaped = layout.dialect().withBackslashesInQuotes();
             try {
-                Survey survey =
-                        new Survey(input, new CsvLayout(escaped, layout.skipped(), layout.header()), options).run();
-                survey.notes.add("escape", input.file() + ": a backslash inside quotes is read as an escape");
-                return survey;
+                return new Survey(input, layout.withBackslashesInQuotes(), options).run();
             } catch (CsvScanner.Fault e) {
-                fault = e.line() > fault.line() ? e : fault;
+                if (e.line() > fault.line()) {
+                    fault = e;
+                    furthest = layout.withBackslashesInQuotes();
+                }
+            }
+        }
+        if (options.rejects()) {
+            try {
+                return new Survey(input, furthest.forgivingQuotes(), options).run();
+            } catch (CsvScanner.Fault e) {
+                fault = e;
             }
         }
         throw TextErrors.malformed(
@@ -124,13 +148,14 @@ final class Survey {
             @Nullable Object[] first = {};
             @Nullable Object[] last = {};
             long firstLine = 0;
+            Example.Spot spot = Example.at(input.file(), records::line);
             addColumns(records, spellings);
             for (@Nullable Object[] row = records.next(); row != null; row = records.next()) {
                 addColumns(records, spellings);
                 for (int i = 0; i < row.length; i++) {
                     Object cell = row[i];
-                    if (cell != null && profiles.get(i).add(cell, json, spellings.get(i))) {
-                        profiles.get(i).exemplify(input.file(), records.line(), (String) cell);
+                    if (cell != null) {
+                        profiles.get(i).add(cell, json, spellings.get(i), spot);
                     }
                 }
                 if (rows++ == 0) {
@@ -143,8 +168,16 @@ final class Survey {
             if (records instanceof CsvRecords csv) {
                 refuseUnitsRow(first, firstLine);
                 refuseTotalsRow(last, records.line());
-                finish(csv);
+                finish(csv.rules().state());
             }
+        }
+        conventions = Conventions.decide(
+                profiles, layout instanceof CsvLayout csv ? csv.dialect().delimiter() : "");
+        for (int i = 0; i < profiles.size(); i++) {
+            profiles.get(i)
+                    .settle(spellings
+                            .get(i)
+                            .hasDecimalComma(conventions.get(i).decimalComma().isYes()));
         }
         return this;
     }
@@ -178,8 +211,11 @@ final class Survey {
         }
     }
 
-    private void finish(CsvRecords csv) {
-        habits = csv.isAllQuoted() ? Habits.QUOTED : Habits.CSV;
+    private void finish(CsvRules.State csv) {
+        if (layout instanceof CsvLayout found && !found.dialect().escapesEverywhere()) {
+            notes.add("escape", input.file() + ": a backslash inside quotes is read as an escape");
+        }
+        habits = csv.allQuoted() ? Habits.QUOTED : Habits.CSV;
         boolean required = false;
         for (int position : positions.values()) {
             Profile column = profiles.get(position);
@@ -193,7 +229,7 @@ final class Survey {
             // Spreadsheets leave such rows below a table. A column that is never NULL shows that they are not part of
             // it.
             if (!required) {
-                throw csv.bareRow();
+                throw CsvRules.bareRow(input.file(), csv.firstBareRow(), options);
             }
             notes.add(
                     "bare rows",

@@ -1,9 +1,11 @@
 package dev.firth.rows.text;
 
+import dev.firth.rows.BadRow;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** The failures of this package. Each problem is a clause that follows the file's name and the line. */
 final class TextErrors {
@@ -52,6 +54,32 @@ final class TextErrors {
 
     static FirthException usage(String problem, String hint) {
         return new FirthException(ErrorCode.USAGE, problem, hint);
+    }
+
+    /** A row that is left out for this fault. Any other kind of fault is not the row's own, and is thrown. */
+    static BadRow badRow(FirthException fault, Location file, long line, String text) {
+        return badValue(fault, file, line, null, null, text);
+    }
+
+    static BadRow badValue(
+            FirthException fault,
+            Location file,
+            long line,
+            @Nullable String column,
+            @Nullable Object cell,
+            String text) {
+        if (fault.code() != ErrorCode.MALFORMED_TEXT) {
+            throw fault;
+        }
+        String reason = String.valueOf(fault.getMessage());
+        String place = at(file, line);
+        return new BadRow(
+                file,
+                line,
+                column,
+                cell == null ? null : JsonTrees.text(cell),
+                StrictReader.unmarked(reason.startsWith(place) ? reason.substring(place.length()) : reason),
+                StrictReader.unmarked(text));
     }
 
     static String at(Location file, long line) {

@@ -2,6 +2,7 @@ package dev.firth.rows.text;
 
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.Source;
+import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.util.List;
@@ -26,12 +27,20 @@ public final class TextFiles {
      * Reads every file once, to check it and to learn its columns, which match by name.
      *
      * @param format {@code csv} or {@code json}
+     * @param root the folder below which folders give columns, or null if none do
      */
-    public static Source.Untyped open(ObjectStore store, String format, List<ObjectInfo> files, ReadOptions options) {
+    public static Source.Untyped open(
+            ObjectStore store, String format, @Nullable Location root, List<ObjectInfo> files, ReadOptions options) {
         if (!format.equals(CSV) && !format.equals(JSON)) {
             throw new IllegalArgumentException(format + " is not a text format");
         }
-        return new TextSource(store, format, files, new TextOptions(options.text(), options.textFlag()));
+        return new TextSource(
+                store, format, root, files, new TextOptions(options.text(), options.textFlag(), options.rejects()));
+    }
+
+    /** Whether the options name a compression, and so say that files are text whatever their names and bytes. */
+    public static boolean namesCompression(ReadOptions options) {
+        return options.text().containsKey(Option.COMPRESSION.toString());
     }
 
     /** {@code csv} or {@code json} by a name's extension, which a compression's may follow. */

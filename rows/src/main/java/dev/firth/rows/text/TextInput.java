@@ -16,14 +16,27 @@ import org.jspecify.annotations.Nullable;
  * A file as characters, which can be read any number of times.
  *
  * @param certain whether the user or the file has named the encoding
+ * @param compression as {@link Compression#named} gives it
+ * @param packed whether the file is compressed, so that it can be read only from its start
+ * @param marks whether bytes that do not decode are marked in the text, and are no error
  */
-record TextInput(ObjectStore store, Location file, Charset charset, boolean certain) {
+record TextInput(
+        ObjectStore store,
+        Location file,
+        Charset charset,
+        boolean certain,
+        @Nullable String compression,
+        boolean packed,
+        boolean marks) {
+    private static final int BUFFER = 1 << 16;
     private static final int HEAD_BYTES = 512;
 
     static TextInput detect(ObjectStore store, Location file, TextOptions options) throws IOException {
-        TextInput assumed = new TextInput(store, file, UTF_8, false);
+        String compression = Compression.named(file.name(), options);
         byte[] head;
-        try (InputStream in = assumed.bytes()) {
+        boolean packed;
+        try (InputStream in = unpack(store, file, compression)) {
+            packed = !Compression.isPlain(in);
             head = in.readNBytes(HEAD_BYTES);
         }
         String other = Encodings.otherFormat(head);
@@ -38,17 +51,27 @@ record TextInput(ObjectStore store, Location file, Charset charset, boolean cert
             Charset chosen = Charset.forName(named);
             // These two names leave the byte order open.
             boolean open = chosen.name().equals("UTF-16") || chosen.name().equals("UTF-32");
-            charset = open && wide != null ? wide : chosen;
+            charset = !open ? chosen : wide != null ? wide : Encodings.ordered(chosen, head);
         }
         charset = charset == null ? wide : charset;
         if (charset == null && Encodings.preview(head) == null && !Encodings.isUtf8(head)) {
             throw TextErrors.wrongFormat(file, "binary data");
         }
-        return charset == null ? assumed : new TextInput(store, file, charset, true);
+        return new TextInput(
+                store, file, charset == null ? UTF_8 : charset, charset != null, compression, packed, false);
     }
 
     Reader open() throws IOException {
-        return new StrictReader(bytes(), charset);
+        return new StrictReader(bytes(), charset, marks, true, BUFFER);
+    }
+
+    TextInput marking() {
+        return new TextInput(store, file, charset, certain, compression, packed, true);
+    }
+
+    /** Whether some of this text stands for bytes that do not decode. */
+    boolean isSpoiled(String text) {
+        return marks && StrictReader.hasMarks(text);
     }
 
     /** Up to so many of the first characters. */
@@ -72,7 +95,9 @@ record TextInput(ObjectStore store, Location file, Charset charset, boolean cert
             return null;
         }
         try (InputStream in = bytes()) {
-            return Encodings.looksWestern(in) ? new TextInput(store, file, Encodings.WESTERN, true) : null;
+            return Encodings.looksWestern(in)
+                    ? new TextInput(store, file, Encodings.WESTERN, true, compression, packed, false)
+                    : null;
         }
     }
 
@@ -89,20 +114,29 @@ record TextInput(ObjectStore store, Location file, Charset charset, boolean cert
                 }
             }
         } catch (CharacterCodingException e) {
-            return TextErrors.malformed(
-                    file,
-                    line,
-                    "some bytes are not text in the encoding " + charset.name(),
-                    "Save the file as UTF-8, or name its encoding, as in "
-                            + options.either(Option.ENCODING, "windows-1251", "gb18030"));
+            return undecodable(line, options);
         }
         throw new IOException("its bytes differ between two reads");
     }
 
+    FirthException undecodable(long line, TextOptions options) {
+        return TextErrors.malformed(
+                file,
+                line,
+                "some bytes are not text in the encoding " + charset.name(),
+                "Save the file as UTF-8, or name its encoding, as in "
+                        + options.either(Option.ENCODING, "windows-1251", "gb18030"));
+    }
+
     private InputStream bytes() throws IOException {
+        return unpack(store, file, compression);
+    }
+
+    private static InputStream unpack(ObjectStore store, Location file, @Nullable String compression)
+            throws IOException {
         InputStream stored = store.open(file, 0, ObjectStore.TO_END);
         try {
-            return Compression.open(stored, file.name());
+            return Compression.open(stored, compression);
         } catch (IOException | RuntimeException e) {
             stored.close();
             throw e;

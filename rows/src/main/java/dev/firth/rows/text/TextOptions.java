@@ -1,5 +1,6 @@
 package dev.firth.rows.text;
 
+import dev.firth.rows.BadRow;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -10,9 +11,11 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +32,11 @@ final class TextOptions {
     private final List<String> nullMarkers;
     private final String flag;
 
-    TextOptions(Map<String, String> given, String flag) {
+    private final @Nullable Consumer<BadRow> rejects;
+
+    TextOptions(Map<String, String> given, String flag, @Nullable Consumer<BadRow> rejects) {
         this.flag = flag;
+        this.rejects = rejects;
         given.forEach((key, value) -> {
             String[] parts = key.split("\\.", 2);
             Option option = named(parts[0]);
@@ -49,6 +55,38 @@ final class TextOptions {
         nullMarkers = markers == null ? List.of() : List.of(markers.split("\\|", -1));
     }
 
+    private TextOptions(TextOptions other, @Nullable Consumer<BadRow> rejects) {
+        this.general.putAll(other.general);
+        this.byColumn.putAll(other.byColumn);
+        this.textColumns.addAll(other.textColumns);
+        this.nullMarkers = other.nullMarkers;
+        this.flag = other.flag;
+        this.rejects = rejects;
+    }
+
+    TextOptions rejectingTo(@Nullable Consumer<BadRow> consumer) {
+        return new TextOptions(this, consumer);
+    }
+
+    /** For a pass that must leave out the same rows as a read does, and tell nobody. */
+    TextOptions quiet() {
+        return rejects == null ? this : rejectingTo(row -> {});
+    }
+
+    /** Whether a row that cannot be read is left out, and is no error. */
+    boolean rejects() {
+        return rejects != null;
+    }
+
+    void reject(BadRow row) {
+        Objects.requireNonNull(rejects).accept(row);
+    }
+
+    @Nullable
+    String own(Option option, String column) {
+        return byColumn.getOrDefault(column, Map.of()).get(option);
+    }
+
     @Nullable
     String get(Option option) {
         return general.get(option);
@@ -57,7 +95,7 @@ final class TextOptions {
     /** The column's own setting, or else the general one. */
     @Nullable
     String get(Option option, String column) {
-        String own = byColumn.getOrDefault(column, Map.of()).get(option);
+        String own = own(option, column);
         return own != null ? own : general.get(option);
     }
 

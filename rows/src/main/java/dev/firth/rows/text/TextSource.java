@@ -6,7 +6,9 @@ import dev.firth.rows.FileSet;
 import dev.firth.rows.Part;
 import dev.firth.rows.Pin;
 import dev.firth.rows.Source;
+import dev.firth.rows.lake.FolderPartitions;
 import dev.firth.rows.text.Profile.Trait;
+import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Files of one text format, as one table. */
 final class TextSource implements Source.Untyped {
@@ -25,12 +28,14 @@ final class TextSource implements Source.Untyped {
     private final List<Column> columns = new ArrayList<>();
     private final Notes notes = new Notes();
 
-    TextSource(ObjectStore store, String format, List<ObjectInfo> listed, TextOptions options) {
+    TextSource(
+            ObjectStore store, String format, @Nullable Location root, List<ObjectInfo> listed, TextOptions options) {
         this.format = format;
         this.options = options;
         this.files = new FileSet(store, listed);
+        TextOptions quiet = options.quiet();
         for (ObjectInfo file : listed) {
-            Survey survey = TextFile.unchanged(files, file, () -> Survey.of(store, file.location(), format, options));
+            Survey survey = TextFile.unchanged(files, file, () -> Survey.of(store, file.location(), format, quiet));
             survey.profiles()
                     .forEach((name, profile) ->
                             profiles.computeIfAbsent(name, key -> new Profile()).addAll(profile));
@@ -38,8 +43,11 @@ final class TextSource implements Source.Untyped {
                 throw TextErrors.pastLimit(file.location(), 1, "the folder", Limits.COLUMNS, "columns");
             }
             notes.addAll(survey.notes());
-            plans.put(file, survey.plan());
+            Map<String, @Nullable String> partition = FolderPartitions.of(root, file.location());
+            partition.keySet().removeAll(survey.profiles().keySet());
+            plans.put(file, survey.plan(partition));
         }
+        plans.forEach(this::addPartition);
         for (String name : profiles.keySet()) {
             columns.add(new Column(
                     name, options.isText(name) ? ColumnType.STRING : CommonTypes.of(profile(name), new Profile())));
@@ -75,6 +83,14 @@ final class TextSource implements Source.Untyped {
     }
 
     @Override
+    public List<Column> exactColumns() {
+        List<Column> exact = new ArrayList<>();
+        profiles.forEach((name, profile) ->
+                exact.add(new Column(name, new ExactTypes(name, options, notes).of(profile.contents()))));
+        return exact;
+    }
+
+    @Override
     public List<Part> parts(List<Column> wanted) {
         for (Column column : wanted) {
             if (column.type().kind() == ColumnType.Kind.OTHER) {
@@ -101,6 +117,18 @@ final class TextSource implements Source.Untyped {
         return CommonTypes.of(profile(column), text.profile(otherColumn));
     }
 
+    private void addPartition(ObjectInfo file, TextFile.Plan plan) {
+        plan.partition().forEach((name, value) -> {
+            Profile profile = new Profile();
+            if (value != null) {
+                Spelling spelling = new Spelling(options, name);
+                profile.add(value, false, spelling, Example.at(file.location(), () -> 1));
+                profile.settle(spelling.hasDecimalComma(false));
+            }
+            profiles.computeIfAbsent(name, key -> new Profile()).addAll(profile);
+        });
+    }
+
     private Profile profile(String column) {
         return profiles.getOrDefault(column, new Profile());
     }
@@ -108,7 +136,7 @@ final class TextSource implements Source.Untyped {
     /** As text, every row would differ. As numbers, 5% would equal 5 and a dollar a euro. */
     private void refuseUnits(String column, Profile other) {
         Profile own = profile(column);
-        Profile.Example example = own.firstText();
+        Example example = own.firstText();
         String unit = own.unit();
         if (example != null
                 && unit != null
@@ -128,7 +156,7 @@ final class TextSource implements Source.Untyped {
     private void noteMissingColumns(ObjectInfo file, TextFile.Plan plan) {
         if (plan.layout() instanceof CsvLayout && !plan.positions().isEmpty()) {
             for (String name : profiles.keySet()) {
-                if (!plan.positions().containsKey(name)) {
+                if (!plan.positions().containsKey(name) && !plan.partition().containsKey(name)) {
                     notes.add(
                             "missing " + name,
                             file.location() + " lacks the column " + TextErrors.show(name)

@@ -49,7 +49,7 @@ abstract class TextFixture {
             text.put(option.split("=", 2)[0], option.split("=", 2)[1]);
         }
         String format = TextFiles.formatOf(files.get(0).location().name());
-        return TextFiles.open(STORE, format, files, new ReadOptions(null, null, null, text, "--left-read"));
+        return TextFiles.open(STORE, format, null, files, new ReadOptions(null, null, null, text, "--left-read"));
     }
 
     Source.Untyped open(String extension, byte[] content, String... options) {
