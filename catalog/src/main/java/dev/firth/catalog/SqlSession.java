@@ -3,9 +3,7 @@ package dev.firth.catalog;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Parser;
 import dev.firth.catalog.sql.Statement;
-import dev.firth.query.Name;
 import dev.firth.query.Rows;
-import dev.firth.query.Scope;
 import dev.firth.query.syntax.Lexer;
 import dev.firth.query.syntax.Token;
 import dev.firth.storage.ErrorCode;
@@ -19,7 +17,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
-import org.jspecify.annotations.Nullable;
 
 /** Runs one caller's statements, each as a transaction of its own. For one thread at a time. */
 public final class SqlSession {
@@ -90,18 +87,6 @@ public final class SqlSession {
             }
             results.accept(rows);
         }
-    }
-
-    /** The table that a statement would mean by a name such as {@code db.schema.table}. Null if it has no such database. */
-    public Scope.@Nullable Table table(String name) {
-        Token start = new Token(Token.Kind.STRING, name, 1, 1);
-        List<Name> parts = Parser.target(ObjectType.TABLE, name, start).name();
-        if (parts.size() < 3
-                || catalog.store().find(entries -> entries.find(Entry.ROOT, Entry.Kind.DATABASE, parts.get(0)))
-                        == null) {
-            return null;
-        }
-        return new QueryScope(catalog, resolver(), start).table(parts);
     }
 
     private Rows execute(Statement statement) {

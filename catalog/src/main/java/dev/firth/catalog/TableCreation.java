@@ -10,17 +10,13 @@ import dev.firth.query.Rows;
 import dev.firth.query.Scope;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.Location;
-import dev.firth.storage.ObjectStore;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
@@ -137,33 +133,21 @@ record TableCreation(
     }
 
     private void make(Schema schema, @Nullable String location) {
-        Database.Made made = table.database()
-                .create(
-                        located.namespace(),
-                        CreateTableRequest.builder()
-                                .withName(located.name())
-                                .withSchema(schema)
-                                .withPartitionSpec(spec(schema))
-                                .withLocation(location)
-                                .setProperties(properties(schema, 0))
-                                .stageCreate()
-                                .build());
-        if (statement.query().isEmpty()) {
-            publish(made.metadata(), List.of());
-            return;
-        }
-        TableMetadata staged =
-                TableMetadata.buildFrom(made.metadata()).discardChanges().build();
-        ObjectStore files = TableFolders.confine(made.files(), TableFolders.of(staged, null));
+        Database.Made made = table.stage(CreateTableRequest.builder()
+                .withSchema(schema)
+                .withPartitionSpec(spec(schema))
+                .withLocation(location)
+                .setProperties(properties(schema, 0)));
+        TableMetadata staged = made.metadata();
         // A table without a snapshot has nothing to plan, so its overlay stays empty.
         fill(
                 new Scope.Table(
-                        files,
+                        made.files(),
                         Location.parse(staged.location()),
                         null,
                         staged,
                         catalog.absorber().overlay(located.tree().database().id())),
-                next -> publish(staged, next.changes()));
+                next -> table.create(staged, next.changes()));
     }
 
     /** The table keeps its grants and its snapshots, as with Iceberg's own {@code REPLACE TABLE}. */
@@ -213,24 +197,6 @@ record TableCreation(
         if (!published[0]) {
             publish.accept(empty.state());
         }
-    }
-
-    private void publish(TableMetadata staged, List<MetadataUpdate> rows) {
-        List<MetadataUpdate> updates = new ArrayList<>(List.of(
-                new MetadataUpdate.AssignUUID(staged.uuid()),
-                new MetadataUpdate.UpgradeFormatVersion(staged.formatVersion()),
-                new MetadataUpdate.AddSchema(staged.schema()),
-                new MetadataUpdate.SetCurrentSchema(-1),
-                new MetadataUpdate.AddPartitionSpec(staged.spec()),
-                new MetadataUpdate.SetDefaultPartitionSpec(-1),
-                new MetadataUpdate.AddSortOrder(staged.sortOrder()),
-                new MetadataUpdate.SetDefaultSortOrder(-1),
-                new MetadataUpdate.SetLocation(staged.location()),
-                new MetadataUpdate.SetProperties(staged.properties())));
-        updates.addAll(rows);
-        table.database()
-                .commit(List.of(
-                        new Database.Change(table.name(), UpdateRequirements.forCreateTable(updates), updates)));
     }
 
     private PartitionSpec spec(Schema schema) {

@@ -116,10 +116,14 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
 
     /** The first database starts empty, and a script may not name a schema at all. */
     static void makeFirstSchema(Catalog catalog, Entries entries, Resolver.Located table) throws SQLException {
-        if (catalog.isHome(table.tree().database())
-                && Stream.of(ServedLake.TOP, Resolver.PUBLIC).map(Namespace::of).anyMatch(table.namespace()::equals)) {
+        if (isFirstSchema(catalog, table)) {
             table.tree().makeNamespace(entries, table.namespace());
         }
+    }
+
+    static boolean isFirstSchema(Catalog catalog, Resolver.Located table) {
+        return catalog.isHome(table.tree().database())
+                && Stream.of(ServedLake.TOP, Resolver.PUBLIC).map(Namespace::of).anyMatch(table.namespace()::equals);
     }
 
     /** In a linked database it is a property of the table itself. */

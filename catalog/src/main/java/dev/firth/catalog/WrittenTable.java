@@ -15,25 +15,58 @@ import org.apache.iceberg.UpdateRequirement;
 import org.apache.iceberg.UpdateRequirements;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.rest.requests.CreateTableRequest;
 
 /** A table that a statement changes. It is reached as a REST client would reach it, and so under the same grants. */
 record WrittenTable(Database database, TableIdentifier name) implements Destination {
     /** Its present state, which the scope then gives for its name too. Refuses one that the principal may not change. */
     Scope.Table open(QueryScope scope, Resolver.Located located, Token at) {
-        Database.Opened opened = current();
-        if (!opened.writable()) {
-            try {
-                database.requireWritable(name);
-            } catch (ForbiddenException e) {
-                throw at.error(
-                        ErrorCode.READ_ONLY,
-                        String.valueOf(e.getMessage()),
-                        "Copy its rows with CREATE TABLE … AS SELECT");
-            }
+        Database.Opened opened;
+        try {
+            opened = writable();
+        } catch (ForbiddenException e) {
+            throw at.error(
+                    ErrorCode.READ_ONLY, String.valueOf(e.getMessage()), "Copy its rows with CREATE TABLE … AS SELECT");
         }
         Scope.Table table = database.scope(opened);
         scope.pinned().put(located, table);
         return table;
+    }
+
+    /** Its present state, or the reason why the principal may not change it. */
+    Database.Opened writable() {
+        Database.Opened opened = current();
+        if (!opened.writable()) {
+            database.requireWritable(name);
+        }
+        return opened;
+    }
+
+    /** A table of this name that nobody sees before {@link #create}, with a store that reaches only its folders. */
+    Database.Made stage(CreateTableRequest.Builder request) {
+        Database.Made made = database.create(
+                name.namespace(), request.withName(name.name()).stageCreate().build());
+        TableMetadata staged =
+                TableMetadata.buildFrom(made.metadata()).discardChanges().build();
+        return new Database.Made(
+                staged, new Reach(TableFolders.confine(made.files(), TableFolders.of(staged, null)), null));
+    }
+
+    /** Publishes a staged table, with the updates that give it its first rows. */
+    void create(TableMetadata staged, List<MetadataUpdate> rows) {
+        List<MetadataUpdate> updates = new ArrayList<>(List.of(
+                new MetadataUpdate.AssignUUID(staged.uuid()),
+                new MetadataUpdate.UpgradeFormatVersion(staged.formatVersion()),
+                new MetadataUpdate.AddSchema(staged.schema()),
+                new MetadataUpdate.SetCurrentSchema(-1),
+                new MetadataUpdate.AddPartitionSpec(staged.spec()),
+                new MetadataUpdate.SetDefaultPartitionSpec(-1),
+                new MetadataUpdate.AddSortOrder(staged.sortOrder()),
+                new MetadataUpdate.SetDefaultSortOrder(-1),
+                new MetadataUpdate.SetLocation(staged.location()),
+                new MetadataUpdate.SetProperties(staged.properties())));
+        updates.addAll(rows);
+        database.commit(List.of(new Database.Change(name, UpdateRequirements.forCreateTable(updates), updates)));
     }
 
     @Override

@@ -102,9 +102,9 @@ final class CompareCommand implements Subcommand {
         CompareReport report;
         try (ObjectStore store = storage.openStore(session);
                 Names names = new Names(Home.of(common, session), session, store, storeUrl);
-                Tables tables = new Tables(store, names::connection)) {
-            Side one = side(names.resolve(left, tables), leftAt, leftQuery, "--left-read", leftRead);
-            Side other = side(names.resolve(right, tables), rightAt, rightQuery, "--right-read", rightRead);
+                Tables tables = new Tables(store, names::connection).knowing(names)) {
+            Side one = side(left, leftAt, leftQuery, "--left-read", leftRead);
+            Side other = side(right, rightAt, rightQuery, "--right-read", rightRead);
             report = Comparison.run(tables, one, other, options);
         }
         if (session.json()) {

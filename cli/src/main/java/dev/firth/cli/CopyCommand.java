@@ -74,7 +74,7 @@ final class CopyCommand implements Subcommand {
         CopyReport report;
         try (ObjectStore store = storage.openStore(session);
                 Names names = new Names(Home.of(common, session), session, store, storeUrl);
-                Tables tables = new Tables(store, names::connection)) {
+                Tables tables = new Tables(store, names::connection).knowing(names)) {
             report = Copy.run(tables, source, sink, options);
         }
         if (session.json()) {

@@ -1,22 +1,22 @@
 package dev.firth.cli;
 
 import dev.firth.catalog.Catalog;
+import dev.firth.catalog.CatalogNames;
 import dev.firth.catalog.Principal;
-import dev.firth.catalog.SqlSession;
 import dev.firth.catalog.Store;
-import dev.firth.query.Scope;
 import dev.firth.rows.Connection;
 import dev.firth.rows.Connections;
+import dev.firth.rows.address.TableNames;
 import dev.firth.rows.address.Tables;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
+import dev.firth.rows.sink.Sink;
+import dev.firth.rows.sink.WriteOptions;
 import dev.firth.storage.ObjectStore;
 import java.io.File;
-import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What a command's addresses may name beyond paths: connections, and the catalog's tables. It opens the store on need. */
-final class Names implements AutoCloseable {
+final class Names implements TableNames, AutoCloseable {
     private final Home home;
     private final Session session;
     private final ObjectStore files;
@@ -33,7 +33,7 @@ final class Names implements AutoCloseable {
 
     synchronized Connection connection(String name) {
         Connections inFile = Connections.load(home.connections(), session.environment());
-        Catalog stored = catalog();
+        Catalog stored = catalog(false);
         Connection connection = stored == null ? null : stored.connection(name);
         if (connection != null && inFile.has(name)) {
             throw connection.invalid("is defined in connections.yaml and by a statement", "Remove one of the two");
@@ -41,19 +41,20 @@ final class Names implements AutoCloseable {
         return connection == null ? inFile.get(name) : connection;
     }
 
-    /** An address that stands for the same table. A file or folder of that name comes before the catalog's table. */
-    synchronized String resolve(String address, Tables tables) {
-        boolean mayBeName = address.matches("(?s)(\"[^\"]*+\"|[^\"./:*])++(\\.(\"[^\"]*+\"|[^\"./:*])++){2,}+")
-                && !new File(address).exists();
-        Catalog stored = mayBeName ? catalog() : null;
-        SqlSession names = stored == null ? null : stored.session(Principal.ADMIN, "local");
-        Scope.Table table = names == null ? null : names.table(address);
-        List<String> stale = names == null ? List.of() : names.takeWarnings();
-        if (!stale.isEmpty()) {
-            // A proof about a state that may be old is no proof.
-            throw new FirthException(ErrorCode.CATALOG_FAILED, stale.get(0), "Run again once its catalog answers");
-        }
-        return table == null ? address : tables.bind(table.metadata(), table.files());
+    /** A file or folder of that name comes before the catalog's table. */
+    @Override
+    public synchronized String resolve(String address, Tables tables) {
+        Catalog stored = CatalogNames.mayBeName(address) && !new File(address).exists() ? catalog(false) : null;
+        return stored == null ? address : names(stored).resolve(address, tables);
+    }
+
+    /** The first database is there as soon as it is named, so a copy into it makes the store. */
+    @Override
+    public synchronized @Nullable Sink sink(String address, WriteOptions options) {
+        Catalog stored = CatalogNames.mayNameSink(address) && !new File(address).exists()
+                ? catalog(address.toLowerCase(Locale.ROOT).startsWith(Catalog.DATABASE + "."))
+                : null;
+        return stored == null ? null : names(stored).sink(address, options);
     }
 
     @Override
@@ -66,8 +67,12 @@ final class Names implements AutoCloseable {
         }
     }
 
-    private @Nullable Catalog catalog() {
-        if (catalog == null && (flags.storeUrl != null || home.hasStore())) {
+    private static CatalogNames names(Catalog stored) {
+        return new CatalogNames(stored, Principal.ADMIN, "local");
+    }
+
+    private @Nullable Catalog catalog(boolean make) {
+        if (catalog == null && (make || flags.storeUrl != null || home.hasStore())) {
             store = flags.openStore(home, session);
             catalog = new Catalog(store, files, flags.settings(home, session));
         }

@@ -40,9 +40,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of {@code firth copy}: plan, stream into one load, commit, and if asked, prove. */
 public final class Copy {
-    /** The cursor of a stream whose rows a full copy has replaced. */
-    private static final String REPLACED = "{\"version\":1,\"replaced\":true}";
-
     private static final Loaded NOTHING = new Loaded(0, 0, 0, 0, Pin.NONE, List.of());
 
     private final Tables tables;
@@ -124,7 +121,7 @@ public final class Copy {
         try (Verification verification = verification(plan, load, false)) {
             List<Feed.Flow> flows = shortcut == null || verification != null ? everything(plan) : List.of();
             Loaded loaded = shortcut == null
-                    ? transfer(plan, load, flows, () -> stream == null ? null : REPLACED, null)
+                    ? transfer(plan, load, flows, () -> stream == null ? null : Sink.REPLACED, null)
                     : shortcut.run();
             rowsRead = shortcut == null ? rowsRead : loaded.inserted();
             prove(verification, flows, loaded);
@@ -137,7 +134,7 @@ public final class Copy {
         String stored = ends.sink.cursor(stream);
         boolean anew = options.mode == Mode.OVERWRITE || options.mode == Mode.TRUNCATE || options.mode == Mode.RECREATE;
         String cursor = anew ? null : stored;
-        if (REPLACED.equals(cursor)) {
+        if (Sink.REPLACED.equals(cursor)) {
             throw CopyErrors.replaced(ends.to);
         }
         Increment increment = new Increment(

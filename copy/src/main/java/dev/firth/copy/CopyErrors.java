@@ -68,7 +68,7 @@ final class CopyErrors {
     static FirthException replaced(String sink) {
         return new FirthException(
                 ErrorCode.CHANGES_UNAVAILABLE,
-                "Since the last incremental run, a full copy replaced the rows of " + sink,
+                "Since the last incremental run, a full copy or a rollback replaced the rows of " + sink,
                 "Run once with --mode overwrite --incremental");
     }
 

@@ -61,7 +61,7 @@ public final class Comparison {
         Watermark watermark = options.stateFile == null
                 ? null
                 : new Watermark(
-                        tables.store(),
+                        tables,
                         options.stateFile,
                         given,
                         sides,

@@ -27,8 +27,8 @@ final class Watermark {
     private State state;
 
     /** Loads the state. That of other options or another schema is set aside, and that of other tables refused. */
-    Watermark(ObjectStore store, Location file, Both<Side> given, Sides sides, Setup setup, List<String> warnings) {
-        this.store = store;
+    Watermark(Tables tables, Location file, Both<Side> given, Sides sides, Setup setup, List<String> warnings) {
+        this.store = tables.store();
         this.file = file;
         this.sides = sides;
         this.column = setup.options.watermark == null ? null : column(setup.partners, setup.options.watermark);
@@ -37,8 +37,8 @@ final class Watermark {
                     + " differs between the sides may be above the watermark on one alone, and show as a difference");
         }
         State blank = State.blank(
-                Tables.identify(given.left().address()),
-                Tables.identify(given.right().address()),
+                tables.identity(given.left().address()),
+                tables.identity(given.right().address()),
                 settings(given, setup));
         State stored = State.load(store, file);
         if (stored != null

@@ -3,7 +3,7 @@ package dev.firth.query;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Values;
 import dev.firth.rows.Variant;
-import dev.firth.rows.lake.IcebergWriter;
+import dev.firth.rows.iceberg.TableWriter;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -257,7 +257,7 @@ final class Assignment {
         @Nullable Object[] values = new Object[fields.size()];
         for (int i = 0; i < values.length; i++) {
             values[i] = items.get(i) instanceof Boolean
-                    ? IcebergWriter.defaultOf(fields.get(i))
+                    ? TableWriter.defaultOf(fields.get(i))
                     : value(fields.get(i).type(), items.get(i));
         }
         return values;

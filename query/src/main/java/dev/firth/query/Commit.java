@@ -2,38 +2,25 @@ package dev.firth.query;
 
 import dev.firth.overlay.Plan;
 import dev.firth.overlay.Scan;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
-import dev.firth.storage.Location;
-import dev.firth.storage.StoreFileIO;
+import dev.firth.rows.iceberg.NewFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.iceberg.AppendFiles;
-import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.io.LocationProvider;
-import org.apache.iceberg.io.OutputFile;
 
 /**
  * One statement's change to a table, in the parent. It may land on top of other commits only if each scan that the
@@ -43,23 +30,20 @@ public final class Commit {
     /** How many files a plan holds at once. */
     static final int PAGE = 10_000;
 
-    private static final Set<ErrorCode> IN_DOUBT =
-            EnumSet.of(ErrorCode.PUBLISH_UNKNOWN, ErrorCode.INTERRUPTED, ErrorCode.INTERNAL);
-
     private final Scope.Table table;
     private final TableMetadata start;
     private final Destination destination;
     private final List<Scan> scans = new ArrayList<>();
     private final List<DataFile> added = new ArrayList<>();
-    private final Set<Location> written = ConcurrentHashMap.newKeySet();
-    private boolean mayHaveLanded;
+    private final NewFiles written;
 
     /** {@code table} is the state that the statement reads, and the very object that its scope gives for that name. */
     public Commit(Scope.Table table, Destination destination) {
         this.table = table;
         this.start = table.state();
         this.destination = destination;
-        if (start.formatVersion() > 3 || start.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+        this.written = new NewFiles(table.files(), start);
+        if (!NewFiles.canWrite(start)) {
             throw QueryErrors.unwritable();
         }
     }
@@ -86,13 +70,7 @@ public final class Commit {
 
     /** The child has no say in where a file goes. */
     void upload(Path file, List<?> description) {
-        String folder = start.property(
-                TableProperties.WRITE_DATA_LOCATION, start.location().replaceFirst("/+$", "") + "/data");
-        String name = folder.replaceFirst("/+$", "") + "/" + UUID.randomUUID() + ".parquet";
-        added.add(FileMessages.written(
-                description, start.spec(), name, file.toFile().length()));
-        written.add(Location.parse(name));
-        table.files().upload(Location.parse(name), file);
+        added.add(FileMessages.written(description, file).entry(start.spec(), written.upload(file)));
     }
 
     /** Commits the uploaded files in place of these, or of all. A statement that changed no row commits nothing. */
@@ -100,7 +78,8 @@ public final class Commit {
         if (added.isEmpty() && removed.isEmpty() && !all) {
             return;
         }
-        BaseTable target = new BaseTable(new Operations(), "table", report -> {});
+        Table target = written.table(
+                start, this::refresh, (base, next) -> written.publishing(() -> destination.commit(base, next)));
         if (removed.isEmpty() && !all) {
             AppendFiles append = target.newAppend();
             added.forEach(append::appendFile);
@@ -130,9 +109,7 @@ public final class Commit {
         try {
             return work.get();
         } catch (RuntimeException e) {
-            if (!mayHaveLanded) {
-                discard();
-            }
+            written.discard();
             if (e instanceof CommitStateUnknownException) {
                 throw QueryErrors.unknownOutcome();
             }
@@ -140,16 +117,15 @@ public final class Commit {
         }
     }
 
-    private void discard() {
-        boolean interrupted = Thread.interrupted();
-        try {
-            written.forEach(table.files()::delete);
-        } catch (RuntimeException e) {
-            // The rest are orphans, which the table's own maintenance removes.
+    /** For Iceberg's library, which writes the manifests and tries again when another commit comes first. */
+    private TableMetadata refresh() {
+        TableMetadata now = destination.load();
+        if (!written.mayHaveLanded()) {
+            requireSameReads(now);
+            // Iceberg would take a manifest or a list that is cut short for the whole, and commit the loss.
+            table.overlay().absorb(table.files(), now);
         }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        return now;
     }
 
     private void requireSameReads(TableMetadata now) {
@@ -183,74 +159,6 @@ public final class Commit {
             Plan page = table.overlay().plan(table.files(), state, current, from, PAGE);
             page.tasks().forEach(each);
             from = page.next();
-        }
-    }
-
-    /** For Iceberg's library, which writes the manifests and tries again when another commit comes first. */
-    private final class Operations implements TableOperations {
-        private TableMetadata current = start;
-
-        @Override
-        public TableMetadata current() {
-            return current;
-        }
-
-        @Override
-        public TableMetadata refresh() {
-            current = destination.load();
-            if (!mayHaveLanded) {
-                requireSameReads(current);
-                // Iceberg would take a manifest or a list that is cut short for the whole, and commit the loss.
-                table.overlay().absorb(table.files(), current);
-            }
-            return current;
-        }
-
-        @Override
-        public void commit(TableMetadata base, TableMetadata next) {
-            mayHaveLanded = true;
-            try {
-                destination.commit(base, next);
-            } catch (RuntimeException e) {
-                mayHaveLanded = !(e instanceof CleanableFailure
-                        || (e instanceof FirthException known && !IN_DOUBT.contains(known.code())));
-                throw e;
-            }
-        }
-
-        @Override
-        public FileIO io() {
-            return new NotingFiles(new StoreFileIO(table.files()), written);
-        }
-
-        @Override
-        public String metadataFileLocation(String fileName) {
-            String folder = start.property(
-                    TableProperties.WRITE_METADATA_LOCATION, start.location().replaceFirst("/+$", "") + "/metadata");
-            return folder.replaceFirst("/+$", "") + "/" + fileName;
-        }
-
-        @Override
-        public LocationProvider locationProvider() {
-            throw new UnsupportedOperationException();
-        }
-    }
-
-    private record NotingFiles(FileIO files, Set<Location> written) implements FileIO {
-        @Override
-        public InputFile newInputFile(String path) {
-            return files.newInputFile(path);
-        }
-
-        @Override
-        public OutputFile newOutputFile(String path) {
-            written.add(Location.parse(path));
-            return files.newOutputFile(path);
-        }
-
-        @Override
-        public void deleteFile(String path) {
-            files.deleteFile(path);
         }
     }
 }

@@ -2,10 +2,11 @@ package dev.firth.query;
 
 import dev.firth.formats.Json;
 import dev.firth.overlay.Plan;
-import dev.firth.rows.lake.IcebergWriter;
+import dev.firth.rows.iceberg.TableWriter;
 import dev.firth.rows.lake.PlannedFile;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.ContentFile;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
@@ -24,7 +24,6 @@ import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.data.GenericRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Planned files on their way to the child, and written ones on their way back. */
@@ -84,7 +83,7 @@ final class FileMessages {
         });
     }
 
-    static List<?> of(IcebergWriter.Written file) {
+    static List<?> of(TableWriter.Written file) {
         Metrics metrics = file.metrics();
         return List.of(
                 file.partition().stream().map(FileMessages::tagged).toList(),
@@ -98,26 +97,21 @@ final class FileMessages {
                 pairs(metrics.upperBounds()));
     }
 
-    static DataFile written(List<?> fields, PartitionSpec spec, String location, long size) {
-        GenericRecord partition = GenericRecord.create(spec.partitionType());
-        for (int i = 0; i < partition.size(); i++) {
-            partition.set(i, value((String) ((List<?>) fields.get(0)).get(i)));
-        }
-        DataFiles.Builder file = DataFiles.builder(spec)
-                .withPath(location)
-                .withFormat(FileFormat.PARQUET)
-                .withFileSizeInBytes(size)
-                .withSplitOffsets(
-                        ((List<?>) fields.get(1)).stream().map(Long.class::cast).toList())
-                .withMetrics(new Metrics(
+    static TableWriter.Written written(List<?> fields, Path file) {
+        List<@Nullable Object> partition = new ArrayList<>();
+        ((List<?>) fields.get(0)).forEach(tagged -> partition.add(value((String) tagged)));
+        return new TableWriter.Written(
+                file,
+                partition,
+                new Metrics(
                         (Long) fields.get(2),
                         map(fields.get(3), Long.class),
                         map(fields.get(4), Long.class),
                         map(fields.get(5), Long.class),
                         map(fields.get(6), Long.class),
                         map(fields.get(7), ByteBuffer.class),
-                        map(fields.get(8), ByteBuffer.class)));
-        return (spec.fields().isEmpty() ? file : file.withPartition(partition)).build();
+                        map(fields.get(8), ByteBuffer.class)),
+                ((List<?>) fields.get(1)).stream().map(Long.class::cast).toList());
     }
 
     private static List<?> entry(ContentFile<?> file) {

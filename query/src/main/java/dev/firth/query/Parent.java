@@ -2,9 +2,13 @@ package dev.firth.query;
 
 import dev.firth.formats.Json;
 import dev.firth.formats.iceberg.TableRoot;
-import dev.firth.rows.lake.IcebergWriter;
+import dev.firth.rows.iceberg.TableWriter;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -58,13 +62,15 @@ final class Parent {
         return table(ask(Message.Kind.DESTINATION));
     }
 
-    void upload(IcebergWriter.Written file) {
-        ask(
-                Message.Kind.UPLOAD,
-                "name",
-                Long.parseLong(file.file().getFileName().toString()),
-                "file",
-                FileMessages.of(file));
+    /** The parent takes files only from that folder, by number. Any thread may call this. */
+    synchronized void upload(TableWriter.Written file, Path folder) {
+        try {
+            Path link = Files.createLink(Files.createDirectories(folder).resolve("0"), file.file());
+            ask(Message.Kind.UPLOAD, "name", 0L, "file", FileMessages.of(file));
+            Files.delete(link);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private RemoteTable table(Message answer) {

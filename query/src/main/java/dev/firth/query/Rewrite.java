@@ -1,6 +1,7 @@
 package dev.firth.query;
 
-import dev.firth.rows.lake.IcebergWriter;
+import dev.firth.rows.iceberg.IcebergWriter;
+import dev.firth.rows.iceberg.TableWriter;
 import dev.firth.rows.lake.PlannedFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,7 +52,7 @@ final class Rewrite {
         Planner planner = new Planner(database, parent);
         Changes changes = new Changes(database, planner, statement, selection, table.schema());
         boolean lineage = table.formatVersion() >= 3 && !statement.is("INSERT");
-        try (IcebergWriter writer = new IcebergWriter(table, lineage, folder, parent::upload)) {
+        try (IcebergWriter writer = new IcebergWriter(table, lineage, file -> parent.upload(file, folder))) {
             Rewrite rewrite = new Rewrite(statement, table.schema(), selection, changes, writer, lineage);
             List<String> removed = rewrite.apply(planner);
             writer.finish();
@@ -87,7 +88,7 @@ final class Rewrite {
     private void insert(Changes.Change change) {
         @Nullable Object[] row = new Object[columns.size() + (lineage ? 2 : 0)];
         for (int i = 0; i < columns.size(); i++) {
-            row[i] = IcebergWriter.defaultOf(columns.get(i));
+            row[i] = TableWriter.defaultOf(columns.get(i));
         }
         counts.merge(Modification.Action.INSERT, 1L, Long::sum);
         writer.write(assign(row, change));

@@ -2,8 +2,8 @@ package dev.firth.query;
 
 import dev.firth.query.syntax.Token;
 import dev.firth.rows.JsonValues;
+import dev.firth.rows.iceberg.TableWriter;
 import dev.firth.rows.lake.IcebergSource;
-import dev.firth.rows.lake.IcebergWriter;
 import dev.firth.storage.FirthException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -240,7 +240,7 @@ final class Selection {
         if (span.length() > 1 || !syntax.is(span.start(), "DEFAULT")) {
             return tokens(span);
         }
-        Object value = IcebergWriter.defaultOf(column);
+        Object value = TableWriter.defaultOf(column);
         Phrase phrase = new Phrase(syntax.get(span.start()));
         if (value instanceof byte[] bytes) {
             return phrase.add("TO_BINARY (")

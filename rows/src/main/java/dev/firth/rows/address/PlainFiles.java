@@ -127,7 +127,7 @@ record PlainFiles(String format, @Nullable Location root, List<ObjectInfo> files
                 : new PlainFiles(format, root, chosen, visible.size() - chosen.size());
     }
 
-    private static @Nullable String byName(String name) {
+    static @Nullable String byName(String name) {
         return name.toLowerCase(Locale.ROOT).matches(".*\\.(parquet|parq|pq)") ? PARQUET : TextFiles.formatOf(name);
     }
 

@@ -146,6 +146,11 @@ public final class Tables implements AutoCloseable {
         return identify(catalog == null ? address : catalog.resolve(address, this));
     }
 
+    /** Whether a name ends as that of a file of rows does, compressed or not. */
+    public static boolean isFileName(String name) {
+        return PlainFiles.byName(name) != null;
+    }
+
     /** Whether a file is the one at an address, matches its pattern, or lies in its folder and is not hidden there. */
     public boolean covers(String address, Location file) {
         Address parsed = Address.parse(address);

@@ -42,7 +42,9 @@ record Node(
             case STRUCT -> addFields(chunks, (Object[]) value, repeated);
             case LIST, MAP -> addItems(chunks, (List<?>) value, repeated);
             case VARIANT -> {
-                VariantBytes.Encoded encoded = VariantBytes.of((Variant) value, label);
+                VariantBytes.Encoded encoded = value instanceof byte[] packed
+                        ? VariantBytes.unpack(packed)
+                        : VariantBytes.of((Variant) value, label);
                 chunks[first].add(encoded.metadata(), repeated);
                 chunks[first + 1].add(encoded.value(), repeated);
             }

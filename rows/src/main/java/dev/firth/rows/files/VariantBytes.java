@@ -5,6 +5,7 @@ import dev.firth.rows.Values;
 import dev.firth.rows.Variant;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,21 @@ public final class VariantBytes {
     private VariantBytes() {}
 
     record Encoded(byte[] metadata, byte[] value) {}
+
+    /** A stored variant as one value, which {@link ParquetFormat} writes again unchanged. */
+    public static byte[] pack(byte[] metadata, byte[] value) {
+        return ByteBuffer.allocate(Integer.BYTES + metadata.length + value.length)
+                .putInt(metadata.length)
+                .put(metadata)
+                .put(value)
+                .array();
+    }
+
+    static Encoded unpack(byte[] packed) {
+        int split = Integer.BYTES + ByteBuffer.wrap(packed).getInt();
+        return new Encoded(
+                Arrays.copyOfRange(packed, Integer.BYTES, split), Arrays.copyOfRange(packed, split, packed.length));
+    }
 
     static Encoded of(Variant variant, String label) {
         VariantBuilder builder = new VariantBuilder();

@@ -6,6 +6,7 @@ import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Variant;
 import dev.firth.rows.Vector;
+import dev.firth.rows.files.VariantBytes;
 import dev.firth.storage.FirthException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -134,9 +135,11 @@ final class FieldBinder {
             if (parts[value] == null) {
                 return new Variant(null);
             }
-            ByteBuffer keys = ByteBuffer.wrap(((Binary) parts[metadata]).getBytes());
-            ByteBuffer content = ByteBuffer.wrap(((Binary) parts[value]).getBytes());
-            return encoded ? VariantReader.keep(keys, content) : VariantReader.read(keys, content);
+            byte[] keys = ((Binary) parts[metadata]).getBytes();
+            byte[] content = ((Binary) parts[value]).getBytes();
+            return encoded
+                    ? VariantBytes.pack(keys, content)
+                    : VariantReader.read(ByteBuffer.wrap(keys), ByteBuffer.wrap(content));
         };
     }
 

@@ -6,11 +6,11 @@ import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Condition;
 import dev.firth.rows.DeltaPoint;
+import dev.firth.rows.Origin;
 import dev.firth.rows.Part;
 import dev.firth.rows.Pin;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.Source;
-import dev.firth.rows.Vector;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.Collectors;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileFormat;
@@ -50,6 +51,12 @@ import org.jspecify.annotations.Nullable;
 public final class IcebergSource implements Source {
     /** May be wanted from a plan: the place of a row's file in the plan, and in the low 32 bits its position there. */
     public static final Column ROW = new Column("firth$row", ColumnType.LONG);
+
+    /** A row's ID, and the sequence number of its last change. */
+    public static final Column ROW_ID = new Column(MetadataColumns.ROW_ID.name(), ColumnType.LONG);
+
+    public static final Column LAST_CHANGE =
+            new Column(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.name(), ColumnType.LONG);
 
     private static final String BY_DELTA_VERSION = "version:";
 
@@ -124,39 +131,45 @@ public final class IcebergSource implements Source {
         return scan.parts(plan, TableField.select(known, wanted));
     }
 
-    /** Passes each live row of a file with its position, as an {@link IcebergWriter} takes it to keep it unchanged. */
-    public void copy(PlannedFile file, ObjLongConsumer<@Nullable Object[]> consumer) {
-        boolean lineage = metadata.formatVersion() >= 3;
+    /**
+     * A file's rows, to be written again. {@link #ROW_ID} and {@link #LAST_CHANGE} may be wanted.
+     *
+     * @param exact the columns whose variants come as {@link VariantBytes#pack} makes them, and so keep their own types
+     */
+    public Part carried(PlannedFile file, List<Column> wanted, Set<String> exact) {
+        List<TableField> known = new ArrayList<>(IcebergTypes.fields(
+                List.of(MetadataColumns.ROW_ID, MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER), null));
+        fields.forEach(field -> known.add(exact.contains(field.name()) ? field.encoded() : field));
+        boolean lineage = metadata.formatVersion() >= 3 && wanted.contains(ROW_ID);
         if (lineage && file.entry().format() == FileFormat.AVRO) {
             throw LakeErrors.unwritable(
                     "has format version 3 and the Avro file " + file.entry().location());
         }
-        List<TableField> wanted = new ArrayList<>();
-        fields.forEach(field -> wanted.add(field.encoded()));
-        if (lineage) {
-            wanted.addAll(IcebergTypes.fields(
-                    List.of(MetadataColumns.ROW_ID, MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER), null));
+        Part stored =
+                scan.parts(List.of(file), TableField.select(known, wanted)).get(0);
+        return lineage ? new LineagePart(stored, file, wanted) : stored;
+    }
+
+    /** Passes each live row of a file with its position: all columns, and from format version 3 on its lineage. */
+    public void copy(PlannedFile file, ObjLongConsumer<@Nullable Object[]> consumer) {
+        List<Column> wanted = new ArrayList<>(columns());
+        if (metadata.formatVersion() >= 3) {
+            wanted.addAll(List.of(ROW_ID, LAST_CHANGE));
         }
-        int width = wanted.size();
-        wanted.add(IcebergScan.ROW);
-        Long firstRowId = file.firstRowId();
-        scan.parts(List.of(file), wanted).get(0).read(batch -> {
-            long[] positions = ((Vector.Longs) batch.vectors().get(width)).values();
-            for (int row = 0; row < batch.size(); row++) {
-                if (batch.shows(row)) {
-                    @Nullable Object[] values = new Object[width];
-                    for (int i = 0; i < width; i++) {
-                        values[i] = batch.get(row, i);
+        carried(file, wanted, fields.stream().map(TableField::name).collect(Collectors.toSet()))
+                .read(batch -> {
+                    Origin origin = Objects.requireNonNull(batch.origin());
+                    for (int row = 0; row < batch.size(); row++) {
+                        if (batch.shows(row)) {
+                            @Nullable Object[] values = new Object[wanted.size()];
+                            for (int i = 0; i < values.length; i++) {
+                                values[i] = batch.get(row, i);
+                            }
+                            consumer.accept(values, origin.line(row) - 1);
+                        }
                     }
-                    if (lineage && firstRowId != null) {
-                        values[width - 2] = Objects.requireNonNullElse(values[width - 2], firstRowId + positions[row]);
-                        values[width - 1] = values[width - 1] == null ? file.sequence() : values[width - 1];
-                    }
-                    consumer.accept(values, positions[row]);
-                }
-            }
-            return true;
-        });
+                    return true;
+                });
     }
 
     /** A filter for a planner, in the names of {@link #schema}. It is true wherever the condition is. */

@@ -21,11 +21,11 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Iceberg's types and values as Firth's. */
-final class IcebergTypes {
+public final class IcebergTypes {
     /** The label of a string that files hold as 16 bytes. */
-    static final String UUID_LABEL = "uuid";
+    public static final String UUID_LABEL = "uuid";
 
-    /** A variant whose values are Iceberg's own. */
+    /** A variant whose values are its stored bytes. */
     static final ColumnType ENCODED_VARIANT = new ColumnType(Kind.VARIANT, 0, 0, List.of(), null, "encoded variant");
 
     private IcebergTypes() {}
@@ -46,7 +46,7 @@ final class IcebergTypes {
         return converted;
     }
 
-    static ColumnType of(Type type) {
+    public static ColumnType of(Type type) {
         return switch (type.typeId()) {
             case BOOLEAN -> ColumnType.BOOLEAN;
             case INTEGER -> ColumnType.INT;
@@ -81,7 +81,7 @@ final class IcebergTypes {
     }
 
     /** From the internal form of partition values and defaults, or from that of generic records. */
-    static @Nullable Object value(Type type, @Nullable Object value) {
+    public static @Nullable Object value(Type type, @Nullable Object value) {
         if (value instanceof Number number && type.typeId() != Type.TypeID.DECIMAL) {
             return switch (type.typeId()) {
                 case INTEGER, LONG -> (Object) number.longValue();

@@ -11,13 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class LakeErrors {
     private LakeErrors() {}
 
-    static FirthException unwritable(String column, String value) {
-        return new FirthException(
-                ErrorCode.QUERY_REFUSED,
-                "The column " + column + " cannot be written with " + value,
-                "Give it another value, or change the column");
-    }
-
     static FirthException unwritable(String reason) {
         return new FirthException(
                 ErrorCode.UNSUPPORTED_FEATURE,

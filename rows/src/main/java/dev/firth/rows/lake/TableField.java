@@ -66,7 +66,7 @@ record TableField(
         return Fingerprint.of(text);
     }
 
-    /** This field, with each variant in it left as Iceberg's, whose dates and floats JSON would not keep. */
+    /** This field, with each variant in it left as its bytes, whose dates and floats JSON would not keep. */
     TableField encoded() {
         ColumnType own = type.kind() == ColumnType.Kind.VARIANT ? IcebergTypes.ENCODED_VARIANT : type;
         return new TableField(

@@ -5,14 +5,11 @@ import dev.firth.rows.JsonValues;
 import dev.firth.rows.Values;
 import dev.firth.rows.Variant;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import org.apache.iceberg.variants.VariantMetadata;
-import org.apache.iceberg.variants.Variants;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes Parquet's binary variants. */
@@ -21,11 +18,6 @@ final class VariantReader {
 
     static Variant read(ByteBuffer metadata, ByteBuffer value) {
         return new Variant(json(new org.apache.parquet.variant.Variant(value, metadata)));
-    }
-
-    static org.apache.iceberg.variants.Variant keep(ByteBuffer metadata, ByteBuffer value) {
-        VariantMetadata keys = Variants.metadata(metadata.order(ByteOrder.LITTLE_ENDIAN));
-        return org.apache.iceberg.variants.Variant.of(keys, Variants.value(keys, value.order(ByteOrder.LITTLE_ENDIAN)));
     }
 
     private static @Nullable Object json(org.apache.parquet.variant.Variant variant) {

@@ -13,12 +13,12 @@ import org.apache.iceberg.io.OutputFile;
  * Gives Iceberg's library only files that are whole. Avro's reader takes the end of a file that was cut short for the
  * end of its records, which would lose rows, or deletes, without a word.
  */
-final class WholeFiles implements FileIO {
+public final class WholeFiles implements FileIO {
     private static final long serialVersionUID = 1L;
 
     private final transient ObjectStore store;
 
-    WholeFiles(ObjectStore store) {
+    public WholeFiles(ObjectStore store) {
         this.store = store;
     }
 
@@ -38,7 +38,7 @@ final class WholeFiles implements FileIO {
         return file;
     }
 
-    void requireWholeList(Snapshot snapshot) {
+    public void requireWholeList(Snapshot snapshot) {
         if (snapshot.manifestListLocation() != null) {
             WholeList.read(store, snapshot);
         }

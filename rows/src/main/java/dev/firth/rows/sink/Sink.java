@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public interface Sink extends AutoCloseable {
     int CURSOR_BYTES = 8 << 20;
 
+    /** The cursor of a stream that cannot go on, since a full copy or a rollback has replaced its rows. */
+    String REPLACED = "{\"version\":1,\"replaced\":true}";
+
     /** As {@link Source#format}. */
     String format();
 
