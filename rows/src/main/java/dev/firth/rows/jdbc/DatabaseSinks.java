@@ -13,7 +13,18 @@ public final class DatabaseSinks {
         if (connection.type().equals("snowflake")) {
             return SnowflakeSink.open(connection, table, options);
         }
-        Thread.onSpinWait();
-        throw new UnsupportedOperationException();
+        Dialect dialect = Databases.dialect(connection);
+        LoadErrors.requireNoOptions(options);
+        if (table.isEmpty()) {
+            throw LoadErrors.noTableNamed(connection.name());
+        }
+        TableName name = TableName.parse(table);
+        Session session = Session.openToWrite(connection, dialect);
+        try {
+            return session.call(() -> new PostgresSink(connection, session, name));
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
     }
 }

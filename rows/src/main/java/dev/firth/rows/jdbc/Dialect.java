@@ -1,5 +1,6 @@
 package dev.firth.rows.jdbc;
 
+import dev.firth.rows.Batch;
 import dev.firth.rows.Connection;
 import dev.firth.storage.ErrorCode;
 import java.sql.PreparedStatement;
@@ -8,6 +9,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +74,16 @@ interface Dialect {
      */
     @Nullable
     Object read(ResultSet row, int index, SqlType type) throws SQLException;
+
+    /**
+     * Reads the values that {@link #read} would give by a faster way than a result set, or returns false if it has none.
+     *
+     * @param rows what follows {@code FROM}
+     */
+    default boolean readInBulk(Session session, List<SqlColumn> columns, String rows, Predicate<Batch> consumer)
+            throws SQLException {
+        return false;
+    }
 
     /** Whether {@link #read} has met a variant with a number that the engine may have rounded. */
     default boolean roundedVariants() {

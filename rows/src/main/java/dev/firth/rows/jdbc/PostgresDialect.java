@@ -2,6 +2,7 @@ package dev.firth.rows.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firth.rows.Batch;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Connection;
 import dev.firth.rows.Pin;
@@ -18,9 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
 /** PostgreSQL, pinned by one read-only transaction at the level repeatable read. */
 final class PostgresDialect implements Dialect {
@@ -36,7 +39,7 @@ final class PostgresDialect implements Dialect {
      * What decides how values are spelt, set for the transaction alone so that a pooler hands nothing on. The
      * transaction idles while the other side is read.
      */
-    private static final String SETTINGS = """
+    static final String SETTINGS = """
             SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO'; SET LOCAL extra_float_digits = 3;
             SET LOCAL bytea_output = 'hex'; SET LOCAL standard_conforming_strings = on;
             SET LOCAL cursor_tuple_fraction = 1; SET LOCAL idle_in_transaction_session_timeout = 0""";
@@ -65,6 +68,7 @@ final class PostgresDialect implements Dialect {
         login.suggest("tcpKeepAlive", "true");
         login.suggest("connectTimeout", Integer.toString(Login.timeoutSeconds(connection)));
         login.set("binaryTransfer", "false");
+        login.set("autosave", "never");
         return login;
     }
 
@@ -111,15 +115,24 @@ final class PostgresDialect implements Dialect {
         return SYNTAX;
     }
 
-    @Override
-    public Relation table(Session session, TableName name, @Nullable String at) throws SQLException {
-        session.execute(SETTINGS);
-        List<List<String>> found = session.texts("""
+    static PGConnection driver(Session session) throws SQLException {
+        return session.connection().unwrap(PGConnection.class);
+    }
+
+    /** What the name may mean: each with its database, schema, name and kind, and whether row-level security applies. */
+    static List<List<String>> candidates(Session session, TableName name) throws SQLException {
+        return session.texts("""
                 SELECT current_database(), n.nspname, c.relname, c.relkind, row_security_active(c.oid)
                 FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
                 WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND lower(c.relname::text COLLATE "default") = lower(%s)
                 AND %s ORDER BY 2, 3""".formatted(
                 SYNTAX.literal(name.table().text()), name.schema() == null ? "pg_table_is_visible(c.oid)" : "TRUE"));
+    }
+
+    @Override
+    public Relation table(Session session, TableName name, @Nullable String at) throws SQLException {
+        session.execute(SETTINGS);
+        List<List<String>> found = candidates(session, name);
         List<List<String>> names = found.stream().map(row -> row.subList(0, 3)).toList();
         List<String> row = found.get(names.indexOf(name.choose(names, SYNTAX)));
         String table = SYNTAX.name(row.subList(1, 3));
@@ -174,7 +187,9 @@ final class PostgresDialect implements Dialect {
                         SELECT txid_current_snapshot()::text, current_setting('server_encoding'),
                         current_setting('server_version_num'),
                         -- Compiling an expression over many columns takes longer than running it.
-                        (SELECT set_config(name, 'off', true) FROM pg_catalog.pg_settings WHERE name = 'jit')""").get(0);
+                        (SELECT set_config(name, 'off', true) FROM pg_catalog.pg_settings WHERE name = 'jit'),
+                        """ + PostgresReaders.IDENTITY).get(0);
+        PostgresReaders.add(session, facts.get(4), facts.get(5));
         traits = Map.of("encoding", facts.get(1), "version", facts.get(2));
         return new Relation(
                 from, columns, new History.Plain(new Pin("transaction", at == null ? facts.get(0) : at), warnings));
@@ -184,6 +199,15 @@ final class PostgresDialect implements Dialect {
     public @Nullable Object read(ResultSet row, int index, SqlType type) throws SQLException {
         String text = row.getString(index);
         return text == null ? null : PostgresValues.parse(text, type);
+    }
+
+    @Override
+    public boolean readInBulk(Session session, List<SqlColumn> columns, String rows, Predicate<Batch> consumer)
+            throws SQLException {
+        if (!columns.isEmpty()) {
+            PostgresCopyOut.read(session, columns, rows, consumer);
+        }
+        return !columns.isEmpty();
     }
 
     @Override

@@ -52,7 +52,9 @@ final class PostgresTypes {
             SqlType type = type(oids.get(columns.size()), column.precision(), column.scale());
             if (type.kind() == Kind.LIST
                     && described.stream().filter(column::equals).count() == 1) {
-                for (int i = dimensions(from, column.name(), declared); i > 1; i--) {
+                for (int i = dimensions(session, from, column.name(), declared.getOrDefault(column.name(), 1));
+                        i > 1;
+                        i--) {
                     type = new SqlType(ColumnType.list(type.type()), PostgresValues.MATRIX, List.of(type));
                 }
             }
@@ -78,10 +80,10 @@ final class PostgresTypes {
     }
 
     /** PostgreSQL does not hold arrays to their declared dimensions, so the first rows have the say. */
-    private int dimensions(String from, String column, Map<String, Integer> declared) throws SQLException {
+    static int dimensions(Session session, String from, String column, int declared) throws SQLException {
         String seen = session.text("SELECT max(n) FROM (SELECT array_ndims(t.%s) AS n FROM %s t LIMIT 1000) firth_first"
                 .formatted(PostgresDialect.SYNTAX.name(column), from));
-        return seen.isEmpty() ? declared.getOrDefault(column, 1) : Integer.parseInt(seen);
+        return seen.isEmpty() ? declared : Integer.parseInt(seen);
     }
 
     private SqlType type(String oid, int precision, int scale) throws SQLException {

@@ -31,6 +31,9 @@ final class Session implements AutoCloseable {
     private final boolean writes;
     private final Redactor redactor;
     private final java.sql.Connection connection;
+    private volatile boolean streaming;
+    private volatile @Nullable FirthException blamed;
+    private Runnable onClose = () -> {};
 
     /** Work that calls the driver. */
     interface Work<T> {
@@ -84,6 +87,24 @@ final class Session implements AutoCloseable {
     /** The connection's name. */
     String name() {
         return name;
+    }
+
+    String masked(String text) {
+        return redactor.redact(text);
+    }
+
+    /** Says whether a COPY has the connection. The driver would make any statement wait for its end. */
+    void streaming(boolean active) {
+        streaming = active;
+    }
+
+    /** Gives the reason for which another thread is about to cancel the statement. */
+    void blame(FirthException reason) {
+        blamed = reason;
+    }
+
+    void onClose(Runnable action) {
+        onClose = action;
     }
 
     /** The driver's words, with no secret in them. */
@@ -153,7 +174,10 @@ final class Session implements AutoCloseable {
         try {
             return work.run();
         } catch (SQLException e) {
-            if (writes && Thread.currentThread().isInterrupted()) {
+            FirthException reason = blamed;
+            if (reason != null) {
+                throw reason;
+            } else if (writes && Thread.currentThread().isInterrupted()) {
                 throw DatabaseErrors.interrupted(name);
             }
             // A broken constraint blames the statement.
@@ -237,6 +261,9 @@ final class Session implements AutoCloseable {
     }
 
     Statement statement() throws SQLException {
+        if (streaming) {
+            throw new IllegalStateException("A statement cannot run while rows stream through " + name);
+        }
         Statement statement = connection.createStatement();
         // Otherwise a driver rewrites whatever stands in braces.
         optionally(() -> statement.setEscapeProcessing(false));
@@ -260,6 +287,10 @@ final class Session implements AutoCloseable {
 
     @Override
     public void close() {
+        onClose.run();
+        if (streaming) {
+            optionally(() -> connection.abort(Runnable::run));
+        }
         close(connection);
     }
 

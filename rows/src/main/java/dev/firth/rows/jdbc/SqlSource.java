@@ -64,17 +64,17 @@ public final class SqlSource implements Source.Filtering {
 
     @Override
     public List<Part> parts(List<Column> wanted) {
-        return parts(wanted, requireNonNull(rows(null)));
+        return parts(wanted, requireNonNull(rows(null)), true);
     }
 
     @Override
     public @Nullable List<Part> parts(List<Column> wanted, Condition filter) {
         String rows = rows(filter);
-        return rows == null ? null : parts(wanted, rows);
+        return rows == null ? null : parts(wanted, rows, true);
     }
 
     /** One part, since a second connection would not share the transaction. */
-    private List<Part> parts(List<Column> wanted, String rows) {
+    List<Part> parts(List<Column> wanted, String rows, boolean inBulk) {
         StringJoiner selected = new StringJoiner(", ").setEmptyValue("1");
         List<SqlColumn> columns = new ArrayList<>();
         for (Column column : wanted) {
@@ -86,7 +86,11 @@ public final class SqlSource implements Source.Filtering {
             columns.add(new SqlColumn(column.name(), type));
         }
         String sql = "SELECT " + selected + " FROM " + rows;
-        return List.of(consumer -> read(sql, true, result -> Batches.read(result, dialect, columns, consumer)));
+        return List.of(consumer -> {
+            if (!inBulk || !session.call(() -> dialect.readInBulk(session, columns, rows, consumer))) {
+                read(sql, true, result -> Batches.read(result, dialect, columns, consumer));
+            }
+        });
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.firth.rows.jdbc;
 
 import dev.firth.rows.jdbc.Syntax.Feature;
+import dev.firth.rows.sink.LoadPlan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -62,6 +63,17 @@ final class Statements {
                 statements.add(script.one(first, end));
             }
             first = end + 1;
+        }
+        return statements;
+    }
+
+    /** The statements of a load's script, none of which may end the load's transaction. */
+    static List<One> ofLoad(LoadPlan plan, Syntax syntax) {
+        List<One> statements = plan.script() == null ? List.of() : split(plan.script(), syntax);
+        for (One statement : statements) {
+            if (statement.controlsTransaction()) {
+                throw LoadErrors.scriptEndsTransaction(statement.words().get(0));
+            }
         }
         return statements;
     }

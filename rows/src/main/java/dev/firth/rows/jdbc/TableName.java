@@ -62,6 +62,16 @@ record TableName(String written, List<Identifier> parts) {
      * @param stored names as the database has them, each ending with the table's own
      */
     List<String> choose(List<List<String>> stored, Syntax syntax) {
+        List<String> found = find(stored, syntax);
+        if (found == null) {
+            throw DatabaseErrors.noTable(written);
+        }
+        return found;
+    }
+
+    /** The same, or null if none fits. */
+    @Nullable
+    List<String> find(List<List<String>> stored, Syntax syntax) {
         List<List<String>> matches =
                 stored.stream().filter(name -> fits(name, Identifier::matches)).toList();
         List<List<String>> chosen = matches.size() < 2
@@ -73,7 +83,7 @@ record TableName(String written, List<Identifier> parts) {
                                         && part.folded(syntax).equals(text)))
                         .toList();
         if (matches.isEmpty()) {
-            throw DatabaseErrors.noTable(written);
+            return null;
         } else if (chosen.size() != 1) {
             throw DatabaseErrors.ambiguousTable(
                     written, matches.stream().map(syntax::name).toList());

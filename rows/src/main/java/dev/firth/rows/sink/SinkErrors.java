@@ -8,10 +8,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /** The errors of this package. */
-final class SinkErrors {
+public final class SinkErrors {
     private SinkErrors() {}
 
-    static FirthException nothingToRemove(String row) {
+    public static FirthException nothingToRemove(String row) {
         return new FirthException(
                 ErrorCode.SINK_CHANGED,
                 "The source deleted a row that the sink does not have: "
