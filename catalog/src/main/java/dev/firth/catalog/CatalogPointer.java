@@ -107,7 +107,8 @@ final class CatalogPointer implements TablePointer {
             throw new AlreadyExistsException("%s is a view", name);
         } else if (LinkRules.isLinked(located.tree().database())) {
             RemoteAuthority.writable(catalog, located.tree().database());
-        } else if (!TableStatements.isFirstSchema(catalog, located)) {
+        } else if (!TableStatements.isFirstSchema(catalog, located)
+                || table.database().namespaces().namespaceExists(located.namespace())) {
             catalog.store().read(entries -> {
                 Trail schema = located.tree().requireNamespace(entries, located.namespace());
                 Rights.require(entries, located.tree().principal(), schema, Privilege.CREATE_TABLE);

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firth.bridge.Lake;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.catalog.Catalog;
+import dev.firth.catalog.CatalogNames;
+import dev.firth.catalog.Principal;
 import dev.firth.catalog.Store;
 import dev.firth.formats.Json;
 import dev.firth.overlay.Overlay;
 import dev.firth.query.Queries;
 import dev.firth.query.Rows;
+import dev.firth.rows.address.Tables;
 import dev.firth.rows.servers.Database;
 import dev.firth.rows.servers.PostgresServer;
 import dev.firth.storage.Location;
@@ -60,6 +63,11 @@ final class TestServer implements AutoCloseable {
                         new Overlay(overlay)));
         catalog.serve(List.of(lakes), SyncOptions.defaults(), interval);
         this.server = new Server(catalog, new Server.Settings("127.0.0.1", 0, new Secret(TOKEN), null, bugs::add));
+    }
+
+    /** Addresses as a command on this server's store would take them. */
+    Tables tables() {
+        return new Tables(Storage.local()).knowing(new CatalogNames(catalog, Principal.ADMIN, "local"));
     }
 
     /** On SQLite, polling so seldom that only loads refresh. */

@@ -165,20 +165,21 @@ record LoadCommit(
         } catch (RuntimeException e) {
             if (!files.mayHaveLanded()) {
                 throw e;
-            }
-            try {
-                if (hasLanded(next)) {
-                    return true;
-                }
-            } catch (RuntimeException unreadable) {
-                e.addSuppressed(unreadable);
+            } else if (hasLanded(next)) {
+                return true;
             }
             throw LoadErrors.inDoubt(pointer.name(), e);
         }
     }
 
     private boolean hasLanded(TableMetadata next) {
-        TableMetadata now = pointer.load();
+        TableMetadata now;
+        try {
+            now = pointer.load();
+        } catch (RuntimeException e) {
+            files.keep();
+            throw LoadErrors.inDoubt(pointer.name(), e);
+        }
         boolean landed = now != null && now.snapshot(next.currentSnapshot().snapshotId()) != null;
         if (landed) {
             files.keep();

@@ -77,8 +77,8 @@ final class LoadErrors {
         return new FirthException(
                 ErrorCode.NEEDS_FORMAT_VERSION,
                 "The column " + column + " has a variant or nanoseconds, which need Iceberg's format version 3",
-                "Give the sink the setting format-version=3 if all its readers know that version, or try --cast '"
-                        + column + "=string'");
+                "Give --write format-version=3 if all the sink's readers know that version, or try --cast '" + column
+                        + "=string'");
     }
 
     static FirthException unfilled(String column) {

@@ -17,6 +17,8 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -180,7 +182,20 @@ public final class NewFiles {
 
         @Override
         public LocationProvider locationProvider() {
-            throw new UnsupportedOperationException();
+            return new FlatLocations(folder(TableProperties.WRITE_DATA_LOCATION, "data"));
+        }
+    }
+
+    /** The library's own would load a class that the table's properties name. */
+    private record FlatLocations(String folder) implements LocationProvider {
+        @Override
+        public String newDataLocation(String name) {
+            return folder + name;
+        }
+
+        @Override
+        public String newDataLocation(PartitionSpec spec, StructLike partition, String name) {
+            return folder + name;
         }
     }
 

@@ -59,7 +59,7 @@ import org.apache.iceberg.variants.Variants;
 
 /** A table that Iceberg's own library writes, from rows in the test kit's form. */
 public final class IcebergTable {
-    final Table table;
+    public final Table table;
     private final String root;
     private final FileIO io;
     /** The name of each metadata file, by its number. */
@@ -137,7 +137,7 @@ public final class IcebergTable {
     }
 
     /** One file for the positions of data files that share a partition, or from version 3 on a vector for each. */
-    List<DeleteFile> positions(Map<DataFile, ? extends Collection<Long>> deleted) {
+    public List<DeleteFile> positions(Map<DataFile, ? extends Collection<Long>> deleted) {
         List<DataFile> targets = new ArrayList<>(deleted.keySet());
         targets.sort(Comparator.comparing(DataFile::location));
         PartitionSpec spec = table.specs().get(targets.get(0).specId());
@@ -161,7 +161,7 @@ public final class IcebergTable {
     }
 
     /** Deletes by the values of columns: in the partition of a data file, or with none everywhere. */
-    DeleteFile equalities(DataFile beside, List<String> columns, List<Row> keys) {
+    public DeleteFile equalities(DataFile beside, List<String> columns, List<Row> keys) {
         Schema schema = table.schema().select(columns);
         EqualityDeleteWriter<Record> writer = writers()
                 .equalityDeleteRowSchema(schema)
@@ -178,7 +178,7 @@ public final class IcebergTable {
         return writer.toDeleteFile();
     }
 
-    void commit(List<DeleteFile> deletes) {
+    public void commit(List<DeleteFile> deletes) {
         RowDelta delta = table.newRowDelta();
         deletes.forEach(delta::addDeletes);
         delta.commit();
