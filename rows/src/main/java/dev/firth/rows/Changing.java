@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A source that can tell what changed between an earlier pin and its own. */
 public interface Changing extends Source {
+    /** The way out where a copy cannot go on from its cursor. */
+    String LOAD_ANEW = "Copy everything again, with --incremental --mode overwrite";
     /** What happened to a row, as Delta's change data feed names it. */
     enum Kind {
         INSERT,
@@ -24,6 +26,16 @@ public interface Changing extends Source {
 
     /** The table and this pin, as a text for {@link #changes} in a later run. */
     String position();
+
+    /** As {@link Change#version}, of the commit that this pin reads. */
+    default @Nullable Long version() {
+        return null;
+    }
+
+    /** The time of that commit, if it is known. */
+    default @Nullable Instant time() {
+        return null;
+    }
 
     /** Whether it keeps each commit's changes, and not only the net ones between two positions. */
     boolean keepsEveryChange();

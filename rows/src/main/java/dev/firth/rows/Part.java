@@ -1,5 +1,6 @@
 package dev.firth.rows;
 
+import dev.firth.storage.ObjectInfo;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,16 @@ public interface Part {
      */
     default @Nullable String identity() {
         return null;
+    }
+
+    /** The plain file that holds all its rows, as it was listed. Null for the parts of a table. */
+    default @Nullable ObjectInfo plainFile() {
+        return null;
+    }
+
+    /** The same part, less any rows that statistics show to fail a filter on its columns. Others that fail remain. */
+    default Part narrowed(Condition filter) {
+        return this;
     }
 
     /** Reads up to the first row. */

@@ -1,5 +1,6 @@
 package dev.firth.rows;
 
+import dev.firth.storage.ObjectInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -22,6 +23,16 @@ public record SievedPart(Part inner, int width, Supplier<Sieve> sieve, Supplier<
     @Override
     public @Nullable String identity() {
         return naming.get();
+    }
+
+    @Override
+    public @Nullable ObjectInfo plainFile() {
+        return inner.plainFile();
+    }
+
+    @Override
+    public Part narrowed(Condition filter) {
+        return new SievedPart(inner.narrowed(filter), width, sieve, () -> null);
     }
 
     @Override

@@ -73,6 +73,12 @@ public interface Source extends AutoCloseable {
     @Override
     default void close() {}
 
+    /** A table whose list of files has statistics. */
+    interface Pruning extends Source {
+        /** As {@link #parts}, less the files that are said to hold no row for which the filter is true. */
+        List<Part> candidates(List<Column> wanted, Condition filter);
+    }
+
     /** A source that can choose rows itself, as a database does. */
     interface Filtering extends Source {
         /** The rows for which the condition is true, or null if it cannot be run here with exactly Firth's meaning. */

@@ -34,8 +34,11 @@ public record CommitInfo(String operation, String engine, long inCommitTimestamp
         return operation.startsWith("VACUUM");
     }
 
+    boolean writes() {
+        return WRITING.contains(operation);
+    }
+
     boolean wroteWithSpark() {
-        return (engine.startsWith("Apache-Spark") || engine.startsWith("Databricks-Runtime"))
-                && WRITING.contains(operation);
+        return (engine.startsWith("Apache-Spark") || engine.startsWith("Databricks-Runtime")) && writes();
     }
 }

@@ -20,7 +20,14 @@ final class JsonActions {
         /** Whether files need their statistics and partition values, which cost most of the parsing. */
         boolean wantsDetails();
 
-        /** A removal has only its location and vector. */
+        /** Whether it needs the files of the change data feed, and the partition values of every file. */
+        default boolean wantsChanges() {
+            return false;
+        }
+
+        default void changeFile(AddFile file) {}
+
+        /** A removal has only its location and vector, unless changes are wanted. */
         void file(AddFile file, boolean added, boolean dataChange);
 
         default void other(String action, Fields fields) {}
@@ -75,7 +82,7 @@ final class JsonActions {
     }
 
     private void readAction(String action) throws IOException {
-        if (action.equals("add") || action.equals("remove")) {
+        if (action.equals("add") || action.equals("remove") || (action.equals("cdc") && visitor.wantsChanges())) {
             readFile(action);
         } else if (action.equals("commitInfo") && parser.currentToken() == JsonToken.START_OBJECT) {
             info = CommitInfo.parse(Fields.of(action, Json.read(parser)));
@@ -113,7 +120,8 @@ final class JsonActions {
                 case "baseRowId" -> baseRowId = parser.getLongValue();
                 case "defaultRowCommitVersion" -> rowCommitVersion = parser.getLongValue();
                 case "deletionVector" -> vector = VectorDescriptor.parse(Fields.of(field, Json.read(parser)));
-                case "partitionValues" -> partitionValues = details ? readPartitionValues() : partitionValues;
+                case "partitionValues" ->
+                    partitionValues = details || visitor.wantsChanges() ? readPartitionValues() : partitionValues;
                 case "stats" -> {
                     if (details && token == JsonToken.VALUE_STRING) {
                         stats = ByteBuffer.wrap(parser.getText().getBytes(StandardCharsets.UTF_8));
@@ -127,19 +135,21 @@ final class JsonActions {
             throw new MalformedAction("the " + action + " on line "
                     + parser.currentLocation().getLineNr() + " has no " + (path == null ? "path" : "size"));
         }
-        visitor.file(
-                new AddFile(
-                        LogPaths.resolve(table, path),
-                        partitionValues,
-                        size,
-                        stats,
-                        vector,
-                        baseRowId,
-                        rowCommitVersion,
-                        version,
-                        wroteWithSpark && vector == null),
-                added,
-                dataChange);
+        AddFile file = new AddFile(
+                LogPaths.resolve(table, path),
+                partitionValues,
+                size,
+                stats,
+                vector,
+                baseRowId,
+                rowCommitVersion,
+                version,
+                wroteWithSpark && vector == null);
+        if (action.equals("cdc")) {
+            visitor.changeFile(file);
+        } else {
+            visitor.file(file, added, dataChange);
+        }
     }
 
     private Map<String, @Nullable String> readPartitionValues() throws IOException {

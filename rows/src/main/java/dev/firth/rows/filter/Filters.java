@@ -12,12 +12,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a filter to any source: in the source if it can, and else to its rows. Statistics are never trusted. */
+/** Applies a filter to any source: in the source if it can, and else to its rows. */
 public final class Filters {
     private Filters() {}
 
+    /** For a proof: statistics are never trusted. */
     public static List<Part> parts(Source source, List<Column> wanted, @Nullable Condition filter) {
         if (filter == null) {
             return source.parts(wanted);
@@ -42,6 +45,64 @@ public final class Filters {
     public static SievedPart.Sieve sieve(Condition condition, List<Column> columns) {
         RowTest test = RowTest.compile(condition, columns);
         return (batch, row) -> Objects.equals(test.test(batch, row), true);
+
+    }
+
+    /**
+     * For a copy: files and row groups are skipped by their partition values and statistics, and a database runs as
+     * much of the filter as it can.
+     */
+    public static List<Part> pruned(Source source, List<Column> wanted, @Nullable Condition filter) {
+        if (filter == null) {
+            return source.parts(wanted);
+        }
+        List<Part> pushed = source instanceof Source.Filtering database ? database.parts(wanted, filter) : null;
+        if (pushed != null) {
+            return pushed;
+        }
+        List<Column> all = new ArrayList<>(wanted);
+        UnaryOperator<Part> sieving = sieving(filter, all);
+        return candidates(source, all, filter).stream().map(sieving).toList();
+    }
+
+    /**
+     * Filters parts that are yet to be made, and trusts their statistics.
+     *
+     * @param columns those that are wanted. The filter's others are appended: a part must have them all
+     */
+    public static UnaryOperator<Part> sieving(@Nullable Condition filter, List<Column> columns) {
+        if (filter == null) {
+            return part -> part;
+        }
+        int width = columns.size();
+        SievedPart.Sieve sieve = sieve(filter, columns);
+        return part -> new SievedPart(part.narrowed(filter), width, () -> sieve, () -> null);
+    }
+
+    /** A part that is read only if a cheaper one with the same rows has any. */
+    public static Part probed(Part whole, Part probe) {
+        return new Probed(whole, probe);
+    }
+
+    private static List<Part> candidates(Source source, List<Column> all, Condition filter) {
+        if (source instanceof Source.Pruning table) {
+            return table.candidates(all, filter);
+        } else if (source instanceof Source.Filtering database) {
+            List<Condition> runnable = conjuncts(filter)
+                    .filter(part -> database.parts(all, part) != null)
+                    .toList();
+            List<Part> some = runnable.isEmpty() ? null : database.parts(all, new Condition.And(runnable));
+            if (some != null) {
+                return some;
+            }
+        }
+        return source.parts(all);
+    }
+
+    private static Stream<Condition> conjuncts(Condition filter) {
+        return filter instanceof Condition.And all
+                ? all.parts().stream().flatMap(Filters::conjuncts)
+                : Stream.of(filter);
     }
 
     /** The highest value among the rows that pass the filter. */

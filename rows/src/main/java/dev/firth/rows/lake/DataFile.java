@@ -6,6 +6,7 @@ import dev.firth.formats.parquet.WriterCalendar;
 import dev.firth.rows.Vector;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
+import dev.firth.storage.ObjectInfo;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,11 @@ interface DataFile {
 
     /** The size on record. */
     long size();
+
+    /** As {@link Part#plainFile}. */
+    default @Nullable ObjectInfo listed() {
+        return null;
+    }
 
     /** The value that a field has in every row, whatever the file holds. Null if the file decides. */
     Vector.@Nullable Constant constant(TableField field);

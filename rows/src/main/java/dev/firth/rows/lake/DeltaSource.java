@@ -1,5 +1,6 @@
 package dev.firth.rows.lake;
 
+import java.time.Instant;
 import dev.firth.formats.Json;
 import dev.firth.formats.delta.AddFile;
 import dev.firth.formats.delta.CommitRange;
@@ -14,14 +15,17 @@ import dev.firth.formats.delta.TableState;
 import dev.firth.formats.delta.VectorDescriptor;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.formats.parquet.WriterCalendar;
+import dev.firth.rows.Changing;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
+import dev.firth.rows.Condition;
 import dev.firth.rows.DeltaPoint;
 import dev.firth.rows.Part;
 import dev.firth.rows.Pin;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.Source;
 import dev.firth.rows.Vector;
+import dev.firth.rows.filter.Range;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -34,14 +38,16 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.BiPredicate;
 import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A Delta table at one version. */
-public final class DeltaSource implements Source {
+public final class DeltaSource implements Changing, Source.Pruning {
     private final ObjectStore store;
     private final DeltaLog log;
     private final LogListing listing;
@@ -51,6 +57,8 @@ public final class DeltaSource implements Source {
     private final List<TableField> fields = new ArrayList<>();
     /** By identity, since a struct's field may have the name of a partition column. */
     private final IdentityHashMap<TableField, Type> partitionTypes = new IdentityHashMap<>();
+    /** Every column by which the table may once have been partitioned. */
+    private final IdentityHashMap<TableField, Type> primitiveTypes = new IdentityHashMap<>();
 
     private final Set<String> warnings = new ConcurrentSkipListSet<>();
     private @Nullable List<Live> files;
@@ -66,10 +74,14 @@ public final class DeltaSource implements Source {
         state.requireReadable();
         List<DeltaField> columns = state.columns();
         columns.forEach(column -> fields.add(field(column)));
-        for (int position : state.partitionPositions(columns)) {
+        List<Integer> partitions = state.partitionPositions(columns);
+        for (int position = 0; position < columns.size(); position++) {
             Type type = PrimitiveTypes.of(columns.get(position).type());
             if (type != null) {
-                partitionTypes.put(fields.get(position), type);
+                primitiveTypes.put(fields.get(position), type);
+                if (partitions.contains(position)) {
+                    partitionTypes.put(fields.get(position), type);
+                }
             }
         }
     }
@@ -98,6 +110,64 @@ public final class DeltaSource implements Source {
             parts.add(new FilePart(store, file, selected, () -> reading + " " + file.describe()));
         }
         return parts;
+    }
+
+    @Override
+    public List<Part> candidates(List<Column> wanted, Condition filter) {
+        List<TableField> selected = TableField.select(fields, wanted);
+        Map<String, TableField> byName = new HashMap<>();
+        fields.forEach(field -> byName.put(field.name(), field));
+        List<Live> kept = list((file, live) -> {
+            DeltaStatistics statistics = new DeltaStatistics(file.stats());
+            return Range.mayPass(filter, column -> {
+                TableField field = Objects.requireNonNull(byName.get(column.name()));
+                Vector.Constant constant = live.constant(field);
+                return constant == null ? statistics.range(field) : Range.exactly(constant.value());
+            });
+        });
+        return kept.stream()
+                .<Part>map(file -> new FilePart(store, file, selected, () -> null))
+                .toList();
+    }
+
+    @Override
+    public synchronized String position() {
+        return new TablePosition(
+                        state.tableId(),
+                        pin().value(),
+                        Objects.requireNonNullElse(log.fingerprint(listing, state.version()), ""),
+                        state.maxColumnId(),
+                        TablePosition.identities(fields, DeltaChanges.NAMING))
+                .toJson(format());
+    }
+
+    @Override
+    public Long version() {
+        return state.version();
+    }
+
+    @Override
+    public synchronized @Nullable Instant time() {
+        return listing.hasCommit(state.version())
+                ? Instant.ofEpochMilli(log.time(listing, state, log.leadingInfo(listing, state.version())))
+                : null;
+    }
+
+    @Override
+    public boolean keepsEveryChange() {
+        return true;
+    }
+
+    @Override
+    public synchronized List<Change> changes(String since, List<Column> wanted, boolean each) {
+        return new DeltaChanges(
+                        store,
+                        log,
+                        state,
+                        TableField.select(fields, wanted),
+                        (file, read) ->
+                                new FilePart(store, new Live(file, file.partitionValues(), true), read, () -> null))
+                .since(TablePosition.parse(log.table(), format(), since), each);
     }
 
     @Override
@@ -146,14 +216,24 @@ public final class DeltaSource implements Source {
 
     private synchronized List<Live> files() {
         if (files == null) {
-            List<Live> found = new ArrayList<>();
-            Map<Map<String, @Nullable String>, Map<String, @Nullable String>> partitions = new HashMap<>();
-            snapshot.forEachFile(file ->
-                    found.add(new Live(file, partitions.computeIfAbsent(file.partitionValues(), same -> same))));
-            log.requireFileCount(listing, state.version(), found.size());
-            files = found;
+            files = list((file, live) -> true);
         }
         return files;
+    }
+
+    private synchronized List<Live> list(BiPredicate<AddFile, Live> wanted) {
+        List<Live> found = new ArrayList<>();
+        long[] count = {0};
+        Map<Map<String, @Nullable String>, Map<String, @Nullable String>> partitions = new HashMap<>();
+        snapshot.forEachFile(file -> {
+            Live live = new Live(file, partitions.computeIfAbsent(file.partitionValues(), same -> same), false);
+            count[0]++;
+            if (wanted.test(file, live)) {
+                found.add(live);
+            }
+        });
+        log.requireFileCount(listing, state.version(), count[0]);
+        return found;
     }
 
     private static long version(String pin) {
@@ -187,7 +267,11 @@ public final class DeltaSource implements Source {
         private final Map<String, @Nullable String> partition;
         private final @Nullable VectorDescriptor vector;
 
-        Live(AddFile file, Map<String, @Nullable String> partition) {
+        /** Whether it may be from a time when the table had other partition columns. */
+        private final boolean past;
+
+        Live(AddFile file, Map<String, @Nullable String> partition, boolean past) {
+            this.past = past;
             this.location = file.location();
             this.size = file.size();
             this.partition = partition;
@@ -210,8 +294,11 @@ public final class DeltaSource implements Source {
 
         @Override
         public Vector.@Nullable Constant constant(TableField field) {
-            Type type = partitionTypes.get(field);
-            if (type == null) {
+            Type type = (past ? primitiveTypes : partitionTypes).get(field);
+            if (type == null
+                    || (past
+                            && partition.keySet().stream()
+                                    .noneMatch(field.storedNames().get(0)::equalsIgnoreCase))) {
                 return null;
             }
             String text = PartitionText.textOf(partition, field.storedNames().get(0));
@@ -230,7 +317,9 @@ public final class DeltaSource implements Source {
                 throw LakeErrors.noFieldIds(location);
             }
             return new Rules(
-                    byId ? TableField::findById : (field, struct) -> field.findByName(struct, true),
+                    (field, struct) -> byId && !field.equals(DeltaChanges.CHANGE_TYPE)
+                            ? field.findById(struct)
+                            : field.findByName(struct, true),
                     WriterCalendar.of(opened, zone == null ? ZoneOffset.UTC : zone),
                     false);
         }

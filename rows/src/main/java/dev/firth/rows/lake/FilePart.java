@@ -4,11 +4,13 @@ import dev.firth.formats.parquet.FileField;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.formats.parquet.RowGroupReader;
 import dev.firth.rows.Batch;
+import dev.firth.rows.Condition;
 import dev.firth.rows.Origin;
 import dev.firth.rows.Part;
 import dev.firth.rows.Vector;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,9 +20,28 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The live rows of one Parquet file. It splits into row groups. */
-record FilePart(ObjectStore store, DataFile file, List<TableField> fields, Supplier<@Nullable String> naming)
+/** The live rows of one Parquet file. It splits into row groups, less those that {@code skipper} rules out. */
+record FilePart(
+        ObjectStore store,
+        DataFile file,
+        List<TableField> fields,
+        Supplier<@Nullable String> naming,
+        @Nullable Skipper skipper)
         implements Part {
+    FilePart(ObjectStore store, DataFile file, List<TableField> fields, Supplier<@Nullable String> naming) {
+        this(store, file, fields, naming, null);
+    }
+
+    @Override
+    public @Nullable ObjectInfo plainFile() {
+        return file.listed();
+    }
+
+    @Override
+    public Part narrowed(Condition filter) {
+        return new FilePart(store, file, fields, () -> null, new Skipper(filter, file, fields));
+    }
+
     @Override
     public @Nullable String identity() {
         return naming.get();
@@ -41,6 +62,9 @@ record FilePart(ObjectStore store, DataFile file, List<TableField> fields, Suppl
     }
 
     private List<Group> groups() {
+        if (skipper != null && skipper.skipsFile()) {
+            return List.of();
+        }
         ParquetFile opened;
         try {
             opened = ParquetFile.open(store, file.location(), file.size());
@@ -48,11 +72,14 @@ record FilePart(ObjectStore store, DataFile file, List<TableField> fields, Suppl
             throw explain(e);
         }
         file.requireRows(opened.rowCount());
-        FieldBinder binder = new FieldBinder(file, file.rules(opened));
+        DataFile.Rules rules = file.rules(opened);
+        FieldBinder binder = new FieldBinder(file, rules);
         BitSet deleted = file.deleted(opened.rowCount());
         List<Group> groups = new ArrayList<>();
         for (RowGroupReader rows : opened.rowGroups()) {
-            groups.add(new Group(this, opened.root(), rows, binder, deleted));
+            if (skipper == null || !skipper.skips(rows, opened.root(), binder, rules)) {
+                groups.add(new Group(this, opened.root(), rows, binder, deleted));
+            }
         }
         if (groups.isEmpty()) {
             file.finish();

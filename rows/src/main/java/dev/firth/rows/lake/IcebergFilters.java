@@ -17,6 +17,9 @@ final class IcebergFilters {
     /** Longer chains would overflow the stack of Iceberg's visitors. */
     private static final int MOST_PARTS = 200;
 
+    /** Well within what a count of microseconds can hold. */
+    private static final int FARTHEST_YEAR = 200_000;
+
     private IcebergFilters() {}
 
     /** True wherever the condition is. What has no exact counterpart is true everywhere. */
@@ -30,6 +33,11 @@ final class IcebergFilters {
             return any.parts().stream()
                     .map(part -> loosely(part, schema))
                     .reduce(Expressions.alwaysFalse(), Expressions::or);
+        } else if (condition instanceof Condition.IsNull test) {
+            Types.NestedField field = schema.asStruct().field(test.column().name());
+            if (field != null && field.type().isPrimitiveType() && field.type().typeId() != Type.TypeID.UNKNOWN) {
+                return Expressions.isNull(field.name());
+            }
         } else if (condition instanceof Condition.Compare compare) {
             String name = compare.column().name();
             Types.NestedField field = schema.asStruct().field(name);
@@ -61,10 +69,14 @@ final class IcebergFilters {
             // Below the surrogates, every writer's order of text is that of UTF-8.
             case STRING ->
                 value instanceof String text && text.chars().allMatch(c -> c < Character.MIN_SURROGATE) ? text : null;
-            case DATE -> value instanceof LocalDate date ? (Object) Math.toIntExact(date.toEpochDay()) : null;
+            case DATE ->
+                value instanceof LocalDate date && Math.abs(date.getYear()) < FARTHEST_YEAR
+                        ? (Object) Math.toIntExact(date.toEpochDay())
+                        : null;
             case TIMESTAMP -> {
                 Instant instant = Values.onTimeLine(value);
                 yield instant.getNano() % 1000 == 0
+                                && Math.abs(instant.getEpochSecond()) < FARTHEST_YEAR * 365L * 86_400
                         ? (Object) (instant.getEpochSecond() * Values.MICROS_PER_SECOND + instant.getNano() / 1000)
                         : null;
             }

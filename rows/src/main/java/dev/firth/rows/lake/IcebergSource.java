@@ -1,7 +1,9 @@
 package dev.firth.rows.lake;
 
+import java.time.Instant;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.formats.iceberg.TableRoot;
+import dev.firth.rows.Changing;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Condition;
@@ -14,8 +16,6 @@ import dev.firth.rows.Source;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,7 +29,6 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
@@ -41,14 +40,13 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /** An Iceberg table at one snapshot. Iceberg's own library reads its manifests and delete files. */
-public final class IcebergSource implements Source {
+public final class IcebergSource implements Changing, Source.Pruning {
     /** May be wanted from a plan: the place of a row's file in the plan, and in the low 32 bits its position there. */
     public static final Column ROW = new Column("firth$row", ColumnType.LONG);
 
@@ -122,6 +120,57 @@ public final class IcebergSource implements Source {
     @Override
     public List<Part> parts(List<Column> wanted) {
         return scan.parts(tasks(), TableField.select(fields, wanted));
+    }
+
+    @Override
+    public List<Part> candidates(List<Column> wanted, Condition filter) {
+        Snapshot read = snapshot;
+        // A scan binds the filter's names to the table's schema, or to the snapshot's if it is told one.
+        boolean current = Objects.equals(read, table.currentSnapshot()) && schema.sameSchema(table.schema());
+        if (read == null || !(current || Objects.equals(read.schemaId(), schema.schemaId()))) {
+            return parts(wanted);
+        }
+        TableScan scanning = current ? table.newScan() : table.newScan().useSnapshot(read.snapshotId());
+        return parts(faults.guard(() -> plan(read, scanning.filter(pruning(filter)))), wanted);
+    }
+
+    @Override
+    public String position() {
+        Map<String, String> columns = TablePosition.identities(fields, IcebergChanges.NAMING);
+        return new TablePosition(String.valueOf(metadata.uuid()), pin().value(), "", metadata.lastColumnId(), columns)
+                .toJson(format());
+    }
+
+    @Override
+    public @Nullable Long version() {
+        return IcebergChanges.version(snapshot);
+    }
+
+    @Override
+    public @Nullable Instant time() {
+        return IcebergChanges.time(snapshot);
+    }
+
+    @Override
+    public boolean keepsEveryChange() {
+        return true;
+    }
+
+    @Override
+    public List<Change> changes(String since, List<Column> wanted, boolean each) {
+        TablePosition position = TablePosition.parse(address, format(), since);
+        if (!position.table().equals(String.valueOf(metadata.uuid()))) {
+            throw ChangeErrors.otherTable(address);
+        }
+        List<TableField> selected = TableField.select(fields, wanted);
+        position.requireSameValues(address, selected, IcebergChanges.NAMING, false);
+        Long from = position.pin().equals("none") ? null : Long.valueOf(position.pin());
+        try {
+            return faults.guard(
+                    () -> new IcebergChanges(address, table, files, scan, selected).between(from, snapshotId(), each));
+        } catch (FirthException e) {
+            throw ChangeErrors.explain(address, e);
+        }
     }
 
     /** The parts for files that were planned elsewhere. */
@@ -296,13 +345,7 @@ public final class IcebergSource implements Source {
 
     private List<PlannedFile> plan(Snapshot read, TableScan scanning) {
         files.requireWholeList(read);
-        List<PlannedFile> planned = new ArrayList<>();
-        try (CloseableIterable<FileScanTask> all = scanning.planFiles()) {
-            all.forEach(task -> planned.add(PlannedFile.of(task)));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return planned;
+        return PlannedFile.all(scanning);
     }
 
     private Snapshot find(String pin) {

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The errors of this package. */
 final class LakeErrors {
+    static final String UNREADABLE_AS = ", which cannot be read as ";
+
     private LakeErrors() {}
 
     static FirthException unwritable(String reason) {
@@ -40,7 +42,7 @@ final class LakeErrors {
     static FirthException wrongType(Location file, String path, Object stored, ColumnType type, boolean iceberg) {
         return new FirthException(
                 ErrorCode.CORRUPT_FILE,
-                file + " stores " + path + " as " + stored + ", which cannot be read as " + type
+                file + " stores " + path + " as " + stored + UNREADABLE_AS + type
                         + (iceberg ? " by Iceberg's rules" : ""),
                 "Leave the column out, or rewrite the file. For a mirror, firth sync --mend --check-footers does that");
     }

@@ -140,6 +140,11 @@ public final class ParquetSource implements Source {
         }
 
         @Override
+        public ObjectInfo listed() {
+            return info;
+        }
+
+        @Override
         public long size() {
             return info.size();
         }

@@ -1,5 +1,8 @@
 package dev.firth.rows.lake;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -7,6 +10,8 @@ import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.Scan;
+import org.apache.iceberg.io.CloseableIterable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +25,16 @@ public record PlannedFile(
         List<DeleteFile> deletes,
         @Nullable Long firstRowId,
         @Nullable Long sequence) {
+
+    static List<PlannedFile> all(Scan<?, FileScanTask, ?> scan) {
+        List<PlannedFile> planned = new ArrayList<>();
+        try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
+            tasks.forEach(task -> planned.add(of(task)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return planned;
+    }
 
     public static PlannedFile of(FileScanTask task) {
         ContentFile<?> entry = task.file();

@@ -59,6 +59,11 @@ record TextFile(FileSet files, ObjectInfo listed, Plan plan, List<Column> wanted
     }
 
     @Override
+    public ObjectInfo plainFile() {
+        return listed;
+    }
+
+    @Override
     public void read(Predicate<Batch> consumer) {
         unchanged(files, listed, () -> {
             // The survey has said all that there is to say of the layout.
