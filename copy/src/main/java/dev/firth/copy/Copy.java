@@ -10,6 +10,7 @@ import dev.firth.parity.CompareReport;
 import dev.firth.rows.Column;
 import dev.firth.rows.Connection;
 import dev.firth.rows.FileChoice;
+import dev.firth.rows.Part;
 import dev.firth.rows.Pin;
 import dev.firth.rows.Source;
 import dev.firth.rows.address.Place;
@@ -119,12 +120,13 @@ public final class Copy {
             return report(Outcome.PLANNED, NOTHING);
         }
         try (Verification verification = verification(plan, load, false)) {
-            List<Feed.Flow> flows = shortcut == null || verification != null ? everything(plan) : List.of();
+            List<Feed.Flow> flows =
+                    shortcut == null ? flows(Filters.pruned(ends.source, plan.read, plan.filter)) : List.of();
             Loaded loaded = shortcut == null
                     ? transfer(plan, load, flows, () -> stream == null ? null : Sink.REPLACED, null)
                     : shortcut.run();
             rowsRead = shortcut == null ? rowsRead : loaded.inserted();
-            prove(verification, flows, loaded);
+            prove(verification, verification == null ? flows : everything(plan), loaded);
             return report(Outcome.COPIED, loaded);
         }
     }
@@ -228,10 +230,13 @@ public final class Copy {
         return choice.shortcut();
     }
 
+    /** For a proof, which trusts no statistics. */
     private List<Feed.Flow> everything(Plan plan) {
-        return Filters.parts(ends.source, plan.read, plan.filter).stream()
-                .map(part -> new Feed.Flow(Action.APPEND, part))
-                .toList();
+        return flows(Filters.parts(ends.source, plan.read, plan.filter));
+    }
+
+    private static List<Feed.Flow> flows(List<Part> parts) {
+        return parts.stream().map(part -> new Feed.Flow(Action.APPEND, part)).toList();
     }
 
     /** Commits nothing where that would only repeat the {@code last} cursor. */

@@ -45,7 +45,6 @@ public final class Filters {
     public static SievedPart.Sieve sieve(Condition condition, List<Column> columns) {
         RowTest test = RowTest.compile(condition, columns);
         return (batch, row) -> Objects.equals(test.test(batch, row), true);
-
     }
 
     /**

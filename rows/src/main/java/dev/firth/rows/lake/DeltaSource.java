@@ -1,6 +1,5 @@
 package dev.firth.rows.lake;
 
-import java.time.Instant;
 import dev.firth.formats.Json;
 import dev.firth.formats.delta.AddFile;
 import dev.firth.formats.delta.CommitRange;
@@ -30,6 +29,7 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

@@ -26,7 +26,7 @@ final class DeltaSteps {
     /** A file before and after. It is absent where it was not part of the table. */
     record Move(@Nullable AddFile before, @Nullable AddFile after) {
         boolean keepsRows() {
-            return before == null || after == null
+            return (before == null || after == null)
                     ? before == null && after == null
                     : VectorDescriptor.id(before.deletes()) == VectorDescriptor.id(after.deletes());
         }

@@ -1,6 +1,5 @@
 package dev.firth.rows.lake;
 
-import java.time.Instant;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.rows.Changing;
@@ -16,6 +15,7 @@ import dev.firth.rows.Source;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
