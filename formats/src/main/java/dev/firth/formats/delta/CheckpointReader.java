@@ -105,7 +105,7 @@ final class CheckpointReader {
         });
     }
 
-    private static long rowsOf(ParquetFile file, String action, String requiredField) {
+    static long rowsOf(ParquetFile file, String action, String requiredField) {
         FileField struct = file.root().child(action);
         if (struct == null) {
             return 0;

@@ -57,6 +57,12 @@ public final class DeletionVector {
         }
     }
 
+    /** The vector of these positions, which it takes over. */
+    public static DeletionVector of(RoaringBitmap positions) {
+        positions.runOptimize();
+        return new DeletionVector(new TreeMap<>(positions.isEmpty() ? Map.of() : Map.of(0, positions)));
+    }
+
     public long cardinality() {
         long count = 0;
         for (RoaringBitmap bucket : buckets.values()) {

@@ -46,6 +46,10 @@ record Fields(String owner, Map<?, ?> values) {
         return has(name) ? number(name) : absent;
     }
 
+    boolean flag(String name, boolean absent) {
+        return values.get(name) instanceof Boolean flag ? flag : absent;
+    }
+
     /** An absent object is empty. */
     Fields object(String name) {
         return has(name) ? of(owner + "." + name, values.get(name)) : new Fields(name, Map.of());

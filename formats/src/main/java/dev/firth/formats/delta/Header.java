@@ -44,7 +44,7 @@ final class Header {
         }
     }
 
-    private static long highWaterMark(String configuration) {
+    static long highWaterMark(String configuration) {
         try {
             return new Fields("delta.rowTracking", Json.parseObject(configuration)).number("rowIdHighWaterMark", -1);
         } catch (IOException e) {

@@ -4,6 +4,7 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 
 /** Resolves the paths that a log holds. They are URIs, relative or absolute, and are decoded exactly once. */
 final class LogPaths {
@@ -36,6 +37,26 @@ final class LogPaths {
                     "A table in a bucket may not read this machine's disk. Move the file into the bucket");
         }
         return absolute;
+    }
+
+    /** What {@link #resolve} reads back as the same file. */
+    static String spell(Location base, Location file) {
+        return file.isWithin(base)
+                ? encode(file.key().substring(base.key().length()).replaceFirst("^/", ""), "/=")
+                : encode(file.toString(), "/=:@");
+    }
+
+    /** Escapes every byte but ASCII letters, digits, {@code -._} and the given signs. */
+    static String encode(String text, String kept) {
+        StringBuilder encoded = new StringBuilder();
+        for (byte unit : text.getBytes(StandardCharsets.UTF_8)) {
+            if (unit > 0 && (Character.isLetterOrDigit(unit) || "-._".indexOf(unit) >= 0 || kept.indexOf(unit) >= 0)) {
+                encoded.append((char) unit);
+            } else {
+                encoded.append('%').append(HexFormat.of().withUpperCase().toHexDigits(unit));
+            }
+        }
+        return encoded.toString();
     }
 
     /** A plus stays a plus, unlike in a form. */

@@ -1,5 +1,7 @@
 package dev.firth.formats.delta;
 
+import dev.firth.formats.Json;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,22 @@ public record VectorDescriptor(String storageType, String pathOrInline, long off
                 vector.number("offset", -1),
                 (int) size,
                 vector.number("cardinality"));
+    }
+
+    Map<String, @Nullable Object> toAction() {
+        Map<String, @Nullable Object> fields = Json.object(
+                "storageType",
+                storageType,
+                "pathOrInlineDv",
+                pathOrInline,
+                "sizeInBytes",
+                size,
+                "cardinality",
+                cardinality);
+        if (offset >= 0) {
+            fields.put("offset", offset);
+        }
+        return fields;
     }
 
     /** A hash of what the protocol calls the vector's unique ID. With the path it identifies a logical file. Stored. */

@@ -1,14 +1,12 @@
 package dev.firth.formats.iceberg;
 
-import com.github.luben.zstd.Zstd;
 import dev.firth.formats.delta.DeletionVector;
+import dev.firth.formats.parquet.ZstdPages;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.conf.ParquetConfiguration;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetWriter;
@@ -45,7 +43,7 @@ final class PositionDeletes {
         InMemory file = new InMemory();
         try (ParquetWriter<Long> writer = new Builder(file, new Rows(dataFile))
                 .withConf(new PlainParquetConfiguration())
-                .withCodecFactory(new Zstandard())
+                .withCodecFactory(new ZstdPages())
                 .withCompressionCodec(CompressionCodecName.ZSTD)
                 .withDictionaryEncoding("pos", false)
                 .withRowGroupSize(16L << 20)
@@ -121,34 +119,6 @@ final class PositionDeletes {
         protected WriteSupport<Long> getWriteSupport(ParquetConfiguration unused) {
             return rows;
         }
-    }
-
-    private static final class Zstandard
-            implements CompressionCodecFactory, CompressionCodecFactory.BytesInputCompressor {
-        @Override
-        public BytesInput compress(BytesInput page) throws IOException {
-            ByteArrayOutputStream plain = new ByteArrayOutputStream((int) page.size());
-            page.writeAllTo(plain);
-            return BytesInput.from(Zstd.compress(plain.toByteArray()));
-        }
-
-        @Override
-        public CompressionCodecName getCodecName() {
-            return CompressionCodecName.ZSTD;
-        }
-
-        @Override
-        public BytesInputCompressor getCompressor(CompressionCodecName name) {
-            return this;
-        }
-
-        @Override
-        public BytesInputDecompressor getDecompressor(CompressionCodecName name) {
-            throw new UnsupportedOperationException("Only for writing");
-        }
-
-        @Override
-        public void release() {}
     }
 
     private static final class InMemory extends PositionOutputStream implements OutputFile {

@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A condition, ready to be asked of rows. SQL's unknown is null. */
-interface RowTest {
+public interface RowTest {
     @Nullable
     Boolean test(Batch batch, int row);
 

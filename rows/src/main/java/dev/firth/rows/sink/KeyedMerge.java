@@ -47,6 +47,11 @@ public final class KeyedMerge implements AutoCloseable {
 
         /** Called from any thread, once for each position, which counts from 0. */
         void delete(long position);
+
+        /** In place of {@link #delete}, for a row that is written again with other values. */
+        default void update(long position) {
+            delete(position);
+        }
     }
 
     /** @param kept the table's columns that the load does not have, and that an updated row keeps */
@@ -177,14 +182,16 @@ public final class KeyedMerge implements AutoCloseable {
             inserted.increment();
         }
         for (List<@Nullable Object> match : action == Action.INSERT ? List.<List<@Nullable Object>>of() : matches) {
-            long file = (Long) Objects.requireNonNull(match.get(0));
-            files.get((int) file).delete((Long) Objects.requireNonNull(match.get(1)));
+            Target file = files.get(((Long) Objects.requireNonNull(match.get(0))).intValue());
+            long position = (Long) Objects.requireNonNull(match.get(1));
             if (action == Action.UPDATE || action == Action.UPSERT) {
+                file.update(position);
                 List<@Nullable Object> merged = new ArrayList<>(row);
                 merged.addAll(match.subList(2, match.size()));
                 changedRows.add(merged);
                 updated.increment();
             } else {
+                file.delete(position);
                 deleted.increment();
             }
         }
