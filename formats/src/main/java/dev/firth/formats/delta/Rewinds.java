@@ -51,7 +51,7 @@ public enum Rewinds {
         return state;
     }
 
-    private static boolean discardsRows(Fields info) {
+    static boolean discardsRows(Fields info) {
         String operation = info.text("operation", "");
         return operation.matches("RESTORE|CLONE|TRUNCATE|(CREATE OR )?REPLACE TABLE.*")
                 || (parameter(info, "mode").equalsIgnoreCase("Overwrite")

@@ -107,7 +107,8 @@ final class Rivals {
         return switch (action.owner()) {
             case "commitInfo" -> {
                 lastTime = Math.max(lastTime, CommitInfo.parse(action).inCommitTimestamp());
-                yield null;
+                // A later txn would hide that the rows of the earlier ones are gone.
+                yield !applications.isEmpty() && Rewinds.discardsRows(action) ? "replaced the table's rows" : null;
             }
             case "protocol" -> "changed the table's protocol";
             case "metaData" -> "changed the table's schema or properties";

@@ -75,7 +75,7 @@ public final class Transaction {
         others.add(Map.entry("cdc", file.toCdc()));
     }
 
-    /** A rival with a {@code txn} of the same application conflicts. */
+    /** A rival conflicts if it has a {@code txn} of the same application, or restores or replaces the table. */
     public synchronized void setTransaction(String application, long version) {
         rivals.watchApplication(application);
         others.add(Map.entry("txn", Json.object("appId", application, "version", version, "lastUpdated", started)));
@@ -175,8 +175,12 @@ public final class Transaction {
         for (FileEntry file : added) {
             FileEntry entry = file;
             if (numbered && file.baseRowId() < 0) {
+                long rows = file.rows();
+                if (rows < 0) {
+                    throw new IllegalArgumentException("The statistics of " + file.path() + " count no rows");
+                }
                 entry = file.withRowIds(highest + 1, version);
-                highest += file.rows();
+                highest += rows;
             }
             commit.add("add", entry.toAdd(true));
         }

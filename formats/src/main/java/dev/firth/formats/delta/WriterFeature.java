@@ -103,11 +103,18 @@ public enum WriterFeature {
         });
     }
 
-    /** The lowest protocol that allows a definition, and all that {@code present} allows. */
-    public static Protocol lowest(@Nullable Protocol present, TableDefinition definition) {
+    /**
+     * The lowest protocol that allows a definition, and all that {@code present} allows.
+     *
+     * @param before the definition that this one extends. A property of it that had no effect still has none
+     */
+    public static Protocol lowest(
+            @Nullable Protocol present, @Nullable TableDefinition before, TableDefinition definition) {
         Set<WriterFeature> missing = EnumSet.noneOf(WriterFeature.class);
         for (WriterFeature feature : values()) {
-            if (feature.isNeededBy(definition) && (present == null || !feature.isIn(present))) {
+            if (feature.isNeededBy(definition)
+                    && (before == null || !feature.isNeededBy(before))
+                    && (present == null || !feature.isIn(present))) {
                 missing.add(feature);
             }
         }

@@ -6,6 +6,10 @@
  * no commit touched, then the winning actions. Memory therefore grows with the commits since the checkpoint, by about
  * 110 bytes a file, and not with the table.
  *
+ * <p>A writer loads a {@code TableHead}, which has every action whole, and commits a {@code Transaction}, which holds the
+ * commits in between against its own. Below that, a {@code Commit} takes actions of any kind and makes one conditional
+ * put, for a writer that chooses its own versions. Neither knows how the data files were made.
+ *
  * <p>Delta Kernel names the log's files, chooses the checkpoint, decodes vector addresses and writes the sample table.
  * The actions are parsed here, because Kernel's scan is too slow for a bridge (see {@code docs/performance.md}) and
  * rejects tables that other readers accept, such as those with a blank line in a commit or a {@code void} column.

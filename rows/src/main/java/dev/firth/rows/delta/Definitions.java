@@ -46,7 +46,10 @@ final class Definitions {
                 : new Table(
                         location,
                         present == null ? 0 : present.state().version(),
-                        WriterFeature.lowest(present == null ? null : present.protocol(), definition),
+                        WriterFeature.lowest(
+                                present == null ? null : present.protocol(),
+                                present == null || plan.start() == Start.RECREATE ? null : present.definition(),
+                                definition),
                         definition);
     }
 

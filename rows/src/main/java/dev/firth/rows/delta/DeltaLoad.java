@@ -198,7 +198,7 @@ final class DeltaLoad implements Load {
                         ErrorCode.AMBIGUOUS_TEXT,
                         "The partition column " + field.name() + " of " + table.location()
                                 + " has timestamps with no zone, such as " + text,
-                        "Name the zone in which their writer ran with the sink's setting partitionZone");
+                        "Name the zone in which their writer ran, as with --write partitionZone=UTC");
             }
         }
     }

@@ -24,6 +24,6 @@ final class DeltaSinkErrors {
         return new FirthException(
                 ErrorCode.BAD_ROW,
                 "A row " + problem + ": " + (row.length() > 300 ? row.substring(0, 300) + "..." : row),
-                "Correct the row in the source, or leave it out with --where");
+                "Mend the row in the source, or leave it out with --where");
     }
 }

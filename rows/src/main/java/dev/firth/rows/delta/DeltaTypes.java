@@ -22,7 +22,11 @@ final class DeltaTypes {
     private DeltaTypes() {}
 
     /** The type that a new column gets. */
-    static ColumnType held(String path, ColumnType type) {
+    static ColumnType held(String column, ColumnType type) {
+        return held(column, column, type);
+    }
+
+    private static ColumnType held(String column, String path, ColumnType type) {
         return switch (type.kind()) {
             case BOOLEAN, FLOAT, DOUBLE, STRING, BINARY, DATE, VARIANT -> ColumnType.of(type.kind());
             case TIMESTAMP, INSTANT -> ColumnType.of(type.kind(), 6);
@@ -34,22 +38,24 @@ final class DeltaTypes {
                 int scale = Math.max(type.scale(), 0);
                 int digits = Math.max(type.precision() - type.scale(), 0) + scale;
                 if (type.precision() == 0 || digits > MAX_DIGITS) {
-                    throw lacking(path, type, "has decimals of at most 38 digits", "decimal(38,9)");
+                    throw lacking(column, path, type, "has decimals of at most 38 digits", "decimal(38,9)");
                 }
                 yield ColumnType.decimal(digits, scale);
             }
-            case LIST -> ColumnType.list(held(path + ".element", type.child(0)));
-            case MAP -> ColumnType.map(held(path + ".key", type.child(0)), held(path + ".value", type.child(1)));
+            case LIST -> ColumnType.list(held(column, path + ".element", type.child(0)));
+            case MAP ->
+                ColumnType.map(
+                        held(column, path + ".key", type.child(0)), held(column, path + ".value", type.child(1)));
             case STRUCT -> {
                 if (type.children().isEmpty()) {
-                    throw lacking(path, type, "has no struct without fields", "variant");
+                    throw lacking(column, path, type, "has no struct without fields", "variant");
                 }
                 requireDistinct(path + ".", type.children());
                 yield ColumnType.struct(type.children().stream()
-                        .map(field -> new Column(field.name(), held(path + "." + field.name(), field.type())))
+                        .map(field -> new Column(field.name(), held(column, path + "." + field.name(), field.type())))
                         .toList());
             }
-            case TIME, NULL, OTHER -> throw lacking(path, type, "has no such type", "string");
+            case TIME, NULL, OTHER -> throw lacking(column, path, type, "has no such type", "string");
         };
     }
 
@@ -170,10 +176,11 @@ final class DeltaTypes {
         };
     }
 
-    private static FirthException lacking(String path, ColumnType type, String lack, String cast) {
+    private static FirthException lacking(String column, String path, ColumnType type, String lack, String cast) {
         return DeltaSinkErrors.column(
                 path,
                 "is " + type + ", and Delta " + lack,
-                "Give it a type that Delta has, as with --cast '" + path + "=" + cast + "', or leave it out");
+                "Give it a type that Delta has, as with --cast '" + column + "="
+                        + (path.equals(column) ? cast : "variant") + "', or leave it out");
     }
 }

@@ -1,22 +1,13 @@
 package dev.firth.rows.lake;
 
-import dev.firth.formats.Json;
 import dev.firth.formats.delta.AddFile;
 import dev.firth.formats.delta.CommitRange;
-import dev.firth.formats.delta.DeletionVector;
-import dev.firth.formats.delta.DeltaField;
 import dev.firth.formats.delta.DeltaLog;
 import dev.firth.formats.delta.DeltaSnapshot;
 import dev.firth.formats.delta.LogListing;
-import dev.firth.formats.delta.PartitionText;
-import dev.firth.formats.delta.PrimitiveTypes;
 import dev.firth.formats.delta.TableState;
-import dev.firth.formats.delta.VectorDescriptor;
-import dev.firth.formats.parquet.ParquetFile;
-import dev.firth.formats.parquet.WriterCalendar;
 import dev.firth.rows.Changing;
 import dev.firth.rows.Column;
-import dev.firth.rows.ColumnType;
 import dev.firth.rows.Condition;
 import dev.firth.rows.DeltaPoint;
 import dev.firth.rows.Part;
@@ -25,25 +16,19 @@ import dev.firth.rows.ReadOptions;
 import dev.firth.rows.Source;
 import dev.firth.rows.Vector;
 import dev.firth.rows.filter.Range;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
+import dev.firth.rows.lake.DeltaFiles.Live;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.BiPredicate;
-import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A Delta table at one version. */
@@ -54,12 +39,8 @@ public final class DeltaSource implements Changing, Source.Pruning {
     private final DeltaSnapshot snapshot;
     private final TableState state;
     private final @Nullable ZoneId zone;
-    private final List<TableField> fields = new ArrayList<>();
-    /** By identity, since a struct's field may have the name of a partition column. */
-    private final IdentityHashMap<TableField, Type> partitionTypes = new IdentityHashMap<>();
-    /** Every column by which the table may once have been partitioned. */
-    private final IdentityHashMap<TableField, Type> primitiveTypes = new IdentityHashMap<>();
-
+    private final DeltaFiles reader;
+    private final List<TableField> fields;
     private final Set<String> warnings = new ConcurrentSkipListSet<>();
     private @Nullable List<Live> files;
 
@@ -72,18 +53,8 @@ public final class DeltaSource implements Changing, Source.Pruning {
         this.state = snapshot.state();
         this.zone = options.partitionZone();
         state.requireReadable();
-        List<DeltaField> columns = state.columns();
-        columns.forEach(column -> fields.add(field(column)));
-        List<Integer> partitions = state.partitionPositions(columns);
-        for (int position = 0; position < columns.size(); position++) {
-            Type type = PrimitiveTypes.of(columns.get(position).type());
-            if (type != null) {
-                primitiveTypes.put(fields.get(position), type);
-                if (partitions.contains(position)) {
-                    partitionTypes.put(fields.get(position), type);
-                }
-            }
-        }
+        this.reader = new DeltaFiles(store, state, zone, warnings::add);
+        this.fields = reader.fields();
     }
 
     @Override
@@ -165,8 +136,8 @@ public final class DeltaSource implements Changing, Source.Pruning {
                         log,
                         state,
                         TableField.select(fields, wanted),
-                        (file, read) ->
-                                new FilePart(store, new Live(file, file.partitionValues(), true), read, () -> null))
+                        (file, read) -> new FilePart(
+                                store, reader.new Live(file, file.partitionValues(), true), read, () -> null))
                 .since(TablePosition.parse(log.table(), format(), since), each);
     }
 
@@ -226,7 +197,7 @@ public final class DeltaSource implements Changing, Source.Pruning {
         long[] count = {0};
         Map<Map<String, @Nullable String>, Map<String, @Nullable String>> partitions = new HashMap<>();
         snapshot.forEachFile(file -> {
-            Live live = new Live(file, partitions.computeIfAbsent(file.partitionValues(), same -> same), false);
+            Live live = reader.new Live(file, partitions.computeIfAbsent(file.partitionValues(), same -> same), false);
             count[0]++;
             if (wanted.test(file, live)) {
                 found.add(live);
@@ -241,107 +212,5 @@ public final class DeltaSource implements Changing, Source.Pruning {
             throw LakeErrors.badPin(pin, "Delta version, such as 12");
         }
         return Long.parseLong(pin);
-    }
-
-    private static TableField field(DeltaField field) {
-        List<TableField> children = new ArrayList<>();
-        field.children().forEach(child -> children.add(field(child)));
-        ColumnType type = switch (field.type()) {
-            case "struct" -> ColumnType.struct(TableField.columns(children));
-            case "array" -> ColumnType.list(children.get(0).type());
-            case "map" -> ColumnType.map(children.get(0).type(), children.get(1).type());
-            case "byte" -> ColumnType.of(ColumnType.Kind.INTEGER, Byte.SIZE);
-            case "short" -> ColumnType.of(ColumnType.Kind.INTEGER, Short.SIZE);
-            default -> {
-                Type primitive = PrimitiveTypes.of(field.type());
-                yield primitive == null ? ColumnType.other(field.type()) : IcebergTypes.of(primitive);
-            }
-        };
-        return new TableField(field.name(), List.of(field.physicalName()), field.id(), type, children, null);
-    }
-
-    /** What a read needs of an {@code add}, which is far less than its statistics. */
-    private final class Live implements DataFile {
-        private final Location location;
-        private final long size;
-        private final Map<String, @Nullable String> partition;
-        private final @Nullable VectorDescriptor vector;
-
-        /** Whether it may be from a time when the table had other partition columns. */
-        private final boolean past;
-
-        Live(AddFile file, Map<String, @Nullable String> partition, boolean past) {
-            this.past = past;
-            this.location = file.location();
-            this.size = file.size();
-            this.partition = partition;
-            this.vector = file.deletes();
-        }
-
-        String describe() {
-            return size + " " + VectorDescriptor.id(vector) + " " + Json.write(new TreeMap<>(partition)) + location;
-        }
-
-        @Override
-        public Location location() {
-            return location;
-        }
-
-        @Override
-        public long size() {
-            return size;
-        }
-
-        @Override
-        public Vector.@Nullable Constant constant(TableField field) {
-            Type type = (past ? primitiveTypes : partitionTypes).get(field);
-            if (type == null
-                    || (past
-                            && partition.keySet().stream()
-                                    .noneMatch(field.storedNames().get(0)::equalsIgnoreCase))) {
-                return null;
-            }
-            String text = PartitionText.textOf(partition, field.storedNames().get(0));
-            try {
-                Object value = new PartitionText(zone, warnings::add).parse(field.name(), type, text);
-                return new Vector.Constant(IcebergTypes.value(type, value));
-            } catch (IllegalArgumentException e) {
-                throw LakeErrors.badPartitionValue(location, field, text, ErrorCode.CORRUPT_LOG);
-            }
-        }
-
-        @Override
-        public Rules rules(ParquetFile opened) {
-            boolean byId = state.mapping() == TableState.Mapping.ID;
-            if (byId && !opened.root().hasIds()) {
-                throw LakeErrors.noFieldIds(location);
-            }
-            return new Rules(
-                    (field, struct) -> byId && !field.equals(DeltaChanges.CHANGE_TYPE)
-                            ? field.findById(struct)
-                            : field.findByName(struct, true),
-                    WriterCalendar.of(opened, zone == null ? ZoneOffset.UTC : zone),
-                    false);
-        }
-
-        @Override
-        public @Nullable BitSet deleted(long rows) {
-            if (vector == null) {
-                return null;
-            }
-            DeletionVector positions = DeletionVector.load(store, log.table(), vector, location, state.version());
-            if (positions.last() >= rows) {
-                throw LakeErrors.contradicts(
-                        location, "it has " + rows + " rows, and its deletion vector names row " + positions.last());
-            }
-            BitSet deleted = new BitSet();
-            positions.forEach(position -> DataFile.mark(deleted, position, location));
-            return deleted;
-        }
-
-        @Override
-        public FirthException missing(FirthException cause) {
-            return LakeErrors.fileGone(log.table(), pin(), location, cause);
-        }
     }
 }

@@ -11,6 +11,7 @@ import dev.firth.rows.sink.Load;
 import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.SinkColumn;
 import dev.firth.rows.sink.Start;
+import dev.firth.rows.spool.Workers;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -239,6 +241,34 @@ class DeltaCommitTest {
         assertThat(Loads.open(root).cursor("s")).isEqualTo("anew");
         Files.delete(root.resolve("_firth/cursors/s/2.json"));
         assertThat(Loads.open(root).cursor("s")).isEqualTo(Sink.REPLACED);
+    }
+
+    @Test
+    void aRunDoesNotPassARestoreThatCameWhileItWrote() throws IOException {
+        DeltaTable.create(root, COLUMNS);
+        try (Load load = Loads.begin(root, "s", Action.APPEND, row(1, "a"))) {
+            load.commit("one");
+        }
+        try (Load load = Loads.begin(root, "s", Action.APPEND, row(2, "b"))) {
+            restore(2, 0);
+            assertRefused(ErrorCode.SINK_CHANGED, "replaced the table's rows", () -> load.commit("two"));
+        }
+        assertThat(Loads.open(root).cursor("s")).isEqualTo(Sink.REPLACED);
+    }
+
+    @Test
+    void appendsFromManyThreadsAllLandOnce() {
+        DeltaTable.builder(root, COLUMNS).rowTracking().create();
+        List<Row> rows = LongStream.range(0, 24).mapToObj(id -> row(id, "a")).toList();
+        Workers.run(
+                6,
+                rows.iterator(),
+                () -> (row, goOn) -> assertThat(
+                                Loads.load(root, Action.APPEND, row).warnings())
+                        .isEmpty());
+        assertThat(KernelReader.open(root).rows()).containsExactlyInAnyOrderElementsOf(rows);
+        assertThat(KernelReader.open(root).rowsWithLineage().stream().map(row -> row.get(Row.ROW_ID)))
+                .doesNotHaveDuplicates();
     }
 
     @Test

@@ -233,6 +233,19 @@ class DeltaSinkTest {
     }
 
     @Test
+    void aPropertyThatHadNoEffectGetsNoneFromAnAddedColumn() throws IOException {
+        define(
+                List.of(),
+                Map.of("delta.columnMapping.mode", "name", "delta.enableDeletionVectors", "true"),
+                field("id", "long", Map.of()));
+        create(Loads.open(root), "more", LONG);
+        assertThat(TableHead.latest(Storage.local(), Location.of(root))
+                        .protocol()
+                        .features())
+                .isEmpty();
+    }
+
+    @Test
     void aPlainTableTakesNoWiderTypeAndNoNameThatNeedsMapping() {
         DeltaTable.create(root, "id int");
         Sink sink = Loads.open(root);
