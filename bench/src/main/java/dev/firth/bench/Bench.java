@@ -38,6 +38,8 @@ public final class Bench {
             return new LinkBench(repository, args.subList(1, args.size()), work)::measure;
         } else if (args.indexOf("serve") == 0) {
             return new ServeBench(repository, ServeOptions.parse(args.subList(1, args.size()), work))::measure;
+        } else if (args.indexOf("copy") == 0) {
+            return new CopyBench(repository, args.subList(1, args.size()), work)::measure;
         } else if (args.indexOf("plan") == 0) {
             return new PlanBench(repository, args.subList(1, args.size()), work)::measure;
         }

@@ -68,6 +68,14 @@ final class Contestants {
         return classPath(project);
     }
 
+    /** The start of a command that runs Spark. */
+    static List<String> sparkJava() {
+        List<String> command =
+                new ArrayList<>(List.of(Run.JAVA, "-Duser.timezone=UTC", "-Dio.netty.tryReflectionSetAccessible=true"));
+        SPARK_OPENS.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+        return command;
+    }
+
     private static String classPath(Path project) throws IOException {
         return project.resolve("target/classes")
                 + File.pathSeparator
@@ -112,9 +120,7 @@ final class Contestants {
     }
 
     private Run uniForm(String job, TimedTable table, int files) throws IOException, InterruptedException {
-        List<String> command =
-                new ArrayList<>(List.of(Run.JAVA, "-Duser.timezone=UTC", "-Dio.netty.tryReflectionSetAccessible=true"));
-        SPARK_OPENS.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+        List<String> command = sparkJava();
         command.addAll(List.of(
                 "-cp",
                 classPath(uniForm),

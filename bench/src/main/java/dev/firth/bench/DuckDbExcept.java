@@ -2,7 +2,6 @@ package dev.firth.bench;
 
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -23,10 +22,9 @@ public final class DuckDbExcept {
     /** JSON with the rows of each side that the other lacks, and the time of the queries alone. */
     static String compare(Path left, Path right, Path spill) throws SQLException {
         Properties settings = new Properties();
-        settings.setProperty("autoinstall_known_extensions", "false");
-        settings.setProperty("autoload_known_extensions", "false");
+
         settings.setProperty("temp_directory", spill.toString());
-        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:", settings);
+        try (Connection connection = DuckDbQuery.connect(settings);
                 Statement statement = connection.createStatement()) {
             long start = System.nanoTime();
             // Both directions in one statement took the same processor time at 6 million rows.

@@ -1,0 +1,222 @@
+package dev.firth.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firth.testkit.KernelReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The command as users run it. DuckDB judges files, and Delta Kernel tables. */
+class CopyCommandTest {
+    @TempDir
+    Path folder;
+
+    private Path table;
+
+    @BeforeEach
+    void loadATable() throws IOException {
+        table = folder.resolve("table");
+
+        assertThat(copy(csv("id,name,price\n1,ann,1.50\n2,bob,2.25\n3,,\n"), table, "--sink-format=delta", "--verify"))
+                .containsEntry("rows_read", 3L)
+                .containsEntry("rows_written", 3L);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            append    | 1 ann 1.50;2 bea 9.00;2 bob 2.25;3 null null;4 dan 4.00
+            overwrite | 2 bea 9.00;4 dan 4.00
+            recreate  | 2 bea 9.00;4 dan 4.00
+            insert    | 1 ann 1.50;2 bob 2.25;3 null null;4 dan 4.00
+            update    | 1 ann 1.50;2 bea 9.00;3 null null
+            upsert    | 1 ann 1.50;2 bea 9.00;3 null null;4 dan 4.00
+            delete    | 1 ann 1.50;3 null null
+            """)
+    void appliesAndProvesEachMode(String mode, String rows) throws IOException {
+        Map<String, Object> report =
+                copy(csv("price,id,name\n9.00,2,bea\n4.00,4,dan\n"), table, "--mode", mode, "--key=ID", "--verify");
+
+        assertThat(rows("id, name, price")).containsExactly(rows.split(";"));
+        assertThat(Invocation.object(report.get("verify"))).containsEntry("status", "pass_clean");
+    }
+
+    @Test
+    void refusesASinkWithRowsUnlessAModeIsGiven() throws IOException {
+        assertThat(refusal(csv("id,name,price\n5,eve,1\n"), table)).contains("SINK_NOT_EMPTY", "--mode");
+    }
+
+    @Test
+    void namesBothLinesOfARepeatedKey() throws IOException {
+        assertThat(refusal(csv("id,name,price\n7,a,1\n8,b,1\n7,c,1\n"), table, "--mode=upsert", "--key=id"))
+                .contains("DUPLICATE_KEY", "line 2", "line 4");
+    }
+
+    @Test
+    void stopsAtAValueThatWouldBeRounded() throws IOException {
+        assertThat(refusal(csv("id,name,price\n5,eve,1\n6,fay,1.0051\n"), table, "--mode=overwrite"))
+                .contains("BAD_ROW", ".csv, line 3", "'1.0051' in column price");
+    }
+
+    @Test
+    void setsBadRowsAside() throws Exception {
+        Path source = csv("id,name,price\n5,eve,1\n6,fay,1.0051\nx,gil,2\n8,hal\n9,ida,3\n");
+        Path rejects = folder.resolve("bad.csv");
+        assertThat(refusal(source, table, "--mode=append", "--max-rejects=2")).contains("More than 2 rows");
+
+        Map<String, Object> report = copy(source, table, "--mode=append", "--rejects", rejects, "--verify");
+
+        assertThat(List.of("rows_read", "rows_written", "rows_rejected"))
+                .map(report::get)
+                .containsExactly(5L, 2L, 3L);
+        assertThat(rows("id")).containsExactly("1", "2", "3", "5", "9");
+        assertThat(query("SELECT line, \"column\", value FROM '" + rejects + "'"))
+                .contains("3 price 1.0051", "4 id x")
+                .hasSize(3);
+    }
+
+    @Test
+    void driftsOnlyWhenAllowed() throws IOException {
+        Path source = csv("id,name,city\n2,bea,Oslo\n");
+        assertThat(refusal(source, table, "--mode=upsert", "--key=id"))
+                .contains("SCHEMA_DRIFT", "no column city", "no column price");
+
+        copy(source, table, "--mode=upsert", "--key=id", "--allow-drift", "--verify");
+
+        assertThat(rows("id, name, price, city"))
+                .containsExactly("1 ann 1.50 null", "2 bea 2.25 Oslo", "3 null null null");
+    }
+
+    @Test
+    void deletesTheRowsThatMeetACondition() throws IOException {
+        copy(
+                csv("id,name,price,gone\n1,,,true\n4,dan,4,false\n"),
+                table,
+                "--key=id",
+                "--exclude=gone",
+                "--delete-where",
+                "gone = true",
+                "--verify");
+
+        assertThat(rows("id")).containsExactly("2", "3", "4");
+    }
+
+    @Test
+    void shapesColumns() throws Exception {
+        Path source = Files.createDirectories(folder.resolve("in/day")).resolve("a.jsonl");
+        Files.writeString(
+                source,
+                "{\"id\":1,\"who\":{\"city\":\"Oslo\"},\"tags\":[\"x\",\"y\"]}\n{\"id\":2,\"tags\":[]}\n{\"id\":3}\n");
+        Path out = folder.resolve("out.parquet");
+
+        copy(
+                folder.resolve("in"),
+                out,
+                "--where",
+                "id < 3",
+                "--add=n=7",
+                "--add-path=path",
+                "--add-copy=again=id",
+                "--columns=id,who.city=city,tags[1]=tag,n,path,again",
+                "--map=id=key",
+                "--cast=n=int,again=decimal(5,1)",
+                "--verify");
+
+        assertThat(query("SELECT key, city, tag, n + 1, path, again FROM '" + out + "'"))
+                .containsExactly("1 Oslo y 8 day/a.jsonl 1.0", "2 null null 8 day/a.jsonl 2.0");
+    }
+
+    @Test
+    void aDryRunWritesNothing() {
+        assertThat(copy(table, folder.resolve("new"), "--sink-format=iceberg", "--dry-run")
+                        .get("plan"))
+                .asString()
+                .contains("price");
+        assertThat(folder.resolve("new")).doesNotExist();
+    }
+
+    @Test
+    void aProofFindsWhatAnotherWriterDidToAReplica() throws IOException {
+        Path replica = folder.resolve("replica");
+        copy(table, replica, "--sink-format=iceberg", "--incremental", "--key=id");
+        assertThat(copy(table, replica, "--incremental", "--key=id", "--verify"))
+                .containsEntry("status", "no_new_data");
+        copy(csv("id,name,price\n2,bea,2.25\n"), replica, "--mode=update", "--key=id");
+
+        Invocation run =
+                Invocation.of("copy", table, replica, "--incremental", "--key=id", "--verify", "--home", folder);
+
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.out()).contains("NOT verified", "bea");
+    }
+
+    @Test
+    void anIncrementalCopyDoesNotGoOnAfterAFullOne() throws IOException {
+        Path replica = folder.resolve("replica");
+        copy(table, replica, "--sink-format=delta", "--incremental");
+        copy(csv("id,name,price\n4,dan,4\n"), table, "--mode=append");
+        copy(table, replica, "--mode=overwrite");
+
+        assertThat(refusal(table, replica, "--incremental")).contains("CHANGES_UNAVAILABLE");
+        copy(table, replica, "--mode=overwrite", "--incremental");
+        assertThat(Invocation.object(
+                        copy(table, replica, "--incremental", "--verify").get("verify")))
+                .containsEntry("right_rows", 4L);
+    }
+
+    private Path csv(String text) throws IOException {
+        return Files.writeString(Files.createTempFile(folder, "rows", ".csv"), text);
+    }
+
+    private Map<String, Object> copy(Object... arguments) {
+        Invocation run = Invocation.of("copy", "--json", "--home", folder, List.of(arguments));
+        assertThat(run.exitCode()).as(run.out()).isZero();
+        return run.json();
+    }
+
+    private String refusal(Object... arguments) {
+        List<String> before = rows("id, name, price");
+        Invocation run = Invocation.of("copy", "--json", "--home", folder, List.of(arguments));
+        assertThat(run.exitCode()).as(run.out()).isEqualTo(2);
+        assertThat(rows("id, name, price")).isEqualTo(before);
+        return run.out();
+    }
+
+    private List<String> rows(String columns) {
+        return KernelReader.open(table).rows().stream()
+                .map(row -> Stream.of(columns.split(", "))
+                        .map(name -> String.valueOf(row.get(name)))
+                        .collect(Collectors.joining(" ")))
+                .sorted()
+                .toList();
+    }
+
+    private static List<String> query(String sql) throws SQLException {
+        List<String> rows = new ArrayList<>();
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+                ResultSet result = connection.createStatement().executeQuery(sql + " ORDER BY 1")) {
+            while (result.next()) {
+                List<String> values = new ArrayList<>();
+                for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+                    values.add(result.getString(i));
+                }
+                rows.add(String.join(" ", values));
+            }
+        }
+        return rows;
+    }
+}
