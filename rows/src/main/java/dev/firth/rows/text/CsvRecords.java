@@ -19,6 +19,7 @@ final class CsvRecords implements Records {
     private final List<String> names = new ArrayList<>();
     private final CsvRules rules;
     private final long firstLine;
+    private final CsvRules.State firstState;
     private @Nullable CsvRow unread;
     private @Nullable Judged ahead;
     private long line;
@@ -40,8 +41,8 @@ final class CsvRecords implements Records {
         CsvRow top = readHeader(layout, input, notes);
         this.unread = layout.header() ? null : top;
         this.firstLine = unread == null ? scanner.line() : unread.line();
-        this.rules = new CsvRules(
-                layout, names, input, options, notes, new CsvRules.State(0, top != null && top.isAllQuoted(), 0));
+        this.firstState = new CsvRules.State(0, top != null && top.isAllQuoted(), 0);
+        this.rules = new CsvRules(layout, names, input, options, notes, firstState);
         if (options.is(Option.UNITS_ROW, "skip")) {
             dataRow();
         }
@@ -92,6 +93,11 @@ final class CsvRecords implements Records {
 
     CsvRules rules() {
         return rules;
+    }
+
+    /** That in which the rows below the header start. */
+    CsvRules.State firstState() {
+        return firstState;
     }
 
     /** The line after the header. */

@@ -80,8 +80,23 @@ final class CsvRules {
             }
             return TextErrors.badRow(e, file, row.line(), row.text());
         }
-        allQuoted = allQuoted && row.isAllQuoted();
+        passed(row.isAllQuoted());
         return null;
+    }
+
+    /** After each good row. */
+    void passed(boolean quoted) {
+        allQuoted &= quoted;
+    }
+
+    /** Whether the width of a row is known, and more rows of data may follow. */
+    boolean isSettled() {
+        return rowWidth > 0 && firstBareRow == 0;
+    }
+
+    /** The names that no row may repeat. */
+    List<String> watchedNames() {
+        return watchesForHeader ? names.subList(0, Math.min(names.size(), Math.max(1, named))) : List.of();
     }
 
     @Nullable

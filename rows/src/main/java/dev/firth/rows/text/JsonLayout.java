@@ -57,9 +57,16 @@ record JsonLayout(List<String> path, boolean byLine) implements Records.Layout {
 
     @Override
     public Records open(TextInput input, TextOptions options, Notes notes) throws IOException {
+        return open(input, new Cut(0, 1), Cut.END, List.of(), options);
+    }
+
+    /** From a cut to an offset. Cells are in the order of the names that are known, and then of any others. */
+    JsonRows open(TextInput input, Cut from, long end, List<String> names, TextOptions options) throws IOException {
+        JsonColumns columns = new JsonColumns();
+        names.forEach(columns::add);
         return byLine
-                ? new JsonLines(input.open(), input, options, new JsonColumns(), 1)
-                : new JsonRecords(input.open(), path, input, options, new JsonColumns(), 1);
+                ? new JsonLines(input.open(from.offset(), end), input, options, columns, from.line())
+                : new JsonRecords(input.open(from.offset(), end), path, input, options, columns, from.line());
     }
 
     /** Sorts the keys of the first object into those of arrays that could hold rows, and the others. */

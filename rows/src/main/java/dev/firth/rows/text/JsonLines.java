@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** JSON with a row on each line, parsed a line at a time so that a broken one spoils no other. */
-final class JsonLines implements Records {
+final class JsonLines implements JsonRows {
     private final Reader reader;
     private final TextInput input;
     private final TextOptions options;
@@ -65,6 +65,11 @@ final class JsonLines implements Records {
 
     @Override
     public long line() {
+        return line;
+    }
+
+    @Override
+    public long currentLine() {
         return line;
     }
 

@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of a JSON file, whether they follow one another or stand in arrays. */
-final class JsonRecords implements Records {
+final class JsonRecords implements JsonRows {
     private final JsonParser parser;
     private final JsonTrees trees;
     private final List<String> path;
@@ -81,6 +81,11 @@ final class JsonRecords implements Records {
     @Override
     public long line() {
         return line;
+    }
+
+    @Override
+    public long currentLine() {
+        return linesAbove + parser.currentLocation().getLineNr();
     }
 
     @Override
@@ -188,10 +193,6 @@ final class JsonRecords implements Records {
         }
         weight = trees.takeWeight();
         return cells;
-    }
-
-    private long currentLine() {
-        return linesAbove + parser.currentLocation().getLineNr();
     }
 
     private FirthException refusal(String problem, String hint) {

@@ -17,6 +17,10 @@ final class Notes {
         other.snapshot().forEach(this::add);
     }
 
+    boolean coversTopicsOf(Notes other) {
+        return snapshot().keySet().containsAll(other.snapshot().keySet());
+    }
+
     List<String> list() {
         return new ArrayList<>(snapshot().values());
     }

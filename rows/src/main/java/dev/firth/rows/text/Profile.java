@@ -37,7 +37,7 @@ final class Profile {
         OPEN_COMMA,
         /** True or false. */
         BOOLEAN,
-        /** That, or a spelling such as Y or 1. */
+        /** That, or a spelling such as Y or 1. Its count says only whether all values are such. */
         TRUTH,
         /** With or without a time. */
         DATE,
@@ -65,6 +65,11 @@ final class Profile {
     /** Whether there are values, and each has the trait. */
     boolean isAll(Trait trait) {
         return has(trait) && count(trait) == count(Trait.VALUE);
+    }
+
+    /** Whether no value so far lacks the trait. */
+    boolean isUnbroken(Trait trait) {
+        return count(trait) == count(Trait.VALUE);
     }
 
     boolean isMostly(Trait trait) {
@@ -99,6 +104,10 @@ final class Profile {
         }
         firstText = firstText == null && other.firstText != null ? other.firstText.below(lines) : firstText;
         unit = unit == null ? other.unit : unit;
+    }
+
+    void addMany(Trait trait, int count) {
+        counts[trait.ordinal()] += count;
     }
 
     /** Counts the digits of numbers such as 1.234, once their file has shown its decimal mark. */
@@ -226,10 +235,6 @@ final class Profile {
         addIf(moment.dayFirst() == null, Trait.MONTH_FIRST);
         addIf(moment.isOpen(), Trait.OPEN_ORDER);
         return true;
-    }
-
-    private boolean isUnbroken(Trait trait) {
-        return count(trait) == count(Trait.VALUE);
     }
 
     private void add(Trait trait) {

@@ -73,6 +73,19 @@ final class Spelling {
         return decimal == null ? suggested : decimal.equals("comma") || decimal.equals(",");
     }
 
+    /** Whether numbers and dates have only the spellings that need no option. */
+    boolean isUsual() {
+        return !hasFormat() && !hasUnit();
+    }
+
+    boolean hasUnit() {
+        return unit != null;
+    }
+
+    boolean trims() {
+        return trims;
+    }
+
     boolean hasFormat() {
         return !formats.isEmpty();
     }

@@ -5,10 +5,10 @@ import dev.firth.rows.text.Profile.Trait;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
+import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,32 +23,41 @@ final class Survey {
 
     private final TextInput input;
     private final Records.Layout layout;
+    private final Task task;
     private final TextOptions options;
     private final Notes notes = new Notes();
-    private final List<Profile> profiles = new ArrayList<>();
     private final Map<String, Integer> positions = new LinkedHashMap<>();
     private Habits habits = Habits.JSON;
     private List<Conventions> conventions = List.of();
-    private long rows;
+    private CsvBytes.@Nullable Table table;
+    private Tally tally;
 
-    private Survey(TextInput input, Records.Layout layout, TextOptions options) {
+    /** What every attempt at one file shares. */
+    private record Task(long size, String format, TextOptions options, Tuning tuning) {}
+
+    private Survey(TextInput input, Records.Layout layout, Task task) {
         this.input = input;
         this.layout = layout;
-        this.options = options;
+        this.task = task;
+        this.options = task.options();
+        this.tally = new Tally(List.of(), options);
     }
 
-    static Survey of(ObjectStore store, Location file, String format, TextOptions options) throws IOException {
+    static Survey of(ObjectStore store, ObjectInfo listed, String format, TextOptions options, Tuning tuning)
+            throws IOException {
+        Location file = listed.location();
+        Task task = new Task(listed.size(), format, options, tuning);
         TextInput input = TextInput.detect(store, file, options);
         try {
-            return decoded(input, format, options);
+            return decoded(input, task);
         } catch (CharacterCodingException e) {
             TextInput western = input.asWestern();
             if (western == null && options.rejects()) {
-                return decoded(input.marking(), format, options);
+                return decoded(input.marking(), task);
             } else if (western == null) {
                 throw input.undecodable(options);
             }
-            Survey survey = decoded(western, format, options);
+            Survey survey = decoded(western, task);
             survey.notes.add(
                     "encoding",
                     file + " is not UTF-8, and is read as windows-1252. For another encoding, give "
@@ -59,13 +68,14 @@ final class Survey {
 
     /** What later passes need to know. */
     TextFile.Plan plan(Map<String, @Nullable String> partition) {
-        return new TextFile.Plan(input, layout, positions, conventions, habits, partition);
+        return new TextFile.Plan(
+                input, layout, positions, conventions, habits, partition, tally.names(), tally.cuts(), table);
     }
 
     /** In the file's order. */
     Map<String, Profile> profiles() {
         Map<String, Profile> byName = new LinkedHashMap<>();
-        positions.forEach((name, position) -> byName.put(name, profiles.get(position)));
+        positions.forEach((name, position) -> byName.put(name, tally.profiles().get(position)));
         return byName;
     }
 
@@ -73,7 +83,8 @@ final class Survey {
         return notes;
     }
 
-    private static Survey decoded(TextInput input, String format, TextOptions options) throws IOException {
+    private static Survey decoded(TextInput input, Task task) throws IOException {
+        TextOptions options = task.options();
         Location file = input.file();
         String head = input.head(CsvSample.CHARS);
         if (head.startsWith("```")) {
@@ -81,43 +92,43 @@ final class Survey {
                     file, 1, "the text is inside a Markdown code fence", "Remove the first line and the last");
         }
         Notes notes = new Notes();
-        boolean json = format.equals(TextFiles.JSON);
+        boolean json = task.format().equals(TextFiles.JSON);
         if (!json && TextFiles.looksLikeJson(head) && !options.has(Option.DELIMITER)) {
             json = true;
             notes.add("format", file + " holds JSON, and is read as that");
         }
         Survey survey = json
-                ? json(input, JsonLayout.detect(input, options, notes), head, options)
-                : csv(input, new CsvDetector(head, file, options, notes).detect(), options);
+                ? json(input, JsonLayout.detect(input, options, notes), head, task)
+                : csv(input, new CsvDetector(head, file, options, notes).detect(), task);
         survey.notes.addAll(notes);
         return survey;
     }
 
-    private static Survey json(TextInput input, JsonLayout layout, String head, TextOptions options)
-            throws IOException {
+    private static Survey json(TextInput input, JsonLayout layout, String head, Task task) throws IOException {
         try {
-            return new Survey(input, layout, options).run();
+            return new Survey(input, layout, task).runJson(head);
         } catch (FirthException e) {
-            boolean byLine = options.rejects() && layout.path().isEmpty() && JsonLines.fits(head);
+            boolean byLine = task.options().rejects() && layout.path().isEmpty() && JsonLines.fits(head);
             if (e.code() != ErrorCode.MALFORMED_TEXT || !byLine) {
                 throw e;
             }
-            return new Survey(input, new JsonLayout(List.of(), true), options).run();
+            return new Survey(input, new JsonLayout(List.of(), true), task).runJson(head);
         }
     }
 
     /** Spark and MySQL write a quote inside quotes with a backslash, which shows only where the usual way fails. */
-    private static Survey csv(TextInput input, CsvLayout layout, TextOptions options) throws IOException {
+    private static Survey csv(TextInput input, CsvLayout layout, Task task) throws IOException {
+        TextOptions options = task.options();
         CsvScanner.Fault fault;
         try {
-            return new Survey(input, layout, options).run();
+            return new Survey(input, layout, task).runCsv();
         } catch (CsvScanner.Fault e) {
             fault = e;
         }
         CsvLayout furthest = layout;
         if (!options.has(Option.ESCAPE)) {
             try {
-                return new Survey(input, layout.withBackslashesInQuotes(), options).run();
+                return new Survey(input, layout.withBackslashesInQuotes(), task).runCsv();
             } catch (CsvScanner.Fault e) {
                 if (e.line() > fault.line()) {
                     fault = e;
@@ -127,7 +138,7 @@ final class Survey {
         }
         if (options.rejects()) {
             try {
-                return new Survey(input, furthest.forgivingQuotes(), options).run();
+                return new Survey(input, furthest.forgivingQuotes(), task).runCsv();
             } catch (CsvScanner.Fault e) {
                 fault = e;
             }
@@ -141,59 +152,76 @@ final class Survey {
                         + options.hint(Option.DELIMITER, "CHAR"));
     }
 
-    private Survey run() throws IOException {
-        boolean json = layout instanceof JsonLayout;
-        List<Spelling> spellings = new ArrayList<>();
-        try (Records records = layout.open(input, options, notes)) {
-            @Nullable Object[] first = {};
-            @Nullable Object[] last = {};
-            long firstLine = 0;
-            Example.Spot spot = Example.at(input.file(), records::line);
-            addColumns(records, spellings);
-            for (@Nullable Object[] row = records.next(); row != null; row = records.next()) {
-                addColumns(records, spellings);
-                for (int i = 0; i < row.length; i++) {
-                    Object cell = row[i];
-                    if (cell != null) {
-                        profiles.get(i).add(cell, json, spellings.get(i), spot);
-                    }
-                }
-                if (rows++ == 0) {
-                    first = row;
-                    firstLine = records.line();
-                }
-                last = row;
-            }
-            name(records.names(), json);
-            if (records instanceof CsvRecords csv) {
-                refuseUnitsRow(first, firstLine);
-                refuseTotalsRow(last, records.line());
-                finish(csv.rules().state());
+    private Survey runJson(String head) throws IOException {
+        JsonLayout json = (JsonLayout) layout;
+        Tally pieces = JsonPieces.suit(input, json, head)
+                ? JsonPieces.survey(input, json, task.size(), options, task.tuning())
+                : null;
+        if (pieces == null) {
+            try (Records records = json.open(input, options, notes)) {
+                pieces = Tally.of(records, input.file(), options);
             }
         }
-        conventions = Conventions.decide(
-                profiles, layout instanceof CsvLayout csv ? csv.dialect().delimiter() : "");
-        for (int i = 0; i < profiles.size(); i++) {
-            profiles.get(i)
-                    .settle(spellings
-                            .get(i)
-                            .hasDecimalComma(conventions.get(i).decimalComma().isYes()));
-        }
-        return this;
+        tally = pieces;
+        name(tally.names(), true);
+        return settle("");
     }
 
-    private void addColumns(Records records, List<Spelling> spellings) {
-        while (profiles.size() < records.names().size()) {
-            spellings.add(new Spelling(options, records.names().get(profiles.size())));
-            profiles.add(new Profile());
+    private Survey runCsv() throws IOException {
+        CsvLayout csv = (CsvLayout) layout;
+        CsvRules.State end = task.tuning().bytes() && CsvPieces.suit(input, csv, options) ? countBytes(csv) : null;
+        if (end == null) {
+            try (CsvRecords records = csv.open(input, options, notes)) {
+                tally = Tally.of(records, input.file(), options);
+                end = records.rules().state();
+            }
         }
+        name(tally.names(), false);
+        refuseUnitsRow(tally.first().cells(), tally.first().line());
+        refuseTotalsRow(tally.last().cells(), tally.last().line());
+        finish(end);
+        return settle(csv.dialect().delimiter());
+    }
+
+    /** Returns the state at the end, or null if the file must be read as characters after all. */
+    private CsvRules.@Nullable State countBytes(CsvLayout csv) throws IOException {
+        try {
+            CsvPieces pieces;
+            try (CsvRecords head = csv.open(input, options, notes)) {
+                int width = head.next() == null ? 0 : head.rules().state().rowWidth();
+                // In one column, a blank line may be a row.
+                if (width < 2) {
+                    return null;
+                }
+                table = new CsvBytes.Table(input, csv, head.names(), width, bufferBytes());
+                pieces = new CsvPieces(table, head, options, notes);
+            }
+            tally = pieces.survey(task.size(), task.tuning());
+            return pieces.state();
+        } catch (ByteWindow.LongRow e) {
+            return null;
+        }
+    }
+
+    private int bufferBytes() {
+        int usual = task.tuning().bufferBytes();
+        return input.packed() ? usual : (int) Math.min(usual, task.size() + 1);
+    }
+
+    private Survey settle(String delimiter) {
+        conventions = Conventions.decide(tally.profiles(), delimiter);
+        for (int i = 0; i < conventions.size(); i++) {
+            boolean comma = conventions.get(i).decimalComma().isYes();
+            tally.profiles().get(i).settle(tally.spelling(i).hasDecimalComma(comma));
+        }
+        return this;
     }
 
     private void name(List<String> names, boolean json) {
         for (int i = 0; i < names.size(); i++) {
             String name = names.get(i);
             if (name.isEmpty() && !json) {
-                if (!profiles.get(i).has(Trait.VALUE)) {
+                if (!tally.profiles().get(i).has(Trait.VALUE)) {
                     notes.add("unnamed", input.file() + ": columns with no name and no values are skipped");
                     continue;
                 }
@@ -218,8 +246,8 @@ final class Survey {
         habits = csv.allQuoted() ? Habits.QUOTED : Habits.CSV;
         boolean required = false;
         for (int position : positions.values()) {
-            Profile column = profiles.get(position);
-            required |= rows > 0 && column.count(Trait.VALUE) == rows;
+            Profile column = tally.profiles().get(position);
+            required |= tally.rows() > 0 && column.count(Trait.VALUE) == tally.rows();
             boolean typed = column.isAll(Trait.NUMBER) || column.isAll(Trait.DATE) || column.isAll(Trait.BOOLEAN);
             if (habits == Habits.QUOTED && typed && column.has(Trait.EMPTY)) {
                 habits = Habits.QUOTED_NULLS;
@@ -240,11 +268,11 @@ final class Survey {
     }
 
     /** A first row with words over numbers, and nothing else. */
-    private void refuseUnitsRow(@Nullable Object[] row, long line) {
+    private void refuseUnitsRow(List<@Nullable Object> row, long line) {
         boolean found = false;
-        for (int i = 0; i < row.length; i++) {
-            if (row[i] instanceof String cell && !cell.isEmpty()) {
-                Profile column = profiles.get(i);
+        for (int i = 0; i < row.size(); i++) {
+            if (row.get(i) instanceof String cell && !cell.isEmpty()) {
+                Profile column = tally.profiles().get(i);
                 long numbers = column.count(Trait.NUMBER);
                 if (!UNIT.matcher(cell).matches() || numbers < 2 || numbers != column.count(Trait.VALUE) - 1) {
                     return;
@@ -258,7 +286,7 @@ final class Survey {
     }
 
     /** A last row with a word such as Total, then only numbers. */
-    private void refuseTotalsRow(@Nullable Object[] row, long line) {
+    private void refuseTotalsRow(List<@Nullable Object> row, long line) {
         int cells = 0;
         for (Object cell : row) {
             if (cell instanceof String text && !text.isEmpty()) {
@@ -270,7 +298,7 @@ final class Survey {
                 }
             }
         }
-        if (cells > 1 && rows > 2) {
+        if (cells > 1 && tally.rows() > 2) {
             refuseRow(Option.TOTALS_ROW, line, "totals");
         }
     }

@@ -10,8 +10,12 @@ import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +32,9 @@ record TextFile(FileSet files, ObjectInfo listed, Plan plan, List<Column> wanted
      * @param positions each column's place in a row
      * @param conventions by that place
      * @param partition the columns that folders give and the file lacks
+     * @param names the columns of a row, as the file has them
+     * @param cuts where its pieces start; none if it is read as characters from its top
+     * @param table how to read it as bytes, if it is CSV that can be
      */
     record Plan(
             TextInput input,
@@ -35,7 +42,10 @@ record TextFile(FileSet files, ObjectInfo listed, Plan plan, List<Column> wanted
             Map<String, Integer> positions,
             List<Conventions> conventions,
             ColumnReader.Habits habits,
-            Map<String, @Nullable String> partition) {}
+            Map<String, @Nullable String> partition,
+            List<String> names,
+            List<Cut> cuts,
+            CsvBytes.@Nullable Table table) {}
 
     /** A read of a file. */
     interface Pass<T> {
@@ -65,12 +75,46 @@ record TextFile(FileSet files, ObjectInfo listed, Plan plan, List<Column> wanted
 
     @Override
     public void read(Predicate<Batch> consumer) {
+        if (!plan.cuts().isEmpty()) {
+            read(plan.cuts().get(0), Cut.END, consumer);
+            return;
+        }
         unchanged(files, listed, () -> {
             // The survey has said all that there is to say of the layout.
             try (Records records = plan.layout().open(plan.input(), options, new Notes())) {
                 return new RecordBatches(this, records).read(consumer);
             }
         });
+    }
+
+    @Override
+    public List<Part> split() {
+        Set<Integer> clean = ConcurrentHashMap.newKeySet();
+        List<Part> pieces = new ArrayList<>();
+        for (int index = 0; index < plan.cuts().size(); index++) {
+            pieces.add(new TextPiece(this, index, clean));
+        }
+        return pieces.size() < 2 ? List.of(this) : pieces;
+    }
+
+    /** The rows from a cut to an offset. False if the consumer had enough. */
+    boolean read(Cut from, long end, Predicate<Batch> consumer) {
+        return unchanged(files, listed, () -> {
+            if (plan.layout() instanceof JsonLayout json) {
+                try (Records records = json.open(plan.input(), from, end, plan.names(), options)) {
+                    return new RecordBatches(this, records).read(consumer);
+                }
+            }
+            CsvBytes.Table table = Objects.requireNonNull(plan.table());
+            try (CsvBytes bytes = new CsvBytes(table, from, end, options, new Notes(), CsvBytes.Purpose.READ)) {
+                return BlockBatches.read(this, bytes, consumer);
+            }
+        });
+    }
+
+    /** For a read that only looks for errors. */
+    TextFile quiet() {
+        return new TextFile(files, listed, plan, wanted, options.quiet(), new Notes());
     }
 
     /** A column's place in a row, or -1 if the file lacks it. */

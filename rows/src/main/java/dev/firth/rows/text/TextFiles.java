@@ -35,7 +35,12 @@ public final class TextFiles {
             throw new IllegalArgumentException(format + " is not a text format");
         }
         return new TextSource(
-                store, format, root, files, new TextOptions(options.text(), options.textFlag(), options.rejects()));
+                store,
+                format,
+                root,
+                files,
+                new TextOptions(options.text(), options.textFlag(), options.rejects()),
+                Tuning.usual());
     }
 
     /** Whether the options name a compression, and so say that files are text whatever their names and bytes. */

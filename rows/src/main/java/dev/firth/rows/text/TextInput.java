@@ -62,7 +62,27 @@ record TextInput(
     }
 
     Reader open() throws IOException {
-        return new StrictReader(bytes(), charset, marks, true, BUFFER);
+        return open(0, Cut.END);
+    }
+
+    /** Between two offsets, at neither of which a character is cut. */
+    Reader open(long from, long end) throws IOException {
+        return new StrictReader(bytes(from, end), charset, marks, from == 0, BUFFER);
+    }
+
+    /** The unpacked bytes between two offsets. Those of a compressed file go on to its end. */
+    InputStream bytes(long from, long end) throws IOException {
+        if (!packed) {
+            return store.open(file, from, end == Cut.END ? ObjectStore.TO_END : end - from);
+        }
+        InputStream in = bytes();
+        try {
+            in.skipNBytes(from);
+            return in;
+        } catch (IOException | RuntimeException e) {
+            in.close();
+            throw e;
+        }
     }
 
     TextInput marking() {

@@ -29,23 +29,24 @@ final class TextSource implements Source.Untyped {
     private final Notes notes = new Notes();
 
     TextSource(
-            ObjectStore store, String format, @Nullable Location root, List<ObjectInfo> listed, TextOptions options) {
+            ObjectStore store,
+            String format,
+            @Nullable Location root,
+            List<ObjectInfo> listed,
+            TextOptions options,
+            Tuning tuning) {
         this.format = format;
         this.options = options;
         this.files = new FileSet(store, listed);
         TextOptions quiet = options.quiet();
-        for (ObjectInfo file : listed) {
-            Survey survey = TextFile.unchanged(files, file, () -> Survey.of(store, file.location(), format, quiet));
-            survey.profiles()
-                    .forEach((name, profile) ->
-                            profiles.computeIfAbsent(name, key -> new Profile()).addAll(profile));
-            if (profiles.size() > Limits.COLUMNS) {
-                throw TextErrors.pastLimit(file.location(), 1, "the folder", Limits.COLUMNS, "columns");
+        long total = listed.stream().mapToLong(ObjectInfo::size).sum();
+        try (Ahead<Survey> surveys = new Ahead<>(tuning.threads(), listed.size(), index -> {
+            ObjectInfo file = listed.get(index);
+            return () -> Survey.of(store, file, format, quiet, tuning.share(file.size(), total));
+        })) {
+            for (ObjectInfo file : listed) {
+                add(file, TextFile.unchanged(files, file, surveys::next), root);
             }
-            notes.addAll(survey.notes());
-            Map<String, @Nullable String> partition = FolderPartitions.of(root, file.location());
-            partition.keySet().removeAll(survey.profiles().keySet());
-            plans.put(file, survey.plan(partition));
         }
         plans.forEach(this::addPartition);
         for (String name : profiles.keySet()) {
@@ -117,6 +118,24 @@ final class TextSource implements Source.Untyped {
         return CommonTypes.of(profile(column), text.profile(otherColumn));
     }
 
+    /** What the survey counted. */
+    Profile profile(String column) {
+        return profiles.getOrDefault(column, new Profile());
+    }
+
+    private void add(ObjectInfo file, Survey survey, @Nullable Location root) {
+        Map<String, Profile> own = survey.profiles();
+        own.forEach((name, profile) ->
+                profiles.computeIfAbsent(name, key -> new Profile()).addAll(profile));
+        if (profiles.size() > Limits.COLUMNS) {
+            throw TextErrors.pastLimit(file.location(), 1, "the folder", Limits.COLUMNS, "columns");
+        }
+        notes.addAll(survey.notes());
+        Map<String, @Nullable String> partition = FolderPartitions.of(root, file.location());
+        partition.keySet().removeAll(own.keySet());
+        plans.put(file, survey.plan(partition));
+    }
+
     private void addPartition(ObjectInfo file, TextFile.Plan plan) {
         plan.partition().forEach((name, value) -> {
             Profile profile = new Profile();
@@ -127,10 +146,6 @@ final class TextSource implements Source.Untyped {
             }
             profiles.computeIfAbsent(name, key -> new Profile()).addAll(profile);
         });
-    }
-
-    private Profile profile(String column) {
-        return profiles.getOrDefault(column, new Profile());
     }
 
     /** As text, every row would differ. As numbers, 5% would equal 5 and a dollar a euro. */
