@@ -5,6 +5,8 @@ import dev.firth.rows.ColumnType;
 import dev.firth.rows.ColumnType.Kind;
 import dev.firth.rows.text.Contents.Sort;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -31,11 +33,19 @@ final class ExactTypes {
         this.notes = notes;
     }
 
-    ColumnType of(Contents contents) {
+    ColumnType of(Profile profile) {
+        Contents contents = profile.contents();
+        Example text = profile.firstText();
+        String unit = profile.unit();
         if (options.isText(column)) {
             return ColumnType.STRING;
         } else if (contents.firsts().isEmpty()) {
             return contents.hasBlank() ? ColumnType.STRING : ColumnType.NULL;
+        } else if (text != null && unit != null && contents.isDelimited() && profile.isAll(Profile.Trait.WITH_UNIT)) {
+            note(
+                    text,
+                    "has a unit as all values there do, so they are text. For numbers, give "
+                            + options.hint(Option.UNIT, column, unit));
         }
         return typeOf(contents);
     }
@@ -56,8 +66,10 @@ final class ExactTypes {
             noteStray(contents);
             return ColumnType.STRING;
         } else if (sorts.size() > 1) {
-            Example second = List.copyOf(contents.firsts().values()).get(1);
-            note(second, "is another kind of JSON value than those before it, so the type is a variant");
+            Sort rarest = Collections.min(sorts, Comparator.comparingLong(contents::count));
+            note(
+                    first(contents, rarest),
+                    "is another kind of JSON value than others in its place, so the type there is a variant");
             return ColumnType.VARIANT;
         } else if (contents.has(Sort.OBJECT)) {
             return struct(contents);

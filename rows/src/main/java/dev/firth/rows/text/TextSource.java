@@ -86,8 +86,8 @@ final class TextSource implements Source.Untyped {
     @Override
     public List<Column> exactColumns() {
         List<Column> exact = new ArrayList<>();
-        profiles.forEach((name, profile) ->
-                exact.add(new Column(name, new ExactTypes(name, options, notes).of(profile.contents()))));
+        profiles.forEach(
+                (name, profile) -> exact.add(new Column(name, new ExactTypes(name, options, notes).of(profile))));
         return exact;
     }
 

@@ -80,6 +80,18 @@ class ExactTypesTest extends TextFixture {
     }
 
     @Test
+    void unitsAndMixedKindsAreNamed() {
+        Source prices = csv(column(",", "$5", "$1.50"));
+        assertType(prices, "string");
+        assertWarns(prices, "line 2: '$5'", "unit.v=$");
+        assertType(csv(column(",", "$5", "$1.50"), "unit.v=$"), "decimal(18,2)");
+
+        Source mixed = json(lines("\"n/a\"", "1", "2"));
+        assertType(mixed, "variant");
+        assertWarns(mixed, "line 1: 'n/a'");
+    }
+
+    @Test
     void timestampsWithAndWithoutZonesNeedOne() {
         String content = column(",", "2024-03-14T10:00:00Z", "2024-03-14T10:00:00");
         Source source = csv(content);

@@ -35,6 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TextFilesTest extends TextFixture {
     @ParameterizedTest
     @CsvSource({
+        "UTF-8,表",
         "UTF-16,表",
         "UTF-16BE,表",
         "UTF-32,表",
@@ -75,6 +76,15 @@ class TextFilesTest extends TextFixture {
             assertThat(texts(csv)).containsExactly(row("0", "é表"));
             assertThat(texts(json)).containsExactly(row("é表"));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+    void findsTheByteOrderOfTextWithLittleAscii(String encoding) {
+        String word = "表".repeat(40);
+        byte[] content = column(",", word).getBytes(Charset.forName(encoding));
+        assertThat(values(open(".csv", content, "encoding=" + encoding.substring(0, 6)), ColumnType.STRING))
+                .containsExactly(word);
     }
 
     @Test
