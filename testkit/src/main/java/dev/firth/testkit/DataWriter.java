@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns rows into data files, one or more for each partition. */
 final class DataWriter {
     private static final Map<String, String> SPARK_FOOTER = Map.of("org.apache.spark.version", "4.1.4");
+    private static final String CHANGE_TYPE = "_change_type";
     private static final List<String> LINEAGE = List.of(Row.ROW_ID, Row.LAST_UPDATED);
 
     private final Path root;
@@ -44,6 +45,22 @@ final class DataWriter {
     /** Writes rows that were read from the table. Their lineage, if they carry any, is stored beside them. */
     void rewrite(Transaction transaction, List<Row> rows) {
         writeSparkFiles(transaction, physical(transaction.metadata, rows), Integer.MAX_VALUE);
+    }
+
+    /** Writes rows to the change data feed, by what happened to them. */
+    void writeChanges(Transaction transaction, Map<String, List<Row>> changes) {
+        Metadata metadata = transaction.metadata;
+        List<Field> fields = new ArrayList<>(metadata.dataSchema().fields());
+        fields.add(new Field(CHANGE_TYPE, Primitive.STRING, true));
+        MessageType schema = new ParquetSchemas(Timestamps.MICROS).message(new Struct(fields));
+        List<Row> rows = new ArrayList<>();
+        changes.forEach((type, some) -> physical(metadata, some).forEach(row -> rows.add(row.with(CHANGE_TYPE, type))));
+        byPartition(metadata, rows).forEach((partition, members) -> {
+            String path = "_change_data/cdc-00000-" + UUID.randomUUID() + ".c000.snappy.parquet";
+            ParquetFiles.write(root.resolve(path), schema, SPARK_FOOTER, members, options.rowsPerRowGroup);
+            transaction.addChangeFile(Json.object(
+                    "path", path, "partitionValues", partition, "size", Disk.size(root.resolve(path)), "dataChange", false));
+        });
     }
 
     void writeAs(Transaction transaction, MessageType schema, Map<String, String> footer, List<Row> rows) {

@@ -19,6 +19,7 @@ record Metadata(String id, Struct schema, List<String> partitionColumns, Map<Str
     static final String ROW_TRACKING = "delta.enableRowTracking";
     static final String ROW_ID_COLUMN = "delta.rowTracking.materializedRowIdColumnName";
     static final String ROW_VERSION_COLUMN = "delta.rowTracking.materializedRowCommitVersionColumnName";
+    static final String CHANGE_FEED = "delta.enableChangeDataFeed";
     static final String COMMIT_TIMESTAMPS = "delta.enableInCommitTimestamps";
 
     Metadata {

@@ -31,6 +31,7 @@ record Protocol(Set<String> features) {
                 .withIf(metadata.enabled("delta.enableTypeWidening"), "typeWidening")
                 .withIf(metadata.enabled(Metadata.ROW_TRACKING), "rowTracking")
                 .withIf(metadata.enabled(Metadata.ROW_TRACKING), "domainMetadata")
+                .withIf(metadata.enabled(Metadata.CHANGE_FEED), "changeDataFeed")
                 .withIf(metadata.enabled(Metadata.COMMIT_TIMESTAMPS), "inCommitTimestamp")
                 .withIf("v2".equals(metadata.properties().get("delta.checkpointPolicy")), "v2Checkpoint");
     }

@@ -1,5 +1,7 @@
 package dev.firth.testkit;
 
+import java.util.Map;
+import java.util.TreeMap;
 import dev.firth.testkit.WriteOptions.StatsStyle;
 import dev.firth.testkit.WriteOptions.VectorStorage;
 import java.nio.file.Path;
@@ -25,6 +27,7 @@ final class RowChanges {
     }
 
     void rewrite(Predicate<Row> condition, @Nullable UnaryOperator<Row> update) {
+        feed(condition, update);
         for (AddFile file : transaction.files()) {
             Set<Integer> hits = matches(file, condition);
             if (hits.isEmpty()) {
@@ -44,6 +47,7 @@ final class RowChanges {
     }
 
     void mask(Path root, VectorStorage storage, Predicate<Row> condition, @Nullable UnaryOperator<Row> update) {
+        feed(condition, update);
         transaction.protocol = transaction.protocol.with("deletionVectors");
         List<AddFile> masked = new ArrayList<>();
         List<Set<Integer>> positions = new ArrayList<>();
@@ -89,6 +93,19 @@ final class RowChanges {
             Stats stats = Stats.of(metadata.dataSchema(), live, file.rows().size(), allowed);
             transaction.add(
                     file.withStats(stats == null || file.vector() == null ? stats : stats.withTightBounds(true)));
+        }
+    }
+
+    private void feed(Predicate<Row> condition, @Nullable UnaryOperator<Row> update) {
+        if (metadata.enabled(Metadata.CHANGE_FEED)) {
+            List<Row> old = transaction.files().stream()
+                    .flatMap(file -> matches(file, condition).stream().map(position -> metadata.read(file, position)))
+                    .toList();
+            data.writeChanges(
+                    transaction,
+                    update == null
+                            ? Map.of("delete", old)
+                            : new TreeMap<>(Map.of("update_preimage", old, "update_postimage", old.stream().map(update).toList())));
         }
     }
 

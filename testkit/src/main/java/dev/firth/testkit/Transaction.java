@@ -19,6 +19,7 @@ final class Transaction {
     private final boolean dataChange;
     private final Map<String, AddFile> added = new LinkedHashMap<>();
     private final List<AddFile> removed = new ArrayList<>();
+    private final List<Map<String, Object>> changeFiles = new ArrayList<>();
     private long rowIdWatermark;
 
     Transaction(Version.State base, long version, long time, boolean dataChange) {
@@ -43,6 +44,10 @@ final class Transaction {
             rowIdWatermark += file.rows().size();
         }
         added.put(file.path(), tracked);
+    }
+
+    void addChangeFile(Map<String, Object> action) {
+        changeFiles.add(action);
     }
 
     void remove(AddFile file) {
@@ -120,6 +125,7 @@ final class Transaction {
                 added.values().stream()
                         .map(file -> Map.of("add", file.add(dataChange)))
                         .toList());
+        changeFiles.forEach(file -> actions.add(Map.of("cdc", file)));
         if (rowIdWatermark != base.rowIdWatermark()) {
             result.domains().forEach(domain -> actions.add(Map.of("domainMetadata", domain)));
         }
