@@ -1,36 +1,37 @@
 package dev.firth.cli;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.firth.rows.servers.Database;
-import dev.firth.testkit.DeltaTable;
-import java.sql.DriverManager;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.firth.rows.lake.IcebergSteps;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.firth.formats.Json;
-import dev.firth.testkit.KernelReader;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+import dev.firth.rows.lake.IcebergSteps;
+import dev.firth.rows.servers.Database;
 import dev.firth.rows.servers.PostgresServer;
-import java.util.function.Predicate;
-import java.util.Random;
+import dev.firth.testkit.Checkpoint;
+import dev.firth.testkit.DeltaTable;
+import dev.firth.testkit.KernelReader;
+import dev.firth.testkit.Row;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.firth.testkit.Row;
-import dev.firth.testkit.Checkpoint;
-import java.sql.Connection;
-import java.sql.Statement;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Incremental copies as real processes, killed by SIGKILL and run again. {@code -Dkills=N} kills more of them, spread
@@ -115,7 +116,8 @@ class CopyKillTest {
                     delta = DeltaTable.builder(home.resolve("source"), "id long, name string")
                             .property("delta.enableChangeDataFeed", "" + (from == From.DELTA_WITH_FEED))
                             .create(newRows().toArray(Row[]::new));
-                case ICEBERG -> iceberg = new IcebergSteps(home.resolve("source"), 3L * random.nextInt(99) + 1 + random.nextInt(2));
+                case ICEBERG ->
+                    iceberg = new IcebergSteps(home.resolve("source"), 3L * random.nextInt(99) + 1 + random.nextInt(2));
                 case WATERMARK -> database.execute("CREATE TABLE source (id bigint, name text, seen timestamptz)");
             }
         }
@@ -154,7 +156,9 @@ class CopyKillTest {
             } finally {
                 process.destroyForcibly().waitFor();
             }
-            assertThat(process.exitValue()).as("%s: %s", this, Files.readString(home.resolve("output"))).isIn(0, KILLED);
+            assertThat(process.exitValue())
+                    .as("%s: %s", this, Files.readString(home.resolve("output")))
+                    .isIn(0, KILLED);
             boolean killed = process.exitValue() == KILLED;
             runNanos = killed ? runNanos : System.nanoTime() - started;
             afterFirstWrite += killed && written > 0 ? 1 : 0;
@@ -170,7 +174,9 @@ class CopyKillTest {
 
         void finish() throws SQLException {
             Invocation run = Invocation.of(arguments());
-            assertThat(run.exitCode()).as("%s: %s%s", this, run.out(), run.err()).isZero();
+            assertThat(run.exitCode())
+                    .as("%s: %s%s", this, run.out(), run.err())
+                    .isZero();
             states.clear();
             states.add(expected());
             assertThat(copied()).as("%s", this).isEqualTo(states.get(0));
@@ -223,8 +229,10 @@ class CopyKillTest {
                     "INSERT INTO source SELECT id, 'n' || id, CASE WHEN id % 17 > 0 THEN " + now
                             + " END FROM generate_series(" + nextId + ", " + (nextId + 19) + ") id",
                     keyed
-                            ? "UPDATE source SET name = name || 'u', seen = " + now + " WHERE id % 7 = " + random.nextInt(7)
-                            : "INSERT INTO source SELECT DISTINCT * FROM source WHERE seen = " + now + " AND id % 5 = 0");
+                            ? "UPDATE source SET name = name || 'u', seen = " + now + " WHERE id % 7 = "
+                                    + random.nextInt(7)
+                            : "INSERT INTO source SELECT DISTINCT * FROM source WHERE seen = " + now
+                                    + " AND id % 5 = 0");
             nextId += 20;
         }
 
@@ -246,7 +254,8 @@ class CopyKillTest {
 
         private List<String> expected() throws SQLException {
             return switch (from) {
-                case DELTA, DELTA_WITH_FEED -> texts(KernelReader.open(delta.root()).rows());
+                case DELTA, DELTA_WITH_FEED ->
+                    texts(KernelReader.open(delta.root()).rows());
                 case ICEBERG -> texts(iceberg.rows());
                 case WATERMARK -> rowsOf(database.connect(), "source");
             };
@@ -259,8 +268,9 @@ class CopyKillTest {
                 case POSTGRES -> rowsOf(database.connect(), "sink");
                 case FILES ->
                     rowsOf(
-DriverManager.getConnection("jdbc:duckdb:"),
-                            // A row counts as often as the log adds it beyond its deletes, and a surplus of deletes shows.
+                            DriverManager.getConnection("jdbc:duckdb:"),
+                            // A row counts as often as the log adds it beyond its deletes, and a surplus of deletes
+                            // shows.
                             "(SELECT id, CASE WHEN n < 0 THEN 'deleted too often' ELSE name END AS name, unnest(range(abs(n))) FROM"
                                     + " (SELECT id, name, sum(if(_change_type = 'delete', -1, 1))::BIGINT AS n FROM read_parquet('"
                                     + sink + "/*.parquet') GROUP BY ALL))");
@@ -286,12 +296,17 @@ DriverManager.getConnection("jdbc:duckdb:"),
     }
 
     private static List<String> texts(List<Row> rows) {
-        return rows.stream().map(row -> row.get("id") + " " + row.get("name")).sorted().toList();
+        return rows.stream()
+                .map(row -> row.get("id") + " " + row.get("name"))
+                .sorted()
+                .toList();
     }
 
     /** Files may vanish while they are listed. */
     private static Stream<String> names(File file) {
         File[] children = file.listFiles();
-        return children == null ? Stream.of(file.getPath()) : Arrays.stream(children).flatMap(CopyKillTest::names);
+        return children == null
+                ? Stream.of(file.getPath())
+                : Arrays.stream(children).flatMap(CopyKillTest::names);
     }
 }

@@ -59,7 +59,14 @@ final class DataWriter {
             String path = "_change_data/cdc-00000-" + UUID.randomUUID() + ".c000.snappy.parquet";
             ParquetFiles.write(root.resolve(path), schema, SPARK_FOOTER, members, options.rowsPerRowGroup);
             transaction.addChangeFile(Json.object(
-                    "path", path, "partitionValues", partition, "size", Disk.size(root.resolve(path)), "dataChange", false));
+                    "path",
+                    path,
+                    "partitionValues",
+                    partition,
+                    "size",
+                    Disk.size(root.resolve(path)),
+                    "dataChange",
+                    false));
         });
     }
 

@@ -1,13 +1,13 @@
 package dev.firth.testkit;
 
-import java.util.Map;
-import java.util.TreeMap;
 import dev.firth.testkit.WriteOptions.StatsStyle;
 import dev.firth.testkit.WriteOptions.VectorStorage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -105,7 +105,11 @@ final class RowChanges {
                     transaction,
                     update == null
                             ? Map.of("delete", old)
-                            : new TreeMap<>(Map.of("update_preimage", old, "update_postimage", old.stream().map(update).toList())));
+                            : new TreeMap<>(Map.of(
+                                    "update_preimage",
+                                    old,
+                                    "update_postimage",
+                                    old.stream().map(update).toList())));
         }
     }
 

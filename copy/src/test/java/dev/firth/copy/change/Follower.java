@@ -1,25 +1,26 @@
 package dev.firth.copy.change;
 
-import dev.firth.rows.sink.Action;
-import java.util.ArrayList;
-import dev.firth.rows.Column;
-import dev.firth.rows.filter.ConditionParser;
-import dev.firth.storage.ErrorCode;
-import java.util.function.Function;
-import java.util.HashSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.firth.copy.Increment;
+import dev.firth.rows.Column;
+import dev.firth.rows.ReadOptions;
+import dev.firth.rows.Source;
+import dev.firth.rows.address.Tables;
+import dev.firth.rows.filter.ConditionParser;
+import dev.firth.rows.lake.Reading;
+import dev.firth.rows.lake.WatchedFiles;
+import dev.firth.rows.sink.Action;
+import dev.firth.storage.ErrorCode;
+import dev.firth.testkit.Row;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.nio.file.Path;
-import dev.firth.rows.ReadOptions;
-import dev.firth.rows.lake.Reading;
 import java.util.Set;
-import dev.firth.rows.Source;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import dev.firth.rows.address.Tables;
-import dev.firth.rows.lake.WatchedFiles;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.firth.testkit.Row;
 
 /** Runs a feed again and again, into a sink in memory that takes the feed strictly at its word. */
 final class Follower {
@@ -60,7 +61,8 @@ final class Follower {
     }
 
     Follower skipping() {
-        increment = new Increment(increment.watermark(), increment.everyChange(), increment.systemColumns(), true, null);
+        increment =
+                new Increment(increment.watermark(), increment.everyChange(), increment.systemColumns(), true, null);
         return this;
     }
 
@@ -68,8 +70,10 @@ final class Follower {
     List<String> run() {
         try (Source source = opening.get()) {
             List<Column> wanted = new ArrayList<>(source.exactColumns());
-            Function<String, Column> columns = name ->
-                    wanted.stream().filter(column -> column.name().equals(name)).findAny().orElseThrow();
+            Function<String, Column> columns = name -> wanted.stream()
+                    .filter(column -> column.name().equals(name))
+                    .findAny()
+                    .orElseThrow();
             wanted.addAll(increment.systemColumns() ? SystemColumns.ALL : List.of());
             Feed.Request request = new Feed.Request(
                     source,
@@ -95,15 +99,24 @@ final class Follower {
         Set<Object> keys = new HashSet<>();
         for (Feed.Flow flow : feed.flows()) {
             List<Row> rows = Reading.rows(flow.rows().split(), wanted);
-            assertThat(Reading.rows(List.of(flow.rows()), wanted)).as("a second read").isEqualTo(rows);
+            assertThat(Reading.rows(List.of(flow.rows()), wanted))
+                    .as("a second read")
+                    .isEqualTo(rows);
             for (Row row : rows) {
-                told.add(flow.action() + " " + row.without(List.of(SystemColumns.TIME.name())).values().values());
+                told.add(flow.action() + " "
+                        + row.without(List.of(SystemColumns.TIME.name()))
+                                .values()
+                                .values());
                 if (flow.action().needsKey()) {
-                    assertThat(keys.add(row.get(key)) || flow.action() == Action.INSERT).as("once: %s", row).isTrue();
+                    assertThat(keys.add(row.get(key)) || flow.action() == Action.INSERT)
+                            .as("once: %s", row)
+                            .isTrue();
                     next.removeIf(old -> Objects.equals(old.get(key), row.get(key)));
                 }
                 if (flow.action() == Action.REMOVE) {
-                    assertThat(sink.contains(row) && next.remove(row)).as("in the sink: %s", row).isTrue();
+                    assertThat(sink.contains(row) && next.remove(row))
+                            .as("in the sink: %s", row)
+                            .isTrue();
                 } else if (flow.action() != Action.DELETE) {
                     next.add(row);
                 }
@@ -119,9 +132,12 @@ final class Follower {
         List<Row> removed = new ArrayList<>();
         for (Row row : sink) {
             boolean old = Set.of("delete", "update_preimage").contains(row.get(SystemColumns.TYPE.name()));
-            (old ? removed : rows).add(row.without(SystemColumns.ALL.stream().map(Column::name).toList()));
+            (old ? removed : rows)
+                    .add(row.without(
+                            SystemColumns.ALL.stream().map(Column::name).toList()));
         }
-        removed.forEach(row -> assertThat(rows.remove(row)).as("was inserted: %s", row).isTrue());
+        removed.forEach(
+                row -> assertThat(rows.remove(row)).as("was inserted: %s", row).isTrue());
         return rows;
     }
 

@@ -1,30 +1,31 @@
 package dev.firth.copy.change;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Collections;
-import dev.firth.testkit.DeltaTable;
-import dev.firth.storage.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.firth.rows.lake.IcebergSteps;
-import java.util.List;
-import dev.firth.storage.Location;
-import java.util.stream.LongStream;
-import dev.firth.bridge.Mirror;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.firth.rows.lake.Reading;
-import dev.firth.storage.Storage;
-import java.util.stream.Stream;
-import dev.firth.bridge.SyncOptions;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.firth.testkit.Row;
+
+import dev.firth.bridge.Mirror;
+import dev.firth.bridge.SyncOptions;
+import dev.firth.rows.lake.IcebergSteps;
+import dev.firth.rows.lake.Reading;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.Location;
+import dev.firth.storage.Storage;
 import dev.firth.testkit.Checkpoint;
+import dev.firth.testkit.DeltaTable;
+import dev.firth.testkit.Row;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HistoryTest {
     private static final String FEED = "delta.enableChangeDataFeed";
@@ -49,8 +50,10 @@ class HistoryTest {
     void anUpdateIsOneUpsertAndRowsThatOnlyMovedCancel(boolean feed) {
         table.setProperty(FEED, "" + feed);
         Follower keyed = new Follower(table.root()).keyed("id");
-        Follower net = new Follower(table.root()).keyed("id").appending(false, true).skipping();
-        Follower all = new Follower(table.root()).keyed("id").appending(true, true).skipping();
+        Follower net =
+                new Follower(table.root()).keyed("id").appending(false, true).skipping();
+        Follower all =
+                new Follower(table.root()).keyed("id").appending(true, true).skipping();
         Stream.of(follower, keyed, net, all).forEach(Follower::run);
         rename(1, "x");
         rename(1, "y");
@@ -61,7 +64,8 @@ class HistoryTest {
         assertThat(follower.run()).containsExactly("APPEND [1, y]", "APPEND [4, d]", "REMOVE [1, a]", "REMOVE [2, b]");
         assertThat(keyed.run()).containsExactly("DELETE [2, b]", "INSERT [4, d]", "UPSERT [1, y]");
         assertThat(net.run())
-                .containsExactly("APPEND [1, y, update_postimage, 3]", "APPEND [2, b, delete, 4]", "APPEND [4, d, insert, 5]");
+                .containsExactly(
+                        "APPEND [1, y, update_postimage, 3]", "APPEND [2, b, delete, 4]", "APPEND [4, d, insert, 5]");
         assertThat(all.run())
                 .containsExactly(
                         "APPEND [1, a, update_preimage, 2]",
@@ -147,6 +151,17 @@ class HistoryTest {
     }
 
     @Test
+    void anOldValueBeyondARestoredTypeIsRefused() {
+        table.addColumn("rank", "integer");
+        table.widen("rank", "long");
+        table.append(row(4, "d").with("rank", 1L << 40));
+        follower.run();
+        table.restore(1);
+
+        follower.refused(ErrorCode.CHANGES_UNAVAILABLE, "does not fit");
+    }
+
+    @Test
     void aRowThatLeavesTheFilterIsADelete() {
         follower.keyed("id").where = "name < 'c'";
         follower.run();
@@ -174,7 +189,9 @@ class HistoryTest {
         follower.run();
         table.overwrite(Collections.nCopies(3, row(9, "same")));
 
-        assertThat(follower.run()).filteredOn(told -> told.contains("same")).containsExactly("REMOVE [9, same]", "REMOVE [9, same]");
+        assertThat(follower.run())
+                .filteredOn(told -> told.contains("same"))
+                .containsExactly("REMOVE [9, same]", "REMOVE [9, same]");
     }
 
     @Test
@@ -220,7 +237,8 @@ class HistoryTest {
             step.run();
             mirror.sync(SyncOptions.defaults());
             behind.run();
-            assertThat(behind.sink).containsExactlyInAnyOrderElementsOf(table.latest().rows());
+            assertThat(behind.sink)
+                    .containsExactlyInAnyOrderElementsOf(table.latest().rows());
         }
     }
 
@@ -250,7 +268,10 @@ class HistoryTest {
         behind.run();
         steps.table().updateSchema().addColumn("plain", Types.IntegerType.get()).commit();
         assertThat(behind.run()).isEmpty();
-        steps.table().updateSchema().addColumn("rank", Types.IntegerType.get(), Literal.of(5)).commit();
+        steps.table()
+                .updateSchema()
+                .addColumn("rank", Types.IntegerType.get(), Literal.of(5))
+                .commit();
 
         behind.refused(ErrorCode.SCHEMA_DRIFT, "default");
     }

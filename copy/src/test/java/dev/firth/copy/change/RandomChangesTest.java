@@ -1,29 +1,30 @@
 package dev.firth.copy.change;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
-import dev.firth.testkit.DeltaTable;
+import dev.firth.rows.Source;
+import dev.firth.rows.lake.IcebergSteps;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
-import dev.firth.rows.lake.IcebergSteps;
-import java.util.stream.IntStream;
+import dev.firth.testkit.DeltaTable;
+import dev.firth.testkit.RandomHistory;
+import dev.firth.testkit.Row;
+import dev.firth.testkit.Seeds;
+import dev.firth.testkit.Version;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.firth.testkit.RandomHistory;
-import java.math.RoundingMode;
-import dev.firth.testkit.Seeds;
-import dev.firth.rows.Source;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.firth.testkit.Row;
-import dev.firth.testkit.Version;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Feeds against the test kit's model of Delta, and against Iceberg's own reader. */
 class RandomChangesTest {
@@ -76,6 +77,8 @@ class RandomChangesTest {
                     Source source = follower.opening.get();
                     follower.sink = widened(follower.sink, source.columns());
                     followed += follower.run().isEmpty() ? 0 : 1;
+                } catch (AssertionError e) {
+                    throw new AssertionError("From " + before + " in " + history, e);
                 } catch (FirthException e) {
                     requireCause(e, history, before);
                     follower.cursor = null;
@@ -118,7 +121,9 @@ class RandomChangesTest {
         for (Row row : rows) {
             Row fitted = (Row) widened(ColumnType.struct(columns), row);
             for (Column system : SystemColumns.ALL) {
-                fitted = row.values().containsKey(system.name()) ? fitted.with(system.name(), row.get(system.name())) : fitted;
+                fitted = row.values().containsKey(system.name())
+                        ? fitted.with(system.name(), row.get(system.name()))
+                        : fitted;
             }
             wide.add(fitted);
         }
@@ -129,7 +134,9 @@ class RandomChangesTest {
         ColumnType.Kind kind = type.kind();
         if (value instanceof Row row && kind == ColumnType.Kind.STRUCT) {
             Map<String, Object> fields = new LinkedHashMap<>();
-            type.children().forEach(field -> fields.put(field.name(), widened(field.type(), row.values().get(field.name()))));
+            type.children()
+                    .forEach(field -> fields.put(
+                            field.name(), widened(field.type(), row.values().get(field.name()))));
             return new Row(fields);
         } else if (value instanceof List<?> items && kind == ColumnType.Kind.LIST) {
             return items.stream().map(item -> widened(type.child(0), item)).toList();
@@ -146,7 +153,10 @@ class RandomChangesTest {
     private static Object widened(ColumnType type, Number number) {
         boolean whole = number instanceof Integer || number instanceof Long;
         return switch (type.kind()) {
-            case INTEGER -> whole && type.precision() > 32 ? (Object) number.longValue() : number;
+            case INTEGER ->
+                whole && type.precision() <= 32 && number.longValue() == number.intValue()
+                        ? (Object) number.intValue()
+                        : whole ? (Object) number.longValue() : number;
             case DOUBLE -> number.doubleValue();
             case DECIMAL ->
                 whole || number instanceof BigDecimal

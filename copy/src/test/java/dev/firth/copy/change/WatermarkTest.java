@@ -1,30 +1,31 @@
 package dev.firth.copy.change;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import dev.firth.rows.ColumnType;
-import dev.firth.rows.servers.Database;
-import dev.firth.testkit.DeltaTable;
-import dev.firth.storage.ErrorCode;
-import java.nio.file.Files;
-import dev.firth.storage.FirthException;
-import java.io.IOException;
-import dev.firth.copy.Increment;
-import dev.firth.formats.Json;
-import java.util.List;
-import java.time.LocalDate;
-import java.nio.file.Path;
-import dev.firth.rows.servers.PostgresServer;
-import java.util.Random;
-import dev.firth.rows.lake.Reading;
-import dev.firth.rows.sink.Sink;
-import dev.firth.rows.Source;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firth.copy.Increment;
+import dev.firth.formats.Json;
+import dev.firth.rows.ColumnType;
+import dev.firth.rows.Source;
+import dev.firth.rows.lake.Reading;
+import dev.firth.rows.servers.Database;
+import dev.firth.rows.servers.PostgresServer;
+import dev.firth.rows.sink.Sink;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.Row;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class WatermarkTest {
     @TempDir
@@ -50,7 +51,9 @@ class WatermarkTest {
         database.execute(insert + "(2, " + edge + "), (5, " + edge + "), (3, NULL)");
         assertThat(follower.run())
                 .containsExactly(
-                        "APPEND [2, 2024-03-30T12:45:00.000001Z]", "APPEND [3, null]", "APPEND [5, 2024-03-30T12:45:00.000001Z]");
+                        "APPEND [2, 2024-03-30T12:45:00.000001Z]",
+                        "APPEND [3, null]",
+                        "APPEND [5, 2024-03-30T12:45:00.000001Z]");
         database.execute("ALTER TABLE t ADD note text DEFAULT 'x'", "ALTER TABLE t ALTER id TYPE numeric(9, 1)");
         assertThat(follower.run()).isEmpty();
         database.execute(insert + "(6, '2024-03-30 12:45:00.000002Z')");
@@ -98,15 +101,16 @@ class WatermarkTest {
         Follower follower = new Follower(folder).by("at");
         Files.writeString(folder.resolve("a.json"), "{\"at\":\"2024-01-01T02:00:00.000000002+02:00\",\"v\":1}");
         follower.run();
-        Files.writeString(
-                folder.resolve("b.json"),
-                """
+        Files.writeString(folder.resolve("b.json"), """
                 {"at":"2024-01-01T00:00:00.000000001Z","v":"late"}
                 {"at":"2024-01-01T00:00:00.000000002Z","v":"tie"}
                 {"at":"2023-12-31T23:00:00.000000003-01:00","v":"new"}
                 """);
 
-        assertThat(follower.run()).hasSize(2).anyMatch(row -> row.contains("tie")).anyMatch(row -> row.contains("new"));
+        assertThat(follower.run())
+                .hasSize(2)
+                .anyMatch(row -> row.contains("tie"))
+                .anyMatch(row -> row.contains("new"));
         assertThat(follower.run()).isEmpty();
     }
 
@@ -151,7 +155,8 @@ class WatermarkTest {
         assertThat(digests.isListed()).isTrue();
         assertThat(Json.write(digests.toJson()).length()).isLessThan(Sink.CURSOR_BYTES - 200_000);
         assertThat(Digests.of("abc")).isEqualTo(0xba7816bf8f01cfeaL);
-        assertThat(Json.write(Canonical.value(ColumnType.list(ColumnType.NUMBER), List.of(100L, new BigDecimal("1.50"), 0.5))))
+        assertThat(Json.write(Canonical.value(
+                        ColumnType.list(ColumnType.NUMBER), List.of(100L, new BigDecimal("1.50"), 0.5))))
                 .isEqualTo("[\"1E+2\",\"1.5\",\"0.5\"]");
     }
 
@@ -185,7 +190,11 @@ class WatermarkTest {
                 Feed feed = Feeds.open(
                         new Feed.Request(source, source.columns(), List.of(0), null, Increment.by("n"), false, null))) {
             List<String> places = new ArrayList<>();
-            feed.flows().get(0).rows().read(batch -> places.add(batch.origin().file().name() + ":" + batch.origin().line(0)));
+            feed.flows()
+                    .get(0)
+                    .rows()
+                    .read(batch -> places.add(
+                            batch.origin().file().name() + ":" + batch.origin().line(0)));
 
             assertThat(places).containsExactly("0.csv:3");
         }

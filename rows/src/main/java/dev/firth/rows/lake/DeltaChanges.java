@@ -75,7 +75,8 @@ final class DeltaChanges {
                     .orElse(null);
             if (gone == null) {
                 List<Change> changes = new ArrayList<>();
-                way.forEach(step -> add(changes, step));
+                boolean redefined = commits.stream().anyMatch(CommitFiles::redefines);
+                way.forEach(step -> add(changes, step, redefined));
                 return changes;
             }
         }
@@ -136,10 +137,12 @@ final class DeltaChanges {
         return base;
     }
 
-    private void add(List<Change> changes, DeltaSteps.Step step) {
+    private void add(List<Change> changes, DeltaSteps.Step step, boolean redefined) {
         Instant time = Instant.ofEpochMilli(step.last().time());
-        BiConsumer<Kind, Part> found = (kind, rows) ->
-                changes.add(new Change(kind, step.last().version(), time, new PastRows(rows, log.table())));
+        BiConsumer<Kind, Part> found = (kind, rows) -> {
+            Part fitting = redefined ? NarrowedTypes.checked(rows, wanted, log.table()) : rows;
+            changes.add(new Change(kind, step.last().version(), time, new PastRows(fitting, log.table())));
+        };
         for (AddFile file : step.feed()) {
             for (Kind kind : Kind.values()) {
                 found.accept(kind, ofKind(file, kind));

@@ -1,18 +1,18 @@
 package dev.firth.rows.lake;
 
+import dev.firth.testkit.IcebergReader;
+import dev.firth.testkit.Row;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import dev.firth.testkit.IcebergReader;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.firth.testkit.Row;
 import java.util.Set;
-import java.io.UncheckedIOException;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;

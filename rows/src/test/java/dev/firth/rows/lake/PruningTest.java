@@ -1,31 +1,32 @@
 package dev.firth.rows.lake;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Condition;
-import dev.firth.rows.filter.ConditionParser;
-import dev.firth.rows.servers.Database;
-import dev.firth.testkit.DeltaTable;
-import java.nio.file.Files;
-import dev.firth.rows.filter.Filters;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.nio.file.Path;
-import java.util.Random;
-import dev.firth.testkit.RandomHistory;
+import dev.firth.rows.Condition.Operator;
 import dev.firth.rows.ReadOptions;
-import dev.firth.testkit.Row;
-import dev.firth.testkit.Seeds;
-import java.util.Set;
 import dev.firth.rows.Source;
 import dev.firth.rows.address.Tables;
-import org.junit.jupiter.api.io.TempDir;
+import dev.firth.rows.filter.ConditionParser;
+import dev.firth.rows.filter.Filters;
+import dev.firth.rows.servers.Database;
+import dev.firth.testkit.DeltaTable;
+import dev.firth.testkit.RandomHistory;
+import dev.firth.testkit.Row;
+import dev.firth.testkit.Seeds;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.firth.rows.Condition.Operator;
+import org.junit.jupiter.api.io.TempDir;
 
 class PruningTest {
     private static final String DATA = ".*(part-|file-|plain)[^/]*\\.parquet";
@@ -44,7 +45,8 @@ class PruningTest {
 
         assertThat(ids(folder, "id >= 8")).containsExactlyInAnyOrder(8L, 9L);
         assertThat(store.take(DATA)).hasSize(2);
-        assertThat(ids(folder, "region LIKE '%1' AND NOT (id > 3 OR id IS NULL)")).containsExactlyInAnyOrder(1L, 3L);
+        assertThat(ids(folder, "region LIKE '%1' AND NOT (id > 3 OR id IS NULL)"))
+                .containsExactlyInAnyOrder(1L, 3L);
         assertThat(store.take(DATA)).hasSize(2);
 
         Source source = open(folder);
@@ -94,7 +96,9 @@ class PruningTest {
             RandomHistory history = RandomHistory.start(folder.resolve("t" + seed), seed);
             history.run(8, version -> {});
             Source source = open(history.table().root());
-            List<Column> id = source.columns().stream().filter(column -> column.name().equals("id")).toList();
+            List<Column> id = source.columns().stream()
+                    .filter(column -> column.name().equals("id"))
+                    .toList();
             Random random = new Random(seed);
             for (Column column : source.columns()) {
                 List<Object[]> values = Database.rows(source.parts(List.of(column)));
@@ -113,7 +117,8 @@ class PruningTest {
     private static Condition test(Column column, Object value, Operator operator) {
         return value == null || column.type().isNested() || column.type().kind() == ColumnType.Kind.VARIANT
                 ? new Condition.IsNull(column)
-                : new Condition.Compare(column, operator, value instanceof Long whole ? BigDecimal.valueOf(whole) : value);
+                : new Condition.Compare(
+                        column, operator, value instanceof Long whole ? BigDecimal.valueOf(whole) : value);
     }
 
     private Source open(Path table) {
@@ -128,9 +133,11 @@ class PruningTest {
     }
 
     private static Condition parse(Source source, String filter) {
-        return ConditionParser.parse(filter, name -> source.columns().stream()
-                .filter(column -> column.name().equals(name))
-                .findAny()
-                .orElseThrow());
+        return ConditionParser.parse(
+                filter,
+                name -> source.columns().stream()
+                        .filter(column -> column.name().equals(name))
+                        .findAny()
+                        .orElseThrow());
     }
 }

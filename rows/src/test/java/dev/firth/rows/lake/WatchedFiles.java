@@ -1,14 +1,14 @@
 package dev.firth.rows.lake;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.io.InputStream;
-import java.util.List;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.ReadingStore;
 import dev.firth.storage.Storage;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /** Local files, with a note of each request. */
 public final class WatchedFiles implements ReadingStore {
@@ -17,7 +17,8 @@ public final class WatchedFiles implements ReadingStore {
 
     /** The requests for the bytes of files whose paths match, since the last call. */
     public List<Location> take(String path) {
-        List<Location> taken = reads.stream().filter(file -> file.key().matches(path)).toList();
+        List<Location> taken =
+                reads.stream().filter(file -> file.key().matches(path)).toList();
         reads.clear();
         return taken;
     }
