@@ -68,6 +68,25 @@ class BucketTest {
     }
 
     @Test
+    void aCopyMakesAndChangesAnIcebergTableInABucket() throws IOException {
+        S3Server server = S3Server.shared();
+        Location table = server.newBucket().resolve("table");
+        for (String rows : List.of("id,v\n1,a\n2,b\n", "id,v\n2,c\n3,d\n")) {
+            Invocation run = Invocation.withEnvironment(
+                    environment(S3Server.SECRET_KEY),
+                    List.of("copy", Files.writeString(folder.resolve("rows.csv"), rows), "iceberg:" + table),
+                    List.of("--mode=upsert", "--key=id", "--write=format-version=3", "--home", folder));
+            assertThat(run.exitCode()).as(run.err()).isZero();
+        }
+        try (ObjectStore store = Storage.open(server.settings(), null, Map.of())) {
+            assertThat(IcebergReader.open(table + "/metadata/v2.metadata.json", new StoreFileIO(store))
+                            .rows())
+                    .extracting(row -> row.get("id") + "" + row.get("v"))
+                    .containsExactlyInAnyOrder("1a", "2c", "3d");
+        }
+    }
+
+    @Test
     void aTableInABucketMayNotNameALocalFile() throws IOException {
         S3Server server = S3Server.shared();
         Location location = server.newBucket().resolve("table");

@@ -68,9 +68,14 @@ class EnginesTest {
 
     @Test
     void sparkReadsEveryTableAndWritesANativeOne() throws Exception {
+        assumeTrue(Files.exists(TOOLS.resolve("spark/iceberg")), ".ci/install-spark has not run");
+        check(Invocation.words(spark(folder), CLIENTS.resolve("SparkClient.java")), null, Map.of());
+    }
+
+    /** The command that runs a source file with Spark and Iceberg's runtime. */
+    static List<String> spark(Path folder) throws IOException {
         Path spark = TOOLS.resolve("spark");
-        assumeTrue(Files.exists(spark.resolve("iceberg")), ".ci/install-spark has not run");
-        List<String> command = Invocation.words(
+        return Invocation.words(
                 Path.of(System.getProperty("java.home"), "bin", "java"),
                 List.of("-Xmx2g", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m", "-XX:+UseSerialGC"),
                 Stream.of("java.nio", "sun.nio.ch", "sun.util.calendar", "java.lang.invoke")
@@ -80,9 +85,17 @@ class EnginesTest {
                 "-Djava.io.tmpdir=" + folder,
                 "-Duser.home=" + folder,
                 "-cp",
-                Files.readString(spark.resolve("classpath")).strip() + File.pathSeparator + spark.resolve("iceberg/*"),
-                CLIENTS.resolve("SparkClient.java"));
-        check(command, null, Map.of());
+                Files.readString(spark.resolve("classpath")).strip() + File.pathSeparator + spark.resolve("iceberg/*"));
+    }
+
+    /** The engine gets an empty home and no variable that could hold credentials. */
+    static ProcessBuilder isolated(List<String> command, Path folder) {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().keySet().retainAll(Set.of("PATH", "LC_ALL"));
+        builder.environment()
+                .putAll(Map.of(
+                        "HOME", folder.toString(), "AWS_EC2_METADATA_DISABLED", "true", "SPARK_LOCAL_IP", "127.0.0.1"));
+        return builder.directory(folder.toFile());
     }
 
     /** Its mirrors lie in another bucket than the tables, and it takes only one set of keys. */
@@ -160,17 +173,19 @@ class EnginesTest {
         }
     }
 
-    /** By catalog and task. The engine gets an empty home and no variable that could hold credentials. */
+    /** By catalog and task. */
     private Map<String, String> run(List<String> command, String... catalogs) throws Exception {
         Path answers = folder.resolve("answers");
         Path log = folder.resolve("engine.log");
-        ProcessBuilder builder = new ProcessBuilder(Invocation.words(
-                command, answers, corpus.expected(), ServedLake.TOKEN, minio.endpoint(), List.of(catalogs)));
-        builder.environment().keySet().retainAll(Set.of("PATH", "LC_ALL"));
-        builder.environment()
-                .putAll(Map.of(
-                        "HOME", folder.toString(), "AWS_EC2_METADATA_DISABLED", "true", "SPARK_LOCAL_IP", "127.0.0.1"));
-        engine = builder.directory(folder.toFile())
+        engine = isolated(
+                        Invocation.words(
+                                command,
+                                answers,
+                                corpus.expected(),
+                                ServedLake.TOKEN,
+                                minio.endpoint(),
+                                List.of(catalogs)),
+                        folder)
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();

@@ -48,11 +48,9 @@ record TableShape(String name, LoadPlan plan, SinkSettings settings, List<String
         Schema schema = schema();
         requireNoDowngrade(table);
         Set<String> outdated = table.properties().keySet().stream()
-                .filter(key -> key.equals(TableProperties.DEFAULT_NAME_MAPPING)
-                        || (key.startsWith(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX)
-                                && schema.findField(
-                                                key.substring(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX.length()))
-                                        == null))
+                .filter(key -> key.startsWith(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX)
+                        && schema.findField(key.substring(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX.length()))
+                                == null)
                 .collect(Collectors.toSet());
         return TableMetadata.buildFrom(table)
                 .removeProperties(outdated)

@@ -31,6 +31,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,6 +77,11 @@ class RandomLoadsTest {
                 table.library()
                         .updateSpec()
                         .addField(Expressions.bucket("id", 2))
+                        .commit();
+            } else if (step == 7) {
+                Table other = table.library();
+                other.updateSpec()
+                        .removeField(other.spec().fields().get(0).name())
                         .commit();
             } else if (step == 9) {
                 table.expire();
