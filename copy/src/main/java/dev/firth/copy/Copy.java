@@ -3,6 +3,7 @@ package dev.firth.copy;
 import dev.firth.copy.CopyReport.Outcome;
 import dev.firth.copy.change.Feed;
 import dev.firth.copy.change.Feeds;
+import dev.firth.copy.change.SystemColumns;
 import dev.firth.copy.snowflake.Routes;
 import dev.firth.formats.Fingerprint;
 import dev.firth.formats.Json;
@@ -52,6 +53,7 @@ public final class Copy {
     private final List<String> warnings = new ArrayList<>();
     private String route = Shortcut.Choice.STREAMED.route();
     private long rowsRead;
+    private long leftOut;
     private @Nullable CompareReport proof;
 
     private record Ends(String from, Source source, String to, WriteOptions write, Sink sink) {}
@@ -125,7 +127,10 @@ public final class Copy {
             Loaded loaded = shortcut == null
                     ? transfer(plan, load, flows, () -> stream == null ? null : Sink.REPLACED, null)
                     : shortcut.run();
-            rowsRead = shortcut == null ? rowsRead : loaded.inserted();
+            if (shortcut != null) {
+                leftOut = shortcut.rejected(loaded);
+                rowsRead = loaded.inserted() + leftOut;
+            }
             prove(verification, verification == null ? flows : everything(plan), loaded);
             return report(Outcome.COPIED, loaded);
         }
@@ -222,6 +227,11 @@ public final class Copy {
                 ends.write,
                 ends.sink,
                 read,
+                plan.read.stream()
+                        .filter(column -> !SystemColumns.ALL.contains(column) || options.increment == null)
+                        .toList(),
+                plan.filter,
+                options.increment != null,
                 load,
                 plan.obstacle(),
                 options.snowflake));
@@ -304,7 +314,7 @@ public final class Copy {
                 ends.source.pin(),
                 ends.sink.format(),
                 rowsRead,
-                rejects.count(),
+                rejects.count() + leftOut,
                 loaded,
                 List.copyOf(steps),
                 proof,

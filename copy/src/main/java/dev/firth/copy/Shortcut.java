@@ -1,6 +1,7 @@
 package dev.firth.copy;
 
 import dev.firth.rows.Column;
+import dev.firth.rows.Condition;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.Source;
 import dev.firth.rows.address.Tables;
@@ -18,6 +19,7 @@ public interface Shortcut {
      * A planned copy, with both ends open.
      *
      * @param read for each of the load's columns, the source's
+     * @param wanted the source's columns that a copy through Firth reads
      * @param obstacle why rows have to pass through Firth, as in "it has a column mapping"; absent if nothing in the
      *     options says so
      * @param settings those of {@link CopyOptions#snowflake}
@@ -31,6 +33,9 @@ public interface Shortcut {
             WriteOptions writeOptions,
             Sink sink,
             List<Column> read,
+            List<Column> wanted,
+            @Nullable Condition filter,
+            boolean incremental,
             LoadPlan load,
             @Nullable String obstacle,
             Map<String, String> settings) {}
@@ -51,4 +56,9 @@ public interface Shortcut {
 
     /** All or nothing. */
     Loaded run();
+
+    /** How many of the source's rows a run has left out, as the user's options allowed. */
+    default long rejected(Loaded loaded) {
+        return 0;
+    }
 }

@@ -6,11 +6,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A store in front of others. A lease looks through it, so that one set of keys can span buckets and mounts. */
 interface Forwarding extends ObjectStore {
     /** The store that serves a location, or the refusal that any call for it would get. */
     ObjectStore storeOf(Location location);
+
+    @Override
+    default @Nullable Secret sharedSignature(Location folder) {
+        return storeOf(folder).sharedSignature(folder);
+    }
 
     @Override
     default ObjectStore lender(Location folder, boolean write) {

@@ -70,6 +70,11 @@ public interface ObjectStore extends AutoCloseable {
         return this;
     }
 
+    /** The Azure SAS with which this store reaches a folder, as a query with no question mark. Null if it has none. */
+    default @Nullable Secret sharedSignature(Location folder) {
+        return null;
+    }
+
     /** Writes or replaces an object. A reader sees all of the old bytes or all of the new. */
     void put(Location location, byte[] content);
 

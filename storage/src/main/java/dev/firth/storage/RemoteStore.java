@@ -187,6 +187,11 @@ final class RemoteStore implements ObjectStore {
     }
 
     @Override
+    public @Nullable Secret sharedSignature(Location folder) {
+        return settings.credentials() instanceof Credentials.Sas sas ? sas.query() : null;
+    }
+
+    @Override
     public List<Lease> lease(List<Location> folders, boolean write) {
         return bucket.lease(folders, write);
     }

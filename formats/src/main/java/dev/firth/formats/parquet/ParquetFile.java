@@ -11,6 +11,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -92,6 +94,14 @@ public final class ParquetFile {
 
     public FileField root() {
         return root;
+    }
+
+    /** The compressions of its columns, by Parquet's names. */
+    public Set<String> codecs() {
+        Set<String> codecs = new TreeSet<>();
+        footer.row_groups.forEach(
+                group -> group.columns.forEach(column -> codecs.add(String.valueOf(column.meta_data.codec))));
+        return codecs;
     }
 
     public long rowCount() {

@@ -38,7 +38,7 @@ public final class Databases {
     private static Source open(Connection connection, Dialect dialect, boolean isQuery, Opener opener) {
         Session session = Session.open(connection, dialect, isQuery);
         try {
-            return new SqlSource(connection.type(), session, dialect, session.call(() -> opener.open(session)));
+            return dialect.source(connection.type(), session, session.call(() -> opener.open(session)));
         } catch (RuntimeException e) {
             session.close();
             throw e;

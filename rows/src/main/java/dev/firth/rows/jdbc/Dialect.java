@@ -62,6 +62,11 @@ interface Dialect {
     /** The same for the user's query, which comes in parentheses. */
     Relation query(Session session, String subquery, @Nullable String at) throws SQLException;
 
+    /** The source for a relation that this dialect has found. */
+    default SqlSource source(String format, Session session, Relation relation) {
+        return new SqlSource(format, session, this, relation);
+    }
+
     /** What to select so that {@link #read} gets the value whole. */
     default String select(String value, SqlType type) {
         return value;

@@ -7,8 +7,6 @@ import dev.firth.rows.jdbc.Syntax.Feature;
 import dev.firth.storage.ErrorCode;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +24,9 @@ final class SnowflakeDialect implements Dialect {
 
     /** The history holds this list, since reads add to it. */
     private final CopyOnWriteArrayList<String> warnings = new CopyOnWriteArrayList<>();
+
+    private List<String> schema = List.of();
+    private SnowflakeChanges changes = new SnowflakeChanges("a query", null, null);
 
     @Override
     public List<String> keys() {
@@ -48,23 +49,12 @@ final class SnowflakeDialect implements Dialect {
 
     @Override
     public Relation table(Session session, TableName name, @Nullable String at) throws SQLException {
-        List<String> current = session.texts("SELECT CURRENT_DATABASE(), CURRENT_SCHEMA(), CURRENT_ROLE()")
-                .get(0);
-        List<String> stored = find(session, name, current.get(0), current.get(1));
+        SnowflakeNames names = new SnowflakeNames(session);
+        List<String> stored = names.find(name);
         String table = SYNTAX.name(stored);
-        Map<String, String> facts = NamedRows.read(
-                        session,
-                        "SHOW TABLES" + like(stored.get(2)) + " IN SCHEMA " + SYNTAX.name(stored.subList(0, 2)),
-                        "name",
-                        "created_on",
-                        "retention_time",
-                        "is_external",
-                        "is_hybrid",
-                        "is_iceberg")
-                .stream()
-                .filter(row -> stored.get(2).equals(row.get("name")))
-                .findFirst()
-                .orElse(null);
+        Map<String, String> facts = SnowflakeNames.facts(session, stored);
+        schema = names.home().isEmpty() ? stored.subList(0, 2) : names.home();
+        changes = new SnowflakeChanges(table, facts, null);
         if (facts == null) {
             return unpinned(session, table, "the view " + table, at);
         } else if ("Y".equals(facts.get("is_external")) || "0".equals(facts.get("retention_time"))) {
@@ -78,47 +68,22 @@ final class SnowflakeDialect implements Dialect {
         // Policies can show each role other rows.
         String identity = iceberg || "Y".equals(facts.get("is_hybrid"))
                 ? null
-                : String.join(" ", table, facts.get("created_on"), current.get(2));
+                : String.join(" ", table, facts.get("created_on"), names.role());
         SnowflakeHistory history = SnowflakeHistory.take(session, table, identity, at, warnings);
-        String from = table + history.clause();
+        changes = new SnowflakeChanges(table, facts, history);
+        String from = table + " AT" + SnowflakeHistory.point(history.time());
         return new Relation(from, SnowflakeTypes.columns(session, from), history);
-    }
-
-    /** The database, schema and name of a table or a view, as they are stored. */
-    private static List<String> find(Session session, TableName name, String database, String schema)
-            throws SQLException {
-        TableName.Identifier catalog = name.catalog();
-        List<String> databases = new ArrayList<>();
-        if (catalog != null) {
-            for (Map<String, String> row :
-                    NamedRows.read(session, "SHOW TERSE DATABASES" + like(catalog.text()), "name")) {
-                databases.add(row.getOrDefault("name", ""));
-            }
-            databases.removeIf(found -> !catalog.matches(found));
-        } else if (database.isEmpty() || (name.schema() == null && schema.isEmpty())) {
-            throw DatabaseErrors.incompleteName(name.written(), database.isEmpty() ? "database" : "schema");
-        } else {
-            databases.add(database);
-        }
-        Set<List<String>> names = new LinkedHashSet<>();
-        for (String found : databases) {
-            String sql = "SHOW TERSE OBJECTS" + like(name.table().text()) + " IN DATABASE " + SYNTAX.name(found);
-            for (Map<String, String> row : NamedRows.read(session, sql, "schema_name", "name")) {
-                names.add(List.of(found, row.getOrDefault("schema_name", ""), row.getOrDefault("name", "")));
-            }
-        }
-        names.removeIf(stored -> name.schema() == null && !stored.get(1).equals(schema));
-        return name.choose(List.copyOf(names), SYNTAX);
-    }
-
-    /** It ignores case and may match more, so its caller sifts the answer. A backslash would be an escape. */
-    private static String like(String name) {
-        return " LIKE " + SYNTAX.literal(name.replace('\\', '_'));
     }
 
     @Override
     public Relation query(Session session, String subquery, @Nullable String at) throws SQLException {
+        schema = new SnowflakeNames(session).home();
         return unpinned(session, subquery, "a query on Snowflake", at);
+    }
+
+    @Override
+    public SqlSource source(String format, Session session, Relation relation) {
+        return new SnowflakeSource(session, this, relation, changes, schema);
     }
 
     private Relation unpinned(Session session, String from, String what, @Nullable String at) throws SQLException {
@@ -134,12 +99,13 @@ final class SnowflakeDialect implements Dialect {
     @Override
     public @Nullable Object read(ResultSet row, int index, SqlType type) throws SQLException {
         String text = row.getString(index);
-        if (text == null) {
-            return null;
-        }
-        return type.kind() == Kind.VARIANT
+        return text == null ? null : parse(text, type.kind());
+    }
+
+    Object parse(String text, Kind kind) {
+        return kind == Kind.VARIANT
                 ? VariantTexts.parse(text, () -> warnings.addIfAbsent(SHORT_FLOATS))
-                : SnowflakeTypes.parse(text, type.kind());
+                : SnowflakeTypes.parse(text, kind);
     }
 
     @Override

@@ -89,9 +89,9 @@ record SnowflakeHistory(
                 "Write it as 2026-01-31T12:00:00.000Z");
     }
 
-    /** What follows the table's name. */
-    String clause() {
-        return " AT(TIMESTAMP => '" + ConditionSql.timeText(time, 3) + " +00:00'::TIMESTAMP_TZ)";
+    /** What follows {@code AT} or {@code END}. */
+    static String point(Instant time) {
+        return "(TIMESTAMP => '" + ConditionSql.timeText(time, 3) + " +00:00'::TIMESTAMP_TZ)";
     }
 
     @Override

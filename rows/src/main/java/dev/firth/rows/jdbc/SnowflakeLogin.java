@@ -3,12 +3,9 @@ package dev.firth.rows.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.rows.Connection;
-import dev.firth.storage.FirthException;
 import dev.firth.storage.Secret;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -17,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Turns a connection of type {@code snowflake} into what the driver takes. */
@@ -42,11 +40,15 @@ final class SnowflakeLogin {
     private static final int MOST_KEY_BYTES = 64 << 10;
     private static final Pattern PEM = Pattern.compile("-----BEGIN (?:RSA |ENCRYPTED )?PRIVATE KEY-----");
 
+    private static final Pattern BLOCK = Pattern.compile("(" + PEM.pattern() + ")([^-]*+)(-----END [A-Z ]+-----)");
+
     /** What an account or a user may have set otherwise, to the harm of a comparison. */
     private static final Map<String, String> FIXED = Map.ofEntries(
             Map.entry(SnowflakeDriver.NO_DETECTION, "true"),
             Map.entry("CLIENT_TELEMETRY_ENABLED", "false"),
             Map.entry("TIMEZONE", "UTC"),
+            // Otherwise a statement outside a load's transaction would open one of its own.
+            Map.entry("AUTOCOMMIT", "true"),
             Map.entry("QUOTED_IDENTIFIERS_IGNORE_CASE", "false"),
             Map.entry("ERROR_ON_NONDETERMINISTIC_MERGE", "true"),
             Map.entry("JDBC_TREAT_DECIMAL_AS_INT", "false"),
@@ -117,7 +119,7 @@ final class SnowflakeLogin {
         settings.suggest("CLIENT_MEMORY_LIMIT", "256");
         settings.suggest("CLIENT_RESULT_CHUNK_SIZE", "48");
         credentials();
-        proxy();
+        SnowflakeProxy.properties(connection, url(connection), System.getenv()).forEach(settings::fix);
     }
 
     private void credentials() {
@@ -148,17 +150,25 @@ final class SnowflakeLogin {
         }
         boolean encrypted = pem.contains("BEGIN ENCRYPTED");
         String passphrase = Objects.toString(connection.optional("passphrase"), "");
-        String base64 = Base64.getEncoder().encodeToString(pem.getBytes(UTF_8));
+        String base64 = Base64.getEncoder().encodeToString(inLines(pem).getBytes(UTF_8));
         if (encrypted && passphrase.isEmpty()) {
             throw connection.invalid("has an encrypted private key and no passphrase", "Add the setting passphrase");
         } else if (!SnowflakeDriver.canRead(connection, base64, passphrase)) {
             throw connection.invalid(
                     "has a private key that "
                             + (encrypted ? "cannot be opened with its passphrase" : "is damaged, or is not RSA"),
-                    "Check it with openssl rsa -check, and keep the line breaks of its text");
+                    "Check it with openssl rsa -check");
         }
         settings.fix("private_key_base64", base64);
         settings.fix("private_key_pwd", encrypted ? passphrase : null);
+    }
+
+    /** Vaults and JSON files hold a key on one line, with spaces or with \n written out. */
+    private static String inLines(String pem) {
+        Matcher parts = BLOCK.matcher(pem.replace("\\r", "").replace("\\n", "\n"));
+        return parts.find()
+                ? parts.group(1) + "\n" + parts.group(2).replaceAll("\\s", "") + "\n" + parts.group(3) + "\n"
+                : pem;
     }
 
     private String read(String file) {
@@ -170,43 +180,5 @@ final class SnowflakeLogin {
                     "has a private-key-file that cannot be read",
                     "Check the path. A key's text goes under private-key");
         }
-    }
-
-    private void proxy() {
-        String text = connection.optional("proxy");
-        if (text == null) {
-            return;
-        }
-        URI proxy;
-        try {
-            proxy = new URI(text.contains("://") ? text : "http://" + text).parseServerAuthority();
-        } catch (URISyntaxException e) {
-            throw badProxy();
-        }
-        if (proxy.getPort() < 1 || !proxy.getScheme().matches("https?")) {
-            throw badProxy();
-        }
-        String user = connection.optional("proxy-user");
-        String password = connection.optional("proxy-password");
-        if (user == null && proxy.getUserInfo() != null) {
-            String[] parts = proxy.getUserInfo().split(":", 2);
-            user = parts[0];
-            password = parts.length > 1 ? parts[1] : password;
-        }
-        settings.fix("useProxy", "true");
-        settings.fix("proxyProtocol", proxy.getScheme());
-        settings.fix("proxyHost", proxy.getHost());
-        settings.fix("proxyPort", Integer.toString(proxy.getPort()));
-        settings.fix("proxyUser", user);
-        settings.fix("proxyPassword", password);
-        String direct = connection.optional("no-proxy");
-        if (direct != null) {
-            settings.fix(
-                    "nonProxyHosts", direct.strip().replaceAll("\\s*,\\s*", "|").replaceAll("(^|\\|)\\.", "$1*."));
-        }
-    }
-
-    private FirthException badProxy() {
-        return connection.invalid("has a proxy that is no address", "Write http://HOST:PORT");
     }
 }

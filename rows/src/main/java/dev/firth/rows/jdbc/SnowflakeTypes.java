@@ -57,7 +57,7 @@ final class SnowflakeTypes {
     }
 
     /** A time that declares fewer digits lost the rest when it was written, which is a difference like any other. */
-    private static ColumnType type(String name, int precision, int scale) {
+    static ColumnType type(String name, int precision, int scale) {
         return switch (name) {
             case "BOOLEAN" -> ColumnType.BOOLEAN;
             case "NUMBER" -> ColumnType.decimal(precision, scale);
@@ -75,7 +75,10 @@ final class SnowflakeTypes {
 
     static String select(String value, Kind kind) {
         return switch (kind) {
-            case DOUBLE -> SnowflakeSql.bits(value);
+            // Only an angle tells the two zeros apart.
+            case DOUBLE ->
+                "CASE WHEN " + value + " = 0 AND ATAN2(" + value + ", -1) < 0 THEN '" + DoubleSql.hex(-0.0) + "' ELSE "
+                        + SnowflakeSql.bits(value) + " END";
             case BINARY -> "HEX_ENCODE(" + value + ")";
             case DATE -> SnowflakeSql.days(value);
             case TIME, TIMESTAMP, INSTANT -> SnowflakeSql.nanos(value, kind, UnaryOperator.identity());

@@ -24,7 +24,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** A table or a query of a database. Beyond a source's methods, it lets other modules run SQL of their own at the pin. */
-public final class SqlSource implements Source.Filtering {
+public sealed class SqlSource implements Source.Filtering permits SnowflakeSource {
     private static final Set<Kind> ORDERED =
             Set.of(Kind.INTEGER, Kind.DECIMAL, Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT);
 

@@ -12,6 +12,7 @@ import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,6 +135,10 @@ final class TextSource implements Source.Untyped {
         Map<String, @Nullable String> partition = FolderPartitions.of(root, file.location());
         partition.keySet().removeAll(own.keySet());
         plans.put(file, survey.plan(partition));
+    }
+
+    Collection<TextFile.Plan> plans() {
+        return plans.values();
     }
 
     private void addPartition(ObjectInfo file, TextFile.Plan plan) {

@@ -129,6 +129,8 @@ class SnowflakeLoginTest {
         Path file = Files.writeString(folder.resolve("key.p8"), encryptedKey());
         for (Database with : List.of(
                 noPassword.with("private-key", plain),
+                noPassword.with("private-key", plain.replaceAll("\\R", " ")),
+                noPassword.with("private-key", encryptedKey().replaceAll("\\R", "\\\\n"), "passphrase", PASSPHRASE),
                 noPassword.with("private-key-file", file.toString(), "passphrase", PASSPHRASE))) {
             Map<?, ?> data = logIn(with).data();
             assertThat(data.get("AUTHENTICATOR")).isEqualTo("SNOWFLAKE_JWT");

@@ -18,6 +18,24 @@ import java.util.regex.Pattern;
 record Answer(List<Map<String, Object>> columns, List<List<String>> rows) {
     private static final Pattern STRUCT = Pattern.compile("STRUCT\\((?:n HUGEINT, )?\"?(\\w+)\"? \\w+\\)");
 
+    static final Answer DONE = ofTexts(List.of("status"), List.of(List.of("Statement executed successfully.")));
+
+    /** The rows that a statement wrote, by its verbs. */
+    static Answer ofCounts(Map<String, Long> counts) {
+        return new Answer(
+                counts.keySet().stream()
+                        .map(verb -> "number of rows "
+                                + verb.toLowerCase(Locale.ROOT).replaceAll("e$", "") + "ed")
+                        .map(name -> column(name, "fixed", 19, 0))
+                        .toList(),
+                List.of(counts.values().stream().map(Object::toString).toList()));
+    }
+
+    /** By this the driver tells a count from a result. */
+    int statementType() {
+        return columns.get(0).get("name").toString().startsWith("number of rows ") ? 0x3400 : 0x1000;
+    }
+
     static Answer ofTexts(List<String> names, List<List<String>> rows) {
         return new Answer(names.stream().map(name -> column(name, "text", 0, 0)).toList(), rows);
     }

@@ -12,4 +12,8 @@ final class Refusal extends RuntimeException {
         this.code = code;
         this.state = state;
     }
+
+    static Refusal syntax(String problem) {
+        return new Refusal(1003, "42000", "SQL compilation error: " + problem);
+    }
 }

@@ -7,16 +7,17 @@ import com.sun.net.httpserver.HttpServer;
 import dev.firth.formats.Json;
 import dev.firth.rows.servers.Database;
 import dev.firth.rows.servers.Relay;
-import dev.firth.rows.servers.snowflake.Warehouse.Context;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -25,14 +26,17 @@ import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.zip.GZIPInputStream;
 
 /** The server. It takes a password only if it is {@link #PASSWORD}, and any token, which a test checks itself. */
 public final class SnowflakeStandIn implements AutoCloseable {
     public static final String PASSWORD = "open=sesame&1";
 
-    private static final Context OWNER = new Context("SALES", "PUBLIC", "OWNER");
     /** The rows after these come as a chunk that the driver fetches. */
     private static final int INLINE_ROWS = 50;
 
@@ -46,7 +50,11 @@ public final class SnowflakeStandIn implements AutoCloseable {
     private final Locale locale = Locale.getDefault();
     private final Warehouse warehouse;
     private final HttpServer server;
-    private final Map<String, Context> sessions = new ConcurrentHashMap<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final Map<String, Client> sessions = new ConcurrentHashMap<>();
+    private final AtomicInteger countdown = new AtomicInteger(-1);
+    private volatile Runnable counted = () -> {};
+    private volatile Fault fault;
     private final Map<String, Runnable> hooks = new ConcurrentHashMap<>();
     private final List<String> chunks = new CopyOnWriteArrayList<>();
     private final List<String> statements = new CopyOnWriteArrayList<>();
@@ -56,6 +64,15 @@ public final class SnowflakeStandIn implements AutoCloseable {
     /** A request to log in: its address, which is absolute if it was meant for a proxy, and its {@code data}. */
     public record Login(URI address, Map<?, ?> data) {}
 
+    /** How a statement goes wrong. */
+    public enum Fault {
+        REFUSED,
+        /** It runs, and the client gets an error. */
+        REPLY_LOST,
+        /** It runs, and nothing more is heard from the session, as if the client were killed. */
+        KILLED
+    }
+
     public SnowflakeStandIn() {
         try {
             warehouse = new Warehouse();
@@ -64,8 +81,9 @@ public final class SnowflakeStandIn implements AutoCloseable {
             throw new IllegalStateException(e);
         }
         server.createContext("/", this::handle);
+        server.setExecutor(threads);
         server.start();
-        Relay.serve(ownUrl(), login -> sql -> warehouse.run(sql, OWNER).rows());
+        Relay.serve(ownUrl(), login -> this::rows);
     }
 
     /** In SALES.PUBLIC. Its own statements do not go through the driver, and are not recorded. */
@@ -80,6 +98,42 @@ public final class SnowflakeStandIn implements AutoCloseable {
                 "schema", "public",
                 "properties.ssl", "off");
         return new Database("snowflake", settings, ownUrl(), new Properties());
+    }
+
+    /** Runs a statement of the test's own, and gives its result as text. */
+    public List<List<String>> rows(String sql) {
+        return warehouse.run(sql, new Client("SALES", "PUBLIC", "OWNER")).rows();
+    }
+
+    /** Lets stages reach a folder at a URL that ends in a slash, given this integration or SAS. */
+    public void mount(String url, Path folder, String pass) {
+        warehouse.stages.mount(url, folder, pass);
+    }
+
+    /** The names of all tables, the temporary stages, and the files in internal stages. */
+    public List<String> objects() throws IOException {
+        List<String> all = new ArrayList<>(warehouse.tableNames());
+        all.addAll(warehouse.stages.contents());
+        return all;
+    }
+
+    /** Whether a statement waits for a lock. */
+    public boolean hasWaiters() {
+        return warehouse.hasWaiters();
+    }
+
+    /** Lets so many statements pass, and fails the next. A negative count calls that off. */
+    public void failAfter(int statements, Fault how) {
+        fault = how;
+        counted = () -> {};
+        countdown.set(statements);
+    }
+
+    /** Lets so many statements pass, and runs the action before the next. */
+    public void after(int statements, Runnable action) {
+        fault = null;
+        counted = action;
+        countdown.set(statements);
     }
 
     public int port() {
@@ -131,7 +185,7 @@ public final class SnowflakeStandIn implements AutoCloseable {
             reply = path.startsWith("/chunks/")
                     ? chunks.get(Integer.parseInt(path.substring("/chunks/".length())))
                     : Json.write(Json.object("success", true, "data", data(path, exchange)));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | SQLException e) {
             Refusal refusal = e instanceof Refusal known ? known : new Refusal(603, "XX000", e.toString());
             String code = String.format(Locale.ROOT, "%06d", refusal.code);
             Map<String, Object> data = Json.object("errorCode", code, "sqlState", refusal.state, "queryId", "1");
@@ -148,7 +202,7 @@ public final class SnowflakeStandIn implements AutoCloseable {
         }
     }
 
-    private Map<String, Object> data(String path, HttpExchange exchange) throws IOException {
+    private Map<String, Object> data(String path, HttpExchange exchange) throws IOException, SQLException {
         boolean packed = "gzip".equals(exchange.getRequestHeaders().getFirst("Content-Encoding"));
         InputStream in = packed ? new GZIPInputStream(exchange.getRequestBody()) : exchange.getRequestBody();
         String body = new String(in.readAllBytes(), UTF_8);
@@ -156,14 +210,35 @@ public final class SnowflakeStandIn implements AutoCloseable {
             case "/session/v1/login-request" ->
                 login(new Login(exchange.getRequestURI(), (Map<?, ?>)
                         Json.parseObject(body).get("data")));
-            case "/queries/v1/query-request" ->
-                query(
-                        (String) Json.parseObject(body).get("sqlText"),
-                        sessions.get(exchange.getRequestHeaders()
-                                .getFirst("Authorization")
-                                .split("\"")[1]));
+            case "/queries/v1/query-request" -> query(bound(Json.parseObject(body)), client(exchange));
+            case "/session" -> {
+                warehouse.end(client(exchange));
+                yield Map.of();
+            }
             default -> Map.of();
         };
+    }
+
+    private Client client(HttpExchange exchange) {
+        return sessions.get(
+                exchange.getRequestHeaders().getFirst("Authorization").split("\"")[1]);
+    }
+
+    /** The statement, with literals for its parameters. */
+    private static String bound(Map<?, ?> request) {
+        String sql = (String) request.get("sqlText");
+        if (request.get("bindings") instanceof Map<?, ?> bindings) {
+            for (int i = 1; i <= bindings.size(); i++) {
+                Map<?, ?> binding = (Map<?, ?>) bindings.get(Integer.toString(i));
+                Object value = binding.get("value");
+                String literal = value != null && binding.get("type").equals("TEXT")
+                        ? Duck.text(value).replace("\\", "\\\\")
+                        : String.valueOf(value);
+                sql = sql.replaceFirst(
+                        "(?s)^((?:" + Translator.STRING + "|[^'?])*+)\\?", "$1" + Matcher.quoteReplacement(literal));
+            }
+        }
+        return sql;
     }
 
     private Map<String, Object> login(Login login) {
@@ -179,7 +254,7 @@ public final class SnowflakeStandIn implements AutoCloseable {
         String token = UUID.randomUUID().toString();
         sessions.put(
                 token,
-                new Context(
+                new Client(
                         asked.get("databaseName"), asked.get("schemaName"), asked.getOrDefault("roleName", "PUBLIC")));
         return Json.object(
                 "token",
@@ -196,20 +271,43 @@ public final class SnowflakeStandIn implements AutoCloseable {
                 PARAMETERS);
     }
 
-    private Map<String, Object> query(String sql, Context context) {
+    private Map<String, Object> query(String sql, Client client) throws IOException, SQLException {
+        if (client.ended) {
+            throw new Refusal(390_111, "08001", "Session no longer exists.");
+        }
         statements.add(sql);
         for (String text : List.copyOf(hooks.keySet())) {
             if (sql.contains(text)) {
                 hooks.remove(text).run();
             }
         }
-        Answer answer = warehouse.run(change.apply(sql), context);
+        boolean due = countdown.getAndDecrement() == 0;
+        if (due) {
+            counted.run();
+        }
+        if (!due || fault == null) {
+            return result(change.apply(sql), client);
+        } else if (fault != Fault.REFUSED) {
+            result(sql, client);
+        }
+        if (fault == Fault.KILLED) {
+            warehouse.end(client);
+        }
+        throw new Refusal(603, "XX000", "SQL execution internal error");
+    }
+
+    private Map<String, Object> result(String sql, Client client) throws IOException {
+        Map<String, Object> transfer = warehouse.stages.transfer(sql, client);
+        if (transfer != null) {
+            return transfer;
+        }
+        Answer answer = warehouse.run(sql, client);
         List<List<String>> rows = answer.rows();
         Map<String, Object> data = Json.object(
                 "queryId",
                 UUID.randomUUID().toString(),
                 "statementTypeId",
-                0x1000,
+                answer.statementType(),
                 "queryResultFormat",
                 "json",
                 "version",
@@ -222,12 +320,13 @@ public final class SnowflakeStandIn implements AutoCloseable {
                 rows.subList(0, Math.min(rows.size(), INLINE_ROWS)));
         if (rows.size() > INLINE_ROWS) {
             String rest = Json.write(rows.subList(INLINE_ROWS, rows.size()));
-            chunks.add(rest.substring(1, rest.length() - 1));
+            String chunk = rest.substring(1, rest.length() - 1);
+            chunks.add(chunk);
             data.put(
                     "chunks",
                     List.of(Json.object(
                             "url",
-                            "http://127.0.0.1:" + port() + "/chunks/" + (chunks.size() - 1),
+                            "http://127.0.0.1:" + port() + "/chunks/" + chunks.lastIndexOf(chunk),
                             "rowCount",
                             rows.size() - INLINE_ROWS,
                             "uncompressedSize",
@@ -240,6 +339,7 @@ public final class SnowflakeStandIn implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         server.stop(0);
+        threads.shutdownNow();
         Relay.forget(ownUrl());
         Locale.setDefault(locale);
         warehouse.close();

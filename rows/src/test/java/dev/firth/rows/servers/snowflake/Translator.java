@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Rewrites one statement for DuckDB. Times are structs of nanoseconds, since no type there has both range and digits. */
 final class Translator {
@@ -34,12 +36,32 @@ final class Translator {
             CREATE MACRO sf_second(x) AS (x.n // 1000000000 % 60)::INT;
             CREATE MACRO sf_parse_json(x) AS CASE WHEN x IS NOT NULL THEN {'variant': x} END;
             CREATE MACRO sf_to_json(x) AS x.variant;
-            """.replaceAll("\\bx\\.(n|variant)\\b", "struct_extract(x, '$1')");
+            CREATE MACRO sf_strip_null_value(x) AS CASE WHEN x.variant <> 'null' THEN x END;
+            CREATE MACRO sf_object_construct(k, x) AS
+                {'variant': '{' || coalesce(to_json(k)::VARCHAR || ':' || x.variant, '') || '}'};
+            CREATE MACRO sf_to_object(x) AS x;
+            CREATE MACRO sf_to_array(x) AS x;
+            CREATE MACRO sf_regexp_instr(x, pattern) AS regexp_matches(x, pattern)::INT;
+            CREATE MACRO sf_equal_null(a, b) AS a IS NOT DISTINCT FROM b;
+            CREATE MACRO sf_to_date(x, model) AS CASE model WHEN 'YYYY-MM-DD' THEN strptime(x, '%Y-%m-%d')
+                WHEN 'DD/MM/YYYY' THEN strptime(x, '%d/%m/%Y') END::DATE;
+            CREATE MACRO digits(t) AS rpad(regexp_extract(t, '\\.(\\d+)', 1), 9, '0')::HUGEINT;
+            CREATE MACRO nanos(t) AS digits(t)
+                + epoch_us(CASE WHEN regexp_matches(t, ':.*[Z+-]') THEN regexp_replace(t, '\\.\\d+', '')
+                    ELSE regexp_replace(t, '\\.\\d+', '') || '+00' END::TIMESTAMPTZ)::HUGEINT * 1000;
+            CREATE MACRO stamp_time(v) AS CASE WHEN v IS NOT NULL THEN {'n': v, 'time': true} END;
+            CREATE MACRO sf_to_time(t) AS stamp_time(nanos('1970-01-01 ' || t::VARCHAR));
+            """.replaceAll("\\bx\\.(n|variant)\\b", "struct_extract(x, '$1')")
+            + Stream.of("ntz", "ltz", "tz").map("""
+            CREATE MACRO stamp_timestamp_%1$s(v) AS CASE WHEN v IS NOT NULL THEN {'n': v, 'timestamp_%1$s': true} END;
+            CREATE MACRO sf_to_timestamp_%1$s(t) AS stamp_timestamp_%1$s(nanos(t::VARCHAR)),
+                (v, places) AS stamp_timestamp_%1$s(v::HUGEINT * power(10, 9 - places)::HUGEINT);
+            """::formatted).collect(Collectors.joining());
 
     /** What may stand before a parenthesis and means the same in both. Any other function is refused. */
     private static final Set<String> SHARED =
             Set.of(("ABS CAST COALESCE CONCAT COUNT DATEDIFF GREATEST LEAST LOG MOD POWER"
-                            + " RANGE ROUND RTRIM SUM AND AS BY CASE DECIMAL ELSE FROM IN NOT OR SELECT THEN V VALUES WHEN WHERE")
+                            + " ATAN2 INSERT ON RANGE ROUND RTRIM SUM AND AS BY CASE DECIMAL ELSE FROM IN NOT OR SELECT THEN V VALUES WHEN WHERE")
                     .split(" "));
 
     private static final Map<String, String> TYPES = Map.ofEntries(
@@ -53,7 +75,7 @@ final class Translator {
             Map.entry("VARIANT", "STRUCT(variant VARCHAR)"),
             Map.entry("GEOGRAPHY", "STRUCT(geography VARCHAR)"));
 
-    private static final String STRING = "'(?:[^'\\\\]++|''|\\\\.)*+'";
+    static final String STRING = "'(?:[^'\\\\]++|''|\\\\.)*+'";
     private static final String TIME = "(?:TIMESTAMP(?:_NTZ|_LTZ|_TZ)?|TIME)\\b";
     private static final String IDENTIFIER = "(?:\"(?:[^\"]++|\"\")++\"|[A-Z_][\\w$]*+)";
     static final String NAME = IDENTIFIER + "(?:\\." + IDENTIFIER + ")*+";
@@ -62,8 +84,10 @@ final class Translator {
             String.join(
                     "|",
                     "(?<comment>(?:--|//)[^\\n]*)",
-                    "(?<lead>FROM|INTO|TABLE|VIEW|UPDATE)\\s+(?!RANGE\\()(?<table>" + NAME + ")"
-                            + "(?: AT\\(TIMESTAMP => '(?<at>[^']*)'::TIMESTAMP_TZ\\))?",
+                    "(?<lead>FROM|INTO|USING|UPDATE)\\s+(?!RANGE\\(|SET\\b)(?<table>" + NAME + ")"
+                            + "(?: CHANGES\\(INFORMATION => DEFAULT\\))?"
+                            + "(?: AT\\(TIMESTAMP => '(?<at>[^']*)'::TIMESTAMP_TZ\\))?"
+                            + "(?: END\\(TIMESTAMP => '(?<end>[^']*)'::TIMESTAMP_TZ\\))?",
                     "CAST\\('(?<cast>[^']*)' AS (?<castType>" + TIME + ")(?:\\(\\d\\))?\\)",
                     "(?<type>" + TIME + ")(?:\\(\\d\\))?(?: '(?<time>[^']*)')?",
                     "(?<collation>COLLATE '[a-z-]+-ci')",
@@ -73,24 +97,25 @@ final class Translator {
                     "\\d[\\w.]*+"),
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
-    /** Finds what DuckDB calls a table, at a time or with null at the latest. */
-    interface Tables {
-        String resolve(List<String> name, Instant at);
+    /** Finds what DuckDB calls a table, at a time or with null at the latest. With an end, it gives the changes. */
+    interface Names {
+        String resolve(List<String> name, Instant at, Instant end);
     }
 
     private Translator() {}
 
-    static String translate(String sql, Tables tables) {
+    static String translate(String sql, Names tables) {
         Matcher token = TOKEN.matcher(sql);
         return token.replaceAll(unused -> Matcher.quoteReplacement(token(token, tables)));
     }
 
-    private static String token(Matcher token, Tables tables) {
+    private static String token(Matcher token, Names tables) {
         if (token.group("comment") != null) {
             return "";
         } else if (token.group("table") != null) {
             Instant at = token.group("at") == null ? null : instant(token.group("at"));
-            return token.group("lead") + " " + tables.resolve(name(token.group("table")), at);
+            Instant end = token.group("end") == null ? null : instant(token.group("end"));
+            return token.group("lead") + " " + tables.resolve(name(token.group("table")), at, end);
         } else if (token.group("cast") != null) {
             return time(token.group("castType"), token.group("cast"));
         } else if (token.group("type") != null) {

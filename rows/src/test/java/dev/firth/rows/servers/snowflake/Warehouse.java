@@ -1,71 +1,50 @@
 package dev.firth.rows.servers.snowflake;
 
-import java.sql.ResultSet;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Objects;
-import java.util.Properties;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** The tables with all their versions, and a clock that moves by a millisecond with each statement. */
+/**
+ * Runs statements one at a time, in transactions, by a clock that moves by a millisecond with each. Every write locks
+ * its table until the transaction ends.
+ */
 final class Warehouse implements AutoCloseable {
     private static final Pattern WRITE = Pattern.compile(
-            "(?is)(CREATE (?:OR REPLACE )?(?:TABLE|VIEW)|INSERT INTO|UPDATE|DELETE FROM) (" + Translator.NAME + ").*");
-    private static final Pattern RETENTION =
-            Pattern.compile("(?i)ALTER TABLE (" + Translator.NAME + ") SET DATA_RETENTION_TIME_IN_DAYS = (\\d+)");
-    private static final Pattern SHOW =
-            Pattern.compile("SHOW (?:TERSE )?(DATABASES|OBJECTS|TABLES) LIKE ('.*')(?: IN (?:DATABASE|SCHEMA) ("
-                    + Translator.NAME + "))?");
+            "(?is)(INSERT INTO|UPDATE|DELETE FROM|MERGE INTO|TRUNCATE(?: TABLE)?) (" + Translator.NAME + ").*");
     private static final Pattern LAST_COMMIT = Pattern.compile("SYSTEM\\$LAST_CHANGE_COMMIT_TIME\\(('.*')\\)");
 
-    private final java.sql.Connection duck;
-    private final Map<List<String>, Table> tables = new LinkedHashMap<>();
+    final Stages stages;
+    private final Path folder;
+    private final Duck duck;
+    private final Tables tables;
+    private final List<Table> read = new ArrayList<>();
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
-    private int made;
+    private int waiting;
 
-    /** A session's database, schema and role. The first two may be null. */
-    record Context(String database, String schema, String role) {
-        List<String> complete(List<String> name) {
-            List<String> whole = new ArrayList<>(Arrays.asList(database, schema).subList(0, 3 - name.size()));
-            whole.addAll(name);
-            return whole;
-        }
+    /** Told of a statement that defines something, and so commits the open transaction. */
+    interface Definition {
+        void begins() throws SQLException;
     }
 
-    private final class Table {
-        final String stored = "t" + made++;
-        final Instant created = now;
-        final NavigableMap<Instant, String> versions = new TreeMap<>();
-        int retentionDays = 1;
-
-        boolean isView() {
-            return versions.isEmpty();
-        }
-    }
-
-    Warehouse() throws SQLException {
-        Properties locked = new Properties();
-        for (String off :
-                List.of("enable_external_access", "autoinstall_known_extensions", "autoload_known_extensions")) {
-            locked.setProperty(off, "false");
-        }
-        locked.setProperty("threads", "1");
-        duck = new org.duckdb.DuckDBDriver().connect("jdbc:duckdb:", locked);
-        // Its optimizer takes longer over a wide proof than all else together.
-        update(Translator.MACROS + "PRAGMA disable_optimizer");
+    Warehouse() throws IOException, SQLException {
+        folder = Files.createTempDirectory("snowflake").toRealPath();
+        duck = new Duck(folder);
+        stages = new Stages(folder);
+        tables = new Tables(duck, this);
     }
 
     synchronized void advance(Duration time) {
@@ -76,113 +55,167 @@ final class Warehouse implements AutoCloseable {
         return now;
     }
 
-    synchronized Answer run(String sql, Context context) {
+    synchronized boolean hasWaiters() {
+        return waiting > 0;
+    }
+
+    synchronized List<String> tableNames() {
+        return tables.all.keySet().stream().map(name -> name.get(2)).toList();
+    }
+
+    synchronized Answer run(String sql, Client client) {
         now = now.plusMillis(1);
-        Matcher write = WRITE.matcher(sql);
-        Matcher retention = RETENTION.matcher(sql);
-        Matcher show = SHOW.matcher(sql);
+        read.clear();
         try {
-            if (show.matches()) {
-                return show(show.group(1), Translator.string(show.group(2)), Objects.toString(show.group(3), ""));
-            } else if (write.matches()) {
-                write(sql, write.group(1).toUpperCase(Locale.ROOT), Translator.name(write.group(2)), context);
-            } else if (retention.matches()) {
-                table(Translator.name(retention.group(1)), context).retentionDays =
-                        Integer.parseInt(retention.group(2));
-            } else if (!sql.equalsIgnoreCase("rollback")) {
-                try (Statement statement = duck.createStatement();
-                        ResultSet result = statement.executeQuery(translate(sql, context))) {
-                    return Answer.of(result);
+            Definition definition = () -> finish(client, true);
+            Answer answer = tables.run(sql, client, definition);
+            answer = answer == null ? stages.run(sql, client, definition) : answer;
+            return answer == null ? work(sql, client) : answer;
+        } catch (SQLException e) {
+            throw Refusal.syntax(e.getMessage());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Rolls back, and drops what is temporary. */
+    synchronized void end(Client client) throws IOException, SQLException {
+        client.ended = true;
+        finish(client, false);
+        tables.all.values().removeIf(table -> table.owner == client);
+        stages.end(client);
+    }
+
+    private Answer work(String sql, Client client) throws IOException, SQLException {
+        Matcher parts = WRITE.matcher(sql);
+        if (sql.matches("(?i)BEGIN(?: TRANSACTION)?")) {
+            client.inTransaction = true;
+            return Answer.DONE;
+        } else if (sql.matches("(?i)COMMIT|ROLLBACK")) {
+            finish(client, sql.equalsIgnoreCase("COMMIT"));
+            return Answer.DONE;
+        } else if (parts.matches() || parts.usePattern(Loading.STATEMENT).matches()) {
+            return write(sql, parts, client);
+        } else if (parts.usePattern(Unloading.STATEMENT).matches()) {
+            String rest = parts.group(2);
+            int end = Options.end(rest, 0, ')');
+            return new Unloading(duck, stages, Options.parse(rest.substring(end + 1)))
+                    .run(translate(rest.substring(0, end), client), stages.prefix(parts.group(1), client));
+        }
+        Answer answer = duck.query(translate(sql, client));
+        // The digits of a second are known only to the declaration.
+        for (Map<String, Object> column : answer.columns()) {
+            read.stream()
+                    .flatMap(table -> table.fields.stream())
+                    .filter(field -> field.name().equals(column.get("name")))
+                    .filter(field -> field.base().startsWith("TIME")
+                            && column.get("type").toString().startsWith("time"))
+                    .forEach(field -> column.put("scale", field.size()));
+        }
+        return answer;
+    }
+
+    private Answer write(String sql, Matcher parts, Client client) throws IOException, SQLException {
+        boolean loads = parts.pattern() == Loading.STATEMENT;
+        Table table = unlocked(client.complete(parts.group(loads ? 1 : 2)), client);
+        table.lockedBy = client;
+        boolean done = false;
+        try {
+            Answer answer = loads
+                    ? new Loading(duck, stages, table, parts).from(stages.prefix(parts.group(4), client))
+                    : change(sql, parts.group(1).toUpperCase(Locale.ROOT), table, client);
+            done = true;
+            return answer;
+        } finally {
+            if (!client.inTransaction) {
+                finish(client, done);
+            }
+        }
+    }
+
+    private Answer change(String sql, String verb, Table table, Client client) throws SQLException {
+        if (verb.startsWith("TRUNCATE")) {
+            duck.update("DELETE FROM " + table.stored);
+            table.loaded.clear();
+            return Answer.DONE;
+        }
+        Map<String, Long> counts = new LinkedHashMap<>();
+        if (verb.startsWith("MERGE")) {
+            List<List<String>> actions = duck.query(translate(sql, client) + " RETURNING merge_action")
+                    .rows();
+            for (String action : List.of("INSERT", "UPDATE", "DELETE")) {
+                if (sql.contains("THEN " + action)) {
+                    counts.put(action, (long) Collections.frequency(actions, List.of(action)));
                 }
             }
-        } catch (SQLException e) {
-            throw new Refusal(1003, "42000", "SQL compilation error: " + e.getMessage());
+        } else {
+            counts.put(verb.split(" ")[0], duck.update(translate(sql, client)));
         }
-        return Answer.ofTexts(List.of("status"), List.of(List.of("Statement executed successfully.")));
+        return Answer.ofCounts(counts);
     }
 
-    private void write(String sql, String verb, List<String> name, Context context) throws SQLException {
-        if (verb.startsWith("CREATE")) {
-            tables.put(context.complete(name), new Table());
+    /** The table of this name, once no other transaction holds it. */
+    Table unlocked(List<String> name, Client client) {
+        while (tables.get(name).lockedBy != null && tables.get(name).lockedBy != client) {
+            waiting++;
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                throw new Refusal(604, "57014", "SQL execution canceled");
+            } finally {
+                waiting--;
+            }
+            now = now.plusMillis(1);
         }
-        Table table = table(name, context);
-        update(translate(sql, context));
-        if (!verb.endsWith("VIEW")) {
-            String version = table.stored + "_" + table.versions.size();
-            update("CREATE TABLE " + version + " AS FROM " + table.stored);
-            table.versions.put(now, version);
-        }
+        return tables.get(name);
     }
 
-    private String translate(String sql, Context context) {
+    private void finish(Client client, boolean commit) throws SQLException {
+        client.inTransaction = false;
+        for (Table table : tables.all.values()) {
+            if (table.lockedBy == client && commit) {
+                table.commit(duck, now);
+            } else if (table.lockedBy == client) {
+                table.rollBack(duck);
+            }
+        }
+        notifyAll();
+    }
+
+    String translate(String sql, Client client) {
         String known = LAST_COMMIT.matcher(sql).replaceAll(call -> {
-            Table table = table(Translator.name(Translator.string(call.group(1))), context);
+            Table table = tables.get(client.complete(Translator.string(call.group(1))));
             return table.versions.lastKey().toEpochMilli() + "000000";
         });
-        known = known.replace("CURRENT_DATABASE()", text(context.database))
-                .replace("CURRENT_SCHEMA()", text(context.schema))
-                .replace("CURRENT_ROLE()", text(context.role))
+        known = known.replace("CURRENT_DATABASE()", text(client.database))
+                .replace("CURRENT_SCHEMA()", text(client.schema))
+                .replace("CURRENT_ROLE()", text(client.role))
                 .replace(
                         "CURRENT_TIMESTAMP()",
                         "TIMESTAMP_LTZ '"
                                 + now.toString().replaceAll("[TZ]", " ").strip() + "'");
-        return Translator.translate(known, (name, at) -> resolve(table(name, context), name, at));
+        return Translator.translate(known, (name, at, end) -> {
+            Table table = tables.get(client.complete(name));
+            read.add(table);
+            if (at == null) {
+                return table.latest(client);
+            }
+            table.requireKept(at, now);
+            return end == null ? table.rows(at) : table.changes(at, end);
+        });
     }
 
     private static String text(String value) {
         return value == null ? "CAST(NULL AS VARCHAR)" : "'" + value + "'";
     }
 
-    private String resolve(Table table, List<String> name, Instant at) {
-        if (at == null) {
-            return table.stored;
-        } else if (at.isAfter(now)) {
-            throw new Refusal(708, "02000", "Future data is not yet available for table " + name + ".");
-        } else if (!at.isAfter(table.created) || at.isBefore(now.minus(Duration.ofDays(table.retentionDays)))) {
-            throw new Refusal(707, "02000", "Time travel data is not available for table " + name + ".");
-        }
-        return table.versions.floorEntry(at).getValue();
-    }
-
-    private Table table(List<String> name, Context context) {
-        Table table = tables.get(context.complete(name));
-        if (table == null) {
-            throw new Refusal(2003, "42S02", "Object '" + name + "' does not exist or not authorized.");
-        }
-        return table;
-    }
-
-    private Answer show(String what, String like, String within) {
-        Pattern pattern = Pattern.compile(
-                Pattern.quote(like).replace("_", "\\E.\\Q").replace("%", "\\E.*\\Q"),
-                Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
-        List<String> scope = Translator.name(within);
-        Set<List<String>> rows = new LinkedHashSet<>();
-        boolean databases = what.equals("DATABASES");
-        tables.forEach((name, table) -> {
-            if (pattern.matcher(name.get(databases ? 0 : 2)).matches()
-                    && name.subList(0, scope.size()).equals(scope)
-                    && !(what.equals("TABLES") && table.isView())) {
-                rows.add(
-                        databases
-                                ? List.of(name.get(0))
-                                : List.of(
-                                        table.created.toString(), name.get(2), name.get(1), "" + table.retentionDays));
-            }
-        });
-        return Answer.ofTexts(
-                databases ? List.of("name") : List.of("created_on", "name", "schema_name", "retention_time"),
-                List.copyOf(rows));
-    }
-
-    private void update(String sql) throws SQLException {
-        try (Statement statement = duck.createStatement()) {
-            statement.execute(sql);
-        }
-    }
-
     @Override
     public void close() throws SQLException {
         duck.close();
+        try (Stream<Path> all = Files.walk(folder)) {
+            all.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }
