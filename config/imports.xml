@@ -11,6 +11,10 @@
   <subpackage name="formats">
     <allow pkg="dev\.firth\.(storage|formats)" regex="true"/>
     <allow pkg="io.delta.kernel"/>
+    <subpackage name="tree">
+      <disallow pkg="dev\.firth\.formats\.(delta|iceberg)" regex="true"/>
+      <disallow pkg="io.delta.kernel"/>
+    </subpackage>
   </subpackage>
   <subpackage name="bridge">
     <allow pkg="dev\.firth\.(storage|formats|bridge)" regex="true"/>

@@ -1,10 +1,9 @@
 package dev.firth.formats.delta;
 
+import dev.firth.formats.UriPaths;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 
 /** Resolves the paths that a log holds. They are URIs, relative or absolute, and are decoded exactly once. */
 final class LogPaths {
@@ -14,8 +13,10 @@ final class LogPaths {
         if (path.isEmpty()) {
             throw new MalformedAction("an action has an empty path");
         }
-        String decoded = decode(path);
-        if (path.charAt(0) == '/') {
+        String decoded = UriPaths.decode(path);
+        if (decoded == null) {
+            throw new MalformedAction("the path " + path + " is not a valid URI");
+        } else if (path.charAt(0) == '/') {
             return new Location(base.scheme(), base.authority(), decoded);
         } else if (!Location.hasScheme(path)) {
             return base.resolve(decoded);
@@ -42,43 +43,7 @@ final class LogPaths {
     /** What {@link #resolve} reads back as the same file. */
     static String spell(Location base, Location file) {
         return file.isWithin(base)
-                ? encode(file.key().substring(base.key().length()).replaceFirst("^/", ""), "/=")
-                : encode(file.toString(), "/=:@");
-    }
-
-    /** Escapes every byte but ASCII letters, digits, {@code -._} and the given signs. */
-    static String encode(String text, String kept) {
-        StringBuilder encoded = new StringBuilder();
-        for (byte unit : text.getBytes(StandardCharsets.UTF_8)) {
-            if (unit > 0 && (Character.isLetterOrDigit(unit) || "-._".indexOf(unit) >= 0 || kept.indexOf(unit) >= 0)) {
-                encoded.append((char) unit);
-            } else {
-                encoded.append('%').append(HexFormat.of().withUpperCase().toHexDigits(unit));
-            }
-        }
-        return encoded.toString();
-    }
-
-    /** A plus stays a plus, unlike in a form. */
-    private static String decode(String path) {
-        if (path.indexOf('%') < 0) {
-            return path;
-        }
-        byte[] bytes = path.getBytes(StandardCharsets.UTF_8);
-        int length = 0;
-        for (int i = 0; i < bytes.length; i++) {
-            if (bytes[i] != '%') {
-                bytes[length++] = bytes[i];
-                continue;
-            }
-            int high = i + 2 < bytes.length ? Character.digit(bytes[i + 1], 16) : -1;
-            int low = high < 0 ? -1 : Character.digit(bytes[i + 2], 16);
-            if (low < 0) {
-                throw new MalformedAction("the path " + path + " is not a valid URI");
-            }
-            bytes[length++] = (byte) (high << 4 | low);
-            i += 2;
-        }
-        return new String(bytes, 0, length, StandardCharsets.UTF_8);
+                ? UriPaths.encode(file.key().substring(base.key().length()).replaceFirst("^/", ""), "/=")
+                : UriPaths.encode(file.toString(), "/=:@");
     }
 }

@@ -2,6 +2,7 @@ package dev.firth.formats.delta;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firth.formats.UriPaths;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -53,7 +54,7 @@ public final class PartitionValues {
     }
 
     private static String escape(String text) {
-        String escaped = LogPaths.encode(text, "");
+        String escaped = UriPaths.encode(text, "");
         return escaped.length() <= LONGEST_NAME
                 ? escaped
                 : escaped.substring(0, LONGEST_NAME).replaceFirst("%.?$", "");

@@ -10,13 +10,16 @@ import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a top-level leaf of one row group a batch at a time, making no object for a value. A batch never spans two
+ * Reads a leaf that is in no list or map, of one row group a batch at a time, making no object for a value. A batch never spans two
  * pages, so that its text can point into the page and it is either all codes or all values. For one thread.
  */
 public final class LeafReader {
     private final Location file;
     private final ChunkPages pages;
     private final boolean optional;
+    /** The definition level of a value that is not NULL. */
+    private final int defined;
+
     private final ValueDecoder decoder;
     private final RunDecoder levels = new RunDecoder();
     private final RunDecoder runs = new RunDecoder();
@@ -33,7 +36,8 @@ public final class LeafReader {
     LeafReader(ParquetFile file, ColumnDescriptor column, ColumnMetaData chunk, int window, int capacity) {
         this.file = file.location();
         this.pages = new ChunkPages(file, chunk, window);
-        this.optional = column.getMaxDefinitionLevel() > 0;
+        this.defined = column.getMaxDefinitionLevel();
+        this.optional = defined > 0;
         this.decoder = new ValueDecoder(column);
         this.values = new LeafValues(decoder.givesRanges(), capacity);
         this.codes = new int[capacity];
@@ -56,7 +60,7 @@ public final class LeafReader {
     public void read(int count) {
         try {
             leftInPage -= count;
-            int present = !optional || levels.skipIfAll(1, count) ? count : readNulls(count);
+            int present = !optional || levels.skipIfAll(defined, count) ? count : readNulls(count);
             hasNulls = present < count;
             if (coded) {
                 readCodes(present, count);
@@ -98,8 +102,8 @@ public final class LeafReader {
         levels.read(codes, count);
         int present = 0;
         for (int row = 0; row < count; row++) {
-            nulls[row] = codes[row] == 0;
-            present += codes[row];
+            nulls[row] = codes[row] != defined;
+            present += nulls[row] ? 0 : 1;
         }
         return present;
     }
@@ -147,7 +151,7 @@ public final class LeafReader {
         if (leftInPage < 0 || to > size) {
             throw new IOException("A page has an impossible size");
         }
-        levels.start(page, from, to, 1);
+        levels.start(page, from, to, Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(1, defined)));
         Encoding encoding = first ? header.data_page_header.encoding : header.data_page_header_v2.encoding;
         coded = encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
         if (!coded) {

@@ -50,7 +50,7 @@ public final class RowGroupReader implements PageReadStore {
         return firstRow;
     }
 
-    /** Reads a primitive child of the root, in batches of up to {@code capacity} rows. */
+    /** Reads a primitive field that is in no list or map, in batches of up to {@code capacity} rows. */
     public LeafReader leaf(FileField leaf, int capacity) {
         ColumnMetaData chunk = chunk(leaf.path());
         if (chunk.num_values != rows) {
