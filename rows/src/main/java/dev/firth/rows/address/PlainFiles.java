@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.firth.rows.FileChoice;
 import dev.firth.rows.ReadOptions;
+import dev.firth.rows.files.PublishedFiles;
 import dev.firth.rows.text.TextFiles;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
@@ -83,7 +84,8 @@ record PlainFiles(String format, @Nullable Location root, List<ObjectInfo> files
     }
 
     private static List<ObjectInfo> list(ObjectStore store, FileFilter filter) {
-        return filter.isDeep() ? store.listTree(filter.root()) : store.list(filter.root(), "");
+        Location root = filter.root();
+        return PublishedFiles.list(store, root, () -> filter.isDeep() ? store.listTree(root) : store.list(root, ""));
     }
 
     /** A bucket has no empty folders. A local one has just been listed, and so is within reach. */

@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Notices that files belong to a table, whose removed files and deleted rows would count if they were read as plain. */
-final class TableTraces {
+public final class TableTraces {
     /** The log, the change feed and a mirror. */
     private static final List<String> DELTA_FOLDERS = List.of("_delta_log", "_change_data", "_iceberg");
 
@@ -21,7 +21,7 @@ final class TableTraces {
     private TableTraces() {}
 
     /** Names that start with a dot or an underscore are a writer's own, such as {@code _SUCCESS}. */
-    static boolean isHidden(String name) {
+    public static boolean isHidden(String name) {
         return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
     }
 
@@ -30,7 +30,7 @@ final class TableTraces {
      *
      * @param isRead whether some file in a folder, at any depth, is to be read
      */
-    static void requireNone(Location root, Location file, Predicate<Location> isRead) {
+    public static void requireNone(Location root, Location file, Predicate<Location> isRead) {
         Location folder = root;
         for (String name : namesBelow(root, file)) {
             if (!isRead.test(folder) && !(folder.name().equals("metadata") && isRead.test(folder.parent()))) {
@@ -49,7 +49,7 @@ final class TableTraces {
         }
     }
 
-    static List<String> namesBelow(Location root, Location file) {
+    public static List<String> namesBelow(Location root, Location file) {
         List<String> names = new ArrayList<>(
                 List.of(file.key().substring(root.key().length()).split("/", -1)));
         names.removeIf(String::isEmpty);

@@ -2,7 +2,9 @@ package dev.firth.rows.files;
 
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** The errors of this package. */
 final class FileErrors {
@@ -39,6 +41,46 @@ final class FileErrors {
                 ErrorCode.STORAGE_FAILED,
                 "Files cannot be drafted in " + System.getProperty("java.io.tmpdir") + ": " + cause,
                 "Make room there, or name another folder with FIRTH_OPTS=-Djava.io.tmpdir=DIR",
+                cause);
+    }
+
+    static FirthException usage(String problem, String hint) {
+        return new FirthException(ErrorCode.USAGE, problem, hint);
+    }
+
+    static FirthException unlike(Location file, String problem, @Nullable Throwable cause) {
+        return new FirthException(
+                ErrorCode.WRONG_FORMAT,
+                "Rows cannot be appended, since " + file + " " + problem,
+                "Give the settings that it was written with, or replace it with --mode overwrite",
+                cause);
+    }
+
+    static FirthException changed(Location sink, String how) {
+        return new FirthException(
+                ErrorCode.SINK_CHANGED, "Nothing was written to " + sink + ", since " + how, "Run the copy again");
+    }
+
+    static FirthException unfinished(Location sink, FirthException cause) {
+        return new FirthException(
+                ErrorCode.PUBLISH_UNKNOWN,
+                "The copy to " + sink + " failed while it was being published: " + cause.getMessage(),
+                "Run it again, which first completes or undoes this one",
+                cause);
+    }
+
+    static FirthException halfPublished(Location folder) {
+        return new FirthException(
+                ErrorCode.SOURCE_CHANGED,
+                "A copy to " + folder + " has published only some of its files",
+                "Wait for it. If it was stopped, run it again, which completes it");
+    }
+
+    static FirthException damaged(Location file, String problem, @Nullable Throwable cause) {
+        return new FirthException(
+                ErrorCode.CORRUPT_FILE,
+                "The sink's record " + file + " " + problem,
+                "Restore it, or delete " + file.parent() + " and copy everything again with --mode overwrite",
                 cause);
     }
 

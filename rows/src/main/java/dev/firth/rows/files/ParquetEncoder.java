@@ -23,7 +23,7 @@ import org.apache.parquet.format.Util;
  */
 final class ParquetEncoder implements BatchEncoder {
     private static final byte[] MAGIC = {'P', 'A', 'R', '1'};
-    private static final long GROUP_BYTES = 48L << 20;
+    private static final long GROUP_BYTES = 32L << 20;
     private static final int GROUP_ROWS = 1 << 20;
     private static final long STEP_BYTES = 4L << 20;
 

@@ -75,6 +75,14 @@ final class StoredNumbers {
         return number;
     }
 
+    boolean holds(Object value) {
+        try {
+            return fits(of(value));
+        } catch (FirthException misfit) {
+            return false;
+        }
+    }
+
     void requireFit(long number) {
         if (!fits(number)) {
             throw misfit(Values.ofLong(type, number));

@@ -1,5 +1,7 @@
 package dev.firth.rows.sink;
 
+import dev.firth.rows.Batch;
+import dev.firth.rows.files.BatchEncoder;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.io.BufferedOutputStream;
@@ -7,25 +9,30 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes into a local draft that only its owner can read, and uploads it on commit. */
 final class DraftWriter implements RowWriter {
-    /** Starts a file of some format. */
-    interface Format {
-        FileEncoder start(OutputStream out) throws IOException;
-    }
-
     private final ObjectStore store;
     private final Location file;
     private final int width;
+    private final UnaryOperator<@Nullable Object[]> conversion;
     private final Path drafts;
     private final Path draft;
     private @Nullable OutputStream out;
     /** Absent once the writer has committed, failed or been closed. */
-    private @Nullable FileEncoder encoder;
+    private @Nullable BatchEncoder encoder;
 
-    DraftWriter(ObjectStore store, Location file, int width, Path drafts, Format format) {
+    DraftWriter(
+            ObjectStore store,
+            Location file,
+            int width,
+            Path drafts,
+            BatchEncoder.Format format,
+            UnaryOperator<@Nullable Object[]> conversion) {
+        this.conversion = conversion;
         this.store = store;
         this.file = file;
         this.width = width;
@@ -51,12 +58,13 @@ final class DraftWriter implements RowWriter {
 
     @Override
     public void write(@Nullable Object[] row) {
-        FileEncoder current = take();
+        BatchEncoder current = take();
         if (row.length != width) {
             throw new IllegalArgumentException("A row has " + row.length + " values for " + width + " columns");
         }
         try {
-            current.write(row);
+            // One row at a time, since the caller may reuse the arrays in it.
+            current.write(Batch.of(Collections.singletonList(conversion.apply(row)), width));
         } catch (IOException e) {
             throw SinkErrors.draftFailed(file, drafts, e);
         }
@@ -91,8 +99,8 @@ final class DraftWriter implements RowWriter {
     }
 
     /** The encoder is put back only after a whole row, so that a file which lacks one can never be committed. */
-    private FileEncoder take() {
-        FileEncoder current = encoder;
+    private BatchEncoder take() {
+        BatchEncoder current = encoder;
         if (current == null) {
             throw new IllegalStateException("The writer of " + file + " has committed, failed or been closed");
         }

@@ -2,12 +2,16 @@ package dev.firth.rows.sink;
 
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
+import dev.firth.rows.files.ParquetFormat;
+import dev.firth.rows.files.TextFormat;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 
 /** Opens the writer that a file's name asks for. */
 public final class RowWriters {
@@ -40,12 +44,18 @@ public final class RowWriters {
         if (store.stat(file) == null && file.isLocal() && Files.isDirectory(file.toPath())) {
             throw SinkErrors.folder(file);
         }
+        if (!parquet) {
+            TextFormat csv = new TextFormat("csv", Map.of("row-delimiter", "crlf", "formulas", "escape"), columns);
+            return new DraftWriter(store, file, columns.size(), drafts, csv, row -> row);
+        }
+        ColumnType struct = ColumnType.struct(columns);
         return new DraftWriter(
                 store,
                 file,
                 columns.size(),
                 drafts,
-                out -> parquet ? new ParquetEncoder(out, columns) : new CsvEncoder(out, columns));
+                new ParquetFormat(columns.stream().map(PlainParquet::field).toList(), "zstd"),
+                row -> (Object[]) Objects.requireNonNull(PlainParquet.value(struct, row)));
     }
 
     private static void requireValues(String parent, List<Column> columns) {

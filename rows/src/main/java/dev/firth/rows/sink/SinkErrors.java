@@ -1,6 +1,5 @@
 package dev.firth.rows.sink;
 
-import dev.firth.rows.ColumnType;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -40,13 +39,6 @@ public final class SinkErrors {
                 ErrorCode.UNSUPPORTED_SCHEMA,
                 "The column " + column + " " + problem,
                 "Leave it out, or change it in the source");
-    }
-
-    static FirthException misfit(String column, ColumnType type, String value) {
-        return new FirthException(
-                ErrorCode.UNSUPPORTED_SCHEMA,
-                "The column " + column + " has " + value + ", which Parquet cannot hold as " + type,
-                "Write a .csv file, which takes any value, or leave the column out");
     }
 
     static FirthException draftFailed(Location file, Path drafts, IOException cause) {

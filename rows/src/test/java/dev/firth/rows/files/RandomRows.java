@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** Seeded schemas and values, and batches of them in every form of vector. */
@@ -87,6 +88,8 @@ final class RandomRows {
             return ByteBuffer.wrap(bytes);
         } else if (value instanceof Object[] fields) {
             return comparable(Arrays.asList(fields));
+        } else if (value instanceof Variant variant && variant.json() instanceof Map<?, ?> object) {
+            return "variant " + new Variant(new TreeMap<>(object));
         } else if (value instanceof List<?> items) {
             return items.stream().map(RandomRows::comparable).toList();
         }

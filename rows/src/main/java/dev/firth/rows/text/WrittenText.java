@@ -1,0 +1,43 @@
+package dev.firth.rows.text;
+
+import dev.firth.rows.Values;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiPredicate;
+
+/** What a writer of text must agree on with the reader. */
+public final class WrittenText {
+    private WrittenText() {}
+
+    /**
+     * An option's value as the reader takes it, with a name such as {@code tab} turned into its character. No character
+     * is {@code none}, and so is CRLF.
+     *
+     * @throws FirthException {@code USAGE} if the reader would refuse it
+     */
+    public static String checked(String name, String value) {
+        Option option = Option.valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_'));
+        return Objects.requireNonNull(new TextOptions(Map.of(name, value), "The sink's setting", null).get(option));
+    }
+
+    /** Tells whether a text in this format is read as exactly the given date, time or timestamp. */
+    public static BiPredicate<String, Object> readsAs(String format) {
+        TimeFormat parser = TimeFormat.of(format);
+        return (text, value) -> {
+            Moment moment = parser.parse(text);
+            if (moment == null) {
+                return false;
+            }
+            LocalDate date = moment.date();
+            LocalTime time = Objects.requireNonNullElse(moment.time(), LocalTime.MIDNIGHT);
+            return date == null
+                    ? time.equals(value)
+                    : !(value instanceof LocalTime)
+                            && date.atTime(time).toInstant(ZoneOffset.UTC).equals(Values.onTimeLine(value));
+        };
+    }
+}
