@@ -14,6 +14,9 @@ public final class DatabaseSinks {
             return SnowflakeSink.open(connection, table, options);
         }
         Dialect dialect = Databases.dialect(connection);
+        if (connection.type().equals("trino") || connection.type().equals("databricks")) {
+            throw LoadErrors.noTransactions(connection.type().equals("trino") ? "Trino" : "Databricks");
+        }
         LoadErrors.requireNoOptions(options);
         if (table.isEmpty()) {
             throw LoadErrors.noTableNamed(connection.name());
@@ -21,7 +24,9 @@ public final class DatabaseSinks {
         TableName name = TableName.parse(table);
         Session session = Session.openToWrite(connection, dialect);
         try {
-            return session.call(() -> new PostgresSink(connection, session, name));
+            return session.call(() -> dialect instanceof PostgresDialect
+                    ? new PostgresSink(connection, session, name)
+                    : new GenericSink(session, name));
         } catch (RuntimeException e) {
             session.close();
             throw e;

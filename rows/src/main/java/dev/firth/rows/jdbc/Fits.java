@@ -7,12 +7,16 @@ import dev.firth.rows.ColumnType.Kind;
 import dev.firth.rows.Vector;
 import dev.firth.rows.sink.SinkColumn;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What types and values fit, by rules that databases share. An objection completes "The value ...". */
 final class Fits {
+    private static final Instant YEAR_ONE = Instant.parse("0001-01-01T00:00:00Z");
+    private static final Instant YEAR_TEN_THOUSAND = Instant.parse("+10000-01-01T00:00:00Z");
+
     private Fits() {}
 
     /** Whether every value of the narrow type is one of the wide type too. */
@@ -66,6 +70,10 @@ final class Fits {
             return "would be rounded to " + after + " digits after the point";
         }
         return (long) least.precision() - least.scale() > before ? "is too large for the column" : null;
+    }
+
+    static @Nullable String commonEra(Instant time) {
+        return time.isBefore(YEAR_ONE) || !time.isBefore(YEAR_TEN_THOUSAND) ? "is outside the years 1 to 9999" : null;
     }
 
     static @Nullable String uuid(Object value) {

@@ -51,6 +51,9 @@ final class GenericValues {
             case "timestamptz" -> ColumnType.INSTANT;
             case "timetz", "money", "year" -> null;
             case "datetime" -> ColumnType.TIMESTAMP;
+            // SQLite's driver goes by the first row, whose number may happen to be whole.
+            case "numeric", "decimal" -> loose ? ColumnType.NUMBER : scalar(code, precision, scale, false);
+            case "time" -> loose ? ColumnType.of(Kind.TIME, 9) : scalar(code, precision, scale, false);
             default -> name.startsWith("enum(") ? ColumnType.STRING : scalar(code, precision, scale, loose);
         };
         if (type == null) {

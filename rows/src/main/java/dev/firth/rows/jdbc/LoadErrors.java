@@ -54,6 +54,12 @@ final class LoadErrors {
         return new FirthException(ErrorCode.UNSUPPORTED_FEATURE, problem, hint);
     }
 
+    static FirthException noTransactions(String product) {
+        return unsupported(
+                product + " has no transaction in which Firth could load a table whole or not at all",
+                "Write the table by its path or its catalog, or write files and load those");
+    }
+
     static FirthException badName(String name, String problem) {
         return new FirthException(
                 ErrorCode.UNSUPPORTED_SCHEMA, "The name " + name + " " + problem, "Choose another name for the sink");
@@ -179,6 +185,6 @@ final class LoadErrors {
                     "Another connection holds the database of " + table + ": " + said,
                     "Run again when it is done. To read and write one file in a copy, add ?journal_mode=WAL to its url");
         }
-        return state.equals("2BP01") ? dependedOn(table, List.of(said)) : null;
+        return state.equals("2BP01") || state.equals("90107") ? dependedOn(table, List.of(said)) : null;
     }
 }

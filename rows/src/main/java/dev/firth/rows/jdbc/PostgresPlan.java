@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.ColumnType.Kind;
-import dev.firth.rows.Values;
 import dev.firth.rows.jdbc.PostgresStored.Wire;
 import dev.firth.rows.jdbc.PostgresTable.Field;
 import dev.firth.rows.sink.Action;
@@ -75,11 +74,7 @@ final class PostgresPlan {
 
     /** PostgreSQL would cut a longer name, and say so only in a notice. */
     static void requireName(String name) {
-        if (Values.bytes(name).length > NAME_BYTES) {
-            throw LoadErrors.badName(name, "is longer than the " + NAME_BYTES + " bytes that PostgreSQL keeps");
-        } else if (name.isEmpty() || name.indexOf(0) >= 0) {
-            throw LoadErrors.badName('"' + name + '"', "is empty or has a NUL character");
-        }
+        GenericPlace.requireName(name, NAME_BYTES);
     }
 
     /** A domain would lose its constraints, and a numeric that is read as any number has bounds that are not compared. */

@@ -29,6 +29,7 @@ import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -241,6 +242,10 @@ abstract class SinkContract {
     void refusesViewsAndTheOptionsOfFiles() {
         sql(database(), "CREATE VIEW seen AS SELECT 1 AS k");
         assertFails(ErrorCode.UNSUPPORTED_FEATURE, "a view", () -> open(database(), "seen"));
+        assertFails(
+                ErrorCode.UNSUPPORTED_FEATURE,
+                "Trino has no transaction",
+                () -> open(new Database("trino", Map.of(), "", new Properties()), "t"));
         assertFails(ErrorCode.NOT_A_TABLE, "no schema", () -> open(database(), "nowhere.t"));
         assertFails(
                 ErrorCode.USAGE,

@@ -1,0 +1,114 @@
+package dev.firth.rows.jdbc;
+
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The table {@code firth_cursors} of a schema. Each commit gives its row a new token, by which it is compared and set. */
+final class GenericCursors {
+    private final Session session;
+    private final GenericPlace sink;
+    private final GenericPlace place;
+
+    record Stored(String token, String cursor) {}
+
+    GenericCursors(GenericPlace sink) throws SQLException {
+        this.session = sink.session();
+        this.sink = sink;
+        this.place = sink.beside(new TableName.Identifier(PostgresCursors.TABLE, false));
+    }
+
+    String name() {
+        return place.name();
+    }
+
+    private PreparedStatement prepare(String sql, List<String> parameters) throws SQLException {
+        PreparedStatement statement = session.connection().prepareStatement(sql);
+        for (int i = 0; i < parameters.size(); i++) {
+            statement.setString(i + 1, parameters.get(i));
+        }
+        return statement;
+    }
+
+    private int update(String sql, String... parameters) throws SQLException {
+        try (PreparedStatement statement = prepare(sql, List.of(parameters))) {
+            return session.cancellable(statement, statement::executeUpdate);
+        }
+    }
+
+    /** The cursors under the sink's name, by their streams. */
+    Map<String, Stored> read() throws SQLException {
+        Map<String, Stored> all = new HashMap<>();
+        if (!place.exists()) {
+            return all;
+        }
+        try (PreparedStatement statement = prepare(
+                        "SELECT stream, version, token, progress FROM " + name() + " WHERE sink = ?",
+                        List.of(sink.table()));
+                ResultSet row = statement.executeQuery()) {
+            while (row.next()) {
+                String stream = row.getString(1);
+                int version = row.getInt(2);
+                if (version > PostgresCursors.VERSION) {
+                    throw LoadErrors.newerCursor(sink.name(), Integer.toString(version));
+                }
+                all.put(stream, new Stored(row.getString(3), Objects.toString(row.getString(4), "")));
+            }
+        }
+        return all;
+    }
+
+    void createIfMissing() throws SQLException {
+        if (!place.exists()) {
+            String text = place.product().nameType() + " NOT NULL";
+            session.execute("CREATE TABLE " + name() + " (sink " + text + ", stream " + text
+                    + ", version INTEGER NOT NULL, token " + text + ", progress "
+                    + place.typeAmong(place.product().longTextTypes()) + ", PRIMARY KEY (sink, stream))");
+        }
+    }
+
+    /** By their tokens, so that a cursor which another run has stored since they were read stays. */
+    void forget(Collection<Stored> cursors) throws SQLException {
+        for (Stored cursor : cursors) {
+            update("DELETE FROM " + name() + " WHERE sink = ? AND token = ?", sink.table(), cursor.token());
+        }
+    }
+
+    void replace(String stream, @Nullable Stored expected, String cursor) throws SQLException {
+        String token = java.util.UUID.randomUUID().toString();
+        int count;
+        try {
+            count = expected == null
+                    ? update(
+                            "INSERT INTO " + name() + " (sink, stream, version, token, progress) VALUES (?, ?, "
+                                    + PostgresCursors.VERSION + ", ?, ?)",
+                            sink.table(),
+                            stream,
+                            token,
+                            cursor)
+                    : update(
+                            "UPDATE " + name()
+                                    + " SET token = ?, progress = ? WHERE sink = ? AND stream = ? AND token = ?",
+                            token,
+                            cursor,
+                            sink.table(),
+                            stream,
+                            expected.token());
+        } catch (SQLException e) {
+            if (!Objects.toString(e.getSQLState(), "").startsWith("23")
+                    && !session.said(e).contains("SQLITE_CONSTRAINT")) {
+                throw e;
+            }
+            count = 0;
+        }
+        if (count == 0) {
+            throw LoadErrors.overtaken(sink.name());
+        }
+    }
+}

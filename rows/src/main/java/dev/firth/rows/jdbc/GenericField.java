@@ -1,0 +1,274 @@
+package dev.firth.rows.jdbc;
+
+import dev.firth.rows.Column;
+import dev.firth.rows.ColumnType;
+import dev.firth.rows.ColumnType.Kind;
+import dev.firth.rows.Values;
+import dev.firth.rows.Variant;
+import dev.firth.rows.sink.SinkColumn;
+import java.math.BigDecimal;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of a table that is reached through plain JDBC, with the values that it holds exactly.
+ *
+ * @param typeName the engine's, in lower case
+ * @param code one of {@link Types}
+ * @param size the most characters, bytes or digits, or 0
+ */
+record GenericField(
+        GenericProduct product,
+        String name,
+        ColumnType type,
+        String typeName,
+        int code,
+        int size,
+        boolean required,
+        boolean hasDefault,
+        boolean generated) {
+    private static final Pattern BOUNDS = Pattern.compile("\\(\\s*(\\d{1,4})\\s*(?:,\\s*(\\d{1,4})\\s*)?\\)");
+    private static final Pattern NUMBER =
+            Pattern.compile("\\s*+[+-]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+\\d++)?+\\s*+");
+    private static final int SQL_SERVER_OFFSET = -155;
+    private static final int ORACLE_ZONED = -101;
+    private static final int ORACLE_FLOAT = 100;
+    private static final int ORACLE_DOUBLE = 101;
+
+    /** A column that is yet to be made as {@code declared}. */
+    static GenericField planned(GenericProduct product, Column column, String declared) {
+        ColumnType type = column.type();
+        if (type.isNested()) {
+            type = ColumnType.VARIANT;
+        } else if (type.kind() == Kind.TIME || type.kind() == Kind.TIMESTAMP || type.kind() == Kind.INSTANT) {
+            type = ColumnType.of(
+                    type.kind(), Math.min(Math.max(6, type.precision()), product.secondDigits(type.kind())));
+        }
+        return new GenericField(
+                product,
+                column.name(),
+                type,
+                Syntax.LOWER.apply(declared),
+                Types.OTHER,
+                declared.contains("(4000") ? 4000 : 0,
+                false,
+                false,
+                false);
+    }
+
+    /** The type that a column of the driver's description holds with nothing rounded. */
+    static ColumnType type(GenericProduct product, String name, int code, int size, int digits) {
+        boolean unsigned = name.contains("unsigned") || (product == GenericProduct.SQL_SERVER && code == Types.TINYINT);
+        if (name.equals("json") && (product == GenericProduct.H2 || product == GenericProduct.MYSQL)) {
+            return ColumnType.VARIANT;
+        } else if (name.matches("uuid|uniqueidentifier|enum(?:\\(.*)?")) {
+            return ColumnType.STRING;
+        } else if (name.matches("timestamptz|datetimeoffset")) {
+            return ColumnType.of(Kind.INSTANT, digits);
+        } else if (name.matches("timetz|money|year|set|.*local time zone")) {
+            return ColumnType.other(name);
+        }
+        return switch (code) {
+            case Types.BOOLEAN, Types.BIT -> size > 3 ? ColumnType.other(name) : ColumnType.BOOLEAN;
+            case Types.TINYINT -> ColumnType.of(Kind.INTEGER, unsigned ? 16 : 8);
+            case Types.SMALLINT -> ColumnType.of(Kind.INTEGER, unsigned ? 32 : 16);
+            case Types.INTEGER -> unsigned ? ColumnType.LONG : ColumnType.INT;
+            case Types.BIGINT -> unsigned ? ColumnType.decimal(20, 0) : ColumnType.LONG;
+            case Types.NUMERIC, Types.DECIMAL ->
+                name.equals("decfloat") || size == 0
+                        ? ColumnType.NUMBER
+                        : digits < 0 || digits > size
+                                ? ColumnType.other(name)
+                                : ColumnType.decimal(Math.min(size, 1000), Math.min(digits, 1000));
+            case Types.REAL, ORACLE_FLOAT -> ColumnType.FLOAT;
+            case Types.DOUBLE, ORACLE_DOUBLE -> ColumnType.DOUBLE;
+            // Its size is in bits.
+            case Types.FLOAT -> size > 0 && size <= 24 ? ColumnType.FLOAT : ColumnType.DOUBLE;
+            case Types.CHAR,
+                    Types.NCHAR,
+                    Types.VARCHAR,
+                    Types.NVARCHAR,
+                    Types.LONGVARCHAR,
+                    Types.LONGNVARCHAR,
+                    Types.CLOB,
+                    Types.NCLOB -> ColumnType.STRING;
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> ColumnType.BINARY;
+            case Types.DATE -> ColumnType.DATE;
+            case Types.TIME -> ColumnType.of(Kind.TIME, Math.min(9, digits));
+            // SQL Server's datetime counts 300ths of a second.
+            case Types.TIMESTAMP ->
+                ColumnType.of(
+                        Kind.TIMESTAMP,
+                        product == GenericProduct.SQL_SERVER && name.equals("datetime") ? 2 : Math.min(9, digits));
+            case Types.TIMESTAMP_WITH_TIMEZONE, SQL_SERVER_OFFSET, ORACLE_ZONED ->
+                ColumnType.of(Kind.INSTANT, Math.min(9, digits));
+            default -> ColumnType.other(name);
+        };
+    }
+
+    /** By the name where that says more, and otherwise by SQLite's rules of affinity. */
+    static ColumnType sqliteType(String declared) {
+        String name = declared.replaceFirst("\\s*\\(.*", "");
+        Matcher bounds = BOUNDS.matcher(declared);
+        return switch (name) {
+            case "boolean" -> ColumnType.BOOLEAN;
+            case "date" -> ColumnType.DATE;
+            case "time" -> ColumnType.of(Kind.TIME, 9);
+            case "timestamp", "datetime" -> ColumnType.of(Kind.TIMESTAMP, name.equals("datetime") ? 6 : 9);
+            case "timestamptz" -> ColumnType.INSTANT;
+            case "json", "jsonb" -> ColumnType.VARIANT;
+            case "decimal", "numeric" ->
+                bounds.find()
+                                && bounds.group(2) != null
+                                && Integer.parseInt(bounds.group(2)) <= Integer.parseInt(bounds.group(1))
+                        ? ColumnType.decimal(Integer.parseInt(bounds.group(1)), Integer.parseInt(bounds.group(2)))
+                        : ColumnType.NUMBER;
+            default ->
+                name.contains("int")
+                        ? ColumnType.LONG
+                        : name.matches(".*(?:blob|binary).*")
+                                ? ColumnType.BINARY
+                                : name.matches(".*(?:real|floa|doub).*") ? ColumnType.DOUBLE : ColumnType.STRING;
+        };
+    }
+
+    SinkColumn column() {
+        Fits.Test limit = this::objection;
+        return new SinkColumn(name, type, required, hasDefault, limit);
+    }
+
+    @Nullable
+    String objection(Object value) {
+        return switch (type.kind()) {
+            case NULL, BOOLEAN, INTEGER, TIME, LIST, MAP, STRUCT, OTHER -> null;
+            case DECIMAL -> value instanceof Double ? "is not a finite number" : decimal(Values.decimal(value));
+            case FLOAT, DOUBLE -> floating(((Number) value).doubleValue());
+            case STRING -> text(value);
+            case BINARY -> binary(((byte[]) value).length);
+            case DATE, TIMESTAMP, INSTANT -> time(Values.onTimeLine(value));
+            case VARIANT -> json(((Variant) value).json());
+        };
+    }
+
+    private @Nullable String decimal(BigDecimal value) {
+        if (product == GenericProduct.SQLITE) {
+            return asLong(value) != null || isDouble(value) ? null : "has more digits than SQLite keeps of a number";
+        }
+        int most = size > 0 ? size : product == GenericProduct.ORACLE ? 38 : Integer.MAX_VALUE;
+        return type.precision() == 0 && value.stripTrailingZeros().precision() > most
+                ? "has more than " + most + " digits"
+                : null;
+    }
+
+    private static @Nullable Long asLong(BigDecimal value) {
+        return Fits.digits(value, 19, 0) == null && value.toBigInteger().bitLength() < Long.SIZE
+                ? Long.valueOf(value.longValue())
+                : null;
+    }
+
+    /** SQLite makes an integer of a whole double, which then shows other digits. One that fits a long is sent as one. */
+    private static boolean isDouble(BigDecimal value) {
+        double near = value.doubleValue();
+        return Double.isFinite(near)
+                && Math.abs(near) != 0x1p63
+                && Values.shortest(near).compareTo(value) == 0;
+    }
+
+    private @Nullable String floating(double value) {
+        boolean kept = product == GenericProduct.SQLITE
+                ? !Double.isNaN(value)
+                : Double.isFinite(value) || (product != GenericProduct.MYSQL && product != GenericProduct.SQL_SERVER);
+        return kept ? null : "is " + value + ", which the database cannot store";
+    }
+
+    private @Nullable String text(Object value) {
+        if (typeName.matches("uuid|uniqueidentifier") && product != GenericProduct.SQLITE) {
+            return Fits.uuid(value);
+        }
+        String objection = Fits.text(value, typeName.startsWith("enum") ? 0 : size);
+        if (objection != null || !(value instanceof String text)) {
+            return objection;
+        } else if (product == GenericProduct.ORACLE && text.isEmpty()) {
+            return "is empty, which Oracle takes for NULL";
+        } else if (product == GenericProduct.SQL_SERVER
+                && !typeName.startsWith("n")
+                && text.chars().anyMatch(c -> c > 127)) {
+            return "is not ASCII, and the column is not of a Unicode type such as nvarchar";
+        }
+        boolean converts = product == GenericProduct.SQLITE
+                && !typeName.isEmpty()
+                && !typeName.contains("char")
+                && !typeName.contains("text")
+                && !typeName.contains("clob");
+        return converts && NUMBER.matcher(text).matches()
+                ? "would become a number in a column declared as " + typeName
+                : null;
+    }
+
+    private @Nullable String binary(int length) {
+        if (product == GenericProduct.ORACLE && length == 0) {
+            return "is empty, which Oracle takes for NULL";
+        } else if (typeName.equals("binary") && size > 0 && length < size) {
+            return "would be padded to " + size + " bytes";
+        }
+        return size > 0 && length > size ? "is longer than " + size + " bytes" : null;
+    }
+
+    private @Nullable String time(Instant time) {
+        if (time.equals(Instant.MIN) || time.equals(Instant.MAX)) {
+            return "is infinite, which the database cannot store";
+        } else if (typeName.equals("smalldatetime") && time.getEpochSecond() % 60 != 0) {
+            return "would be rounded to the minute";
+        }
+        return product == GenericProduct.H2 ? null : Fits.commonEra(time);
+    }
+
+    private @Nullable String json(@Nullable Object json) {
+        if (product == GenericProduct.SQLITE
+                && json instanceof BigDecimal number
+                && asLong(number) == null
+                && (number.precision() > 15 || !isDouble(number))) {
+            return "has more digits than SQLite keeps of a number";
+        }
+        return Fits.inJson(
+                json,
+                leaf -> leaf instanceof BigDecimal number
+                        ? (product == GenericProduct.MYSQL && !isDouble(number)
+                                ? "has a number that MySQL would round"
+                                : null)
+                        : Fits.text(leaf, 0));
+    }
+
+    void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+        if (value == null) {
+            statement.setNull(index, code);
+        } else if (value instanceof BigDecimal number && product == GenericProduct.SQLITE) {
+            Long whole = asLong(number);
+            statement.setObject(index, whole == null ? (Object) number.doubleValue() : whole);
+        } else if (value instanceof BigDecimal number) {
+            statement.setBigDecimal(index, number.scale() < type.scale() ? number.setScale(type.scale()) : number);
+        } else if (value instanceof Float number && type.kind() == Kind.DOUBLE) {
+            statement.setDouble(index, number.doubleValue());
+        } else if (value instanceof Variant && product == GenericProduct.H2) {
+            // H2 takes text for a JSON string, and bytes for a document.
+            statement.setBytes(index, Values.bytes(value.toString()));
+        } else if (value instanceof String text && typeName.equals("uuid") && product == GenericProduct.OTHER) {
+            statement.setObject(index, java.util.UUID.fromString(text));
+        } else if (value instanceof String text && code == Types.CHAR && product == GenericProduct.ORACLE) {
+            // Oracle does not pad a parameter that it compares.
+            statement.setString(index, text + " ".repeat(Math.max(0, size - text.length())));
+        } else if (product == GenericProduct.SQLITE
+                || product == GenericProduct.MYSQL
+                || (product == GenericProduct.SQL_SERVER && value instanceof LocalTime)) {
+            Parameters.bindTimesAsText(statement, index, value);
+        } else {
+            Parameters.bind(statement, index, value);
+        }
+    }
+}

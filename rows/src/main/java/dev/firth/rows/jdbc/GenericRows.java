@@ -1,0 +1,182 @@
+package dev.firth.rows.jdbc;
+
+import dev.firth.rows.Pin;
+import dev.firth.rows.Values;
+import dev.firth.rows.sink.Action;
+import dev.firth.rows.sink.Loaded;
+import dev.firth.rows.sink.SinkErrors;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Applies rows to a table by batches of prepared statements, and counts what they do. */
+final class GenericRows {
+    private final Session session;
+    private final GenericPlace place;
+    private final List<GenericField> fields;
+    private final List<Integer> key;
+    private final List<Integer> all;
+    private final List<Integer> others;
+    private long inserted;
+    private long updated;
+    private long deleted;
+
+    GenericRows(GenericPlace place, List<GenericField> fields, List<Integer> key) {
+        this.session = place.session();
+        this.place = place;
+        this.fields = fields;
+        this.key = key;
+        this.all = IntStream.range(0, fields.size()).boxed().toList();
+        this.others = all.stream().filter(i -> !key.contains(i)).toList();
+    }
+
+    Loaded loaded(List<String> warnings) {
+        return new Loaded(inserted, updated, deleted, 0, Pin.NONE, warnings);
+    }
+
+    private String each(List<Integer> columns, String separator, IntFunction<String> after) {
+        return columns.stream()
+                .map(i -> place.syntax().name(fields.get(i).name()) + after.apply(i))
+                .collect(Collectors.joining(separator));
+    }
+
+    private String insertSql() {
+        return "INSERT INTO " + place.name() + " (" + each(all, ", ", i -> "") + ") VALUES ("
+                + String.join(", ", Collections.nCopies(all.size(), "?")) + ")";
+    }
+
+    /** {@code present} are the compared columns that are not NULL. A test with OR would keep an index from being used. */
+    private String sql(Action action, List<Integer> present) {
+        String test =
+                each(action == Action.REMOVE ? all : key, " AND ", i -> present.contains(i) ? " = ?" : " IS NULL");
+        return switch (action) {
+            case APPEND -> insertSql();
+            case INSERT -> "SELECT count(*) FROM " + place.name() + " WHERE " + test;
+            case UPDATE, UPSERT ->
+                others.isEmpty()
+                        ? sql(Action.INSERT, present)
+                        : "UPDATE " + place.name() + " SET " + each(others, ", ", i -> " = ?") + " WHERE " + test;
+            case DELETE -> "DELETE FROM " + place.name() + " WHERE " + test;
+            case REMOVE -> place.product().deleteOne(place.name(), test);
+        };
+    }
+
+    List<String> describe(Action action) {
+        return action == Action.INSERT || action == Action.UPSERT
+                ? List.of(sql(action, all), insertSql())
+                : List.of(sql(action, all));
+    }
+
+    void apply(Action action, List<List<@Nullable Object>> rows) throws SQLException {
+        if (action == Action.APPEND) {
+            insert(rows);
+            return;
+        }
+        Map<List<Integer>, List<List<@Nullable Object>>> byNulls = new LinkedHashMap<>();
+        for (List<@Nullable Object> row : rows) {
+            List<Integer> present = (action == Action.REMOVE ? all : key)
+                    .stream().filter(i -> row.get(i) != null).toList();
+            byNulls.computeIfAbsent(present, any -> new ArrayList<>()).add(row);
+        }
+        for (Map.Entry<List<Integer>, List<List<@Nullable Object>>> group : byNulls.entrySet()) {
+            if (action == Action.DELETE) {
+                // A driver that gives no counts is taken to have found one row for each.
+                deleted += Arrays.stream(batch(sql(action, group.getKey()), group.getKey(), group.getValue()))
+                        .map(count -> count < 0 ? 1 : count)
+                        .sum();
+            } else if (action == Action.REMOVE) {
+                remove(group.getKey(), group.getValue());
+            } else {
+                merge(action, group.getKey(), group.getValue());
+            }
+        }
+    }
+
+    private void insert(List<List<@Nullable Object>> rows) throws SQLException {
+        if (!rows.isEmpty()) {
+            inserted += Arrays.stream(batch(insertSql(), all, rows))
+                    .filter(count -> count != 0)
+                    .count();
+        }
+    }
+
+    /** One at a time, since a batch need not tell which of its statements found a row. */
+    private void remove(List<Integer> present, List<List<@Nullable Object>> rows) throws SQLException {
+        try (PreparedStatement statement = session.connection().prepareStatement(sql(Action.REMOVE, present))) {
+            for (List<@Nullable Object> row : rows) {
+                bind(statement, present, row);
+                if (session.cancellable(statement, statement::executeUpdate) == 0) {
+                    throw SinkErrors.nothingToRemove(Values.show(
+                            fields.stream()
+                                    .map(field -> field.column().column())
+                                    .toList(),
+                            row));
+                }
+                deleted++;
+            }
+        }
+    }
+
+    private void merge(Action action, List<Integer> present, List<List<@Nullable Object>> rows) throws SQLException {
+        int @Nullable [] counts = action == Action.INSERT || others.isEmpty()
+                ? null
+                : batch(
+                        sql(action, present),
+                        Stream.concat(others.stream(), present.stream()).toList(),
+                        rows);
+        // MySQL can be set to count only the rows that changed.
+        int leastTrusted = place.product() == GenericProduct.MYSQL ? 1 : 0;
+        List<List<@Nullable Object>> missing = new ArrayList<>();
+        try (PreparedStatement counter = session.connection().prepareStatement(sql(Action.INSERT, present))) {
+            for (int i = 0; i < rows.size(); i++) {
+                long matches =
+                        counts != null && counts[i] >= leastTrusted ? counts[i] : count(counter, present, rows.get(i));
+                updated += action == Action.INSERT ? 0 : matches;
+                if (matches == 0 && action != Action.UPDATE) {
+                    missing.add(rows.get(i));
+                }
+            }
+        }
+        insert(missing);
+    }
+
+    private long count(PreparedStatement counter, List<Integer> present, List<@Nullable Object> row)
+            throws SQLException {
+        bind(counter, present, row);
+        try (ResultSet result = session.cancellable(counter, counter::executeQuery)) {
+            return result.next() ? result.getLong(1) : 0;
+        }
+    }
+
+    private int[] batch(String sql, List<Integer> parameters, List<List<@Nullable Object>> rows) throws SQLException {
+        try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
+            // SQLite's driver loses count of a batch that has no parameters.
+            if (parameters.isEmpty()) {
+                return new int[] {session.cancellable(statement, statement::executeUpdate)};
+            }
+            for (List<@Nullable Object> row : rows) {
+                bind(statement, parameters, row);
+                statement.addBatch();
+            }
+            return session.cancellable(statement, statement::executeBatch);
+        }
+    }
+
+    private void bind(PreparedStatement statement, List<Integer> parameters, List<@Nullable Object> row)
+            throws SQLException {
+        for (int i = 0; i < parameters.size(); i++) {
+            fields.get(parameters.get(i)).bind(statement, i + 1, row.get(parameters.get(i)));
+        }
+    }
+}
