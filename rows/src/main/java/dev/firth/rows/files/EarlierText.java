@@ -1,5 +1,6 @@
 package dev.firth.rows.files;
 
+import dev.firth.rows.text.WrittenText;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
@@ -12,6 +13,7 @@ import java.io.Reader;
 /** A text file that a sink has, as the start of a longer one. */
 record EarlierText(ObjectStore store, Location file, TextStyle style) {
     private static final int PIECE = 1 << 16;
+    private static final int HEAD = 16;
 
     /** Takes pieces of text. */
     interface Target {
@@ -87,9 +89,15 @@ record EarlierText(ObjectStore store, Location file, TextStyle style) {
         InputStream stored = store.open(file, 0, ObjectStore.TO_END);
         try {
             try {
-                return new InputStreamReader(
-                        style.compression().expand(new BufferedInputStream(stored, PIECE)),
-                        style.charset().newDecoder());
+                InputStream in =
+                        new BufferedInputStream(style.compression().expand(new BufferedInputStream(stored, PIECE)));
+                in.mark(HEAD);
+                if (!WrittenText.startsAs(in.readNBytes(HEAD), style.charset())) {
+                    in.close();
+                    throw new IOException("Its first bytes tell another encoding or compression");
+                }
+                in.reset();
+                return new InputStreamReader(in, style.charset().newDecoder());
             } catch (IOException e) {
                 stored.close();
                 throw e;

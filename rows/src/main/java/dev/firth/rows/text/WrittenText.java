@@ -1,6 +1,9 @@
 package dev.firth.rows.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.firth.rows.Values;
+import java.nio.charset.Charset;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
@@ -22,6 +25,13 @@ public final class WrittenText {
     public static String checked(String name, String value) {
         Option option = Option.valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_'));
         return Objects.requireNonNull(new TextOptions(Map.of(name, value), "The sink's setting", null).get(option));
+    }
+
+    /** Whether the reader takes a file that starts so as text in this encoding, since its first bytes outrank options. */
+    public static boolean startsAs(byte[] head, Charset charset) {
+        Charset marked = Encodings.marked(head);
+        return (marked == null || marked.equals(charset))
+                && !new String(head, ISO_8859_1).matches("(?s)(\u001f\u008b|BZh[1-9]1AY&SY|\\(\u00b5/\u00fd).*");
     }
 
     /** Tells whether a text in this format is read as exactly the given date, time or timestamp. */

@@ -16,6 +16,7 @@ import dev.firth.storage.Storage;
 import dev.firth.storage.servers.AzuriteServer;
 import dev.firth.storage.servers.S3Server;
 import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +32,12 @@ class BucketSinkTest {
         Location bucket = Location.parse("s3://bucket");
         InvocationHandler mapping = (proxy, method, arguments) -> {
             arguments[0] = Location.of(folder).resolve(((Location) arguments[0]).key());
-            Object result = method.invoke(Storage.local(), arguments);
+            Object result;
+            try {
+                result = method.invoke(Storage.local(), arguments);
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
             UnaryOperator<Object> back = item -> item instanceof ObjectInfo file
                     ? new ObjectInfo(
                             bucket.resolve(

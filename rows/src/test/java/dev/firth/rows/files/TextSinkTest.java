@@ -218,6 +218,24 @@ class TextSinkTest {
                 () -> Sinks.write(Sinks.open(file, "csv"), Start.KEEP, TEXT, List.of()));
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "encoding=utf-16be,bom=true,utf-16",
+        "encoding=utf-8,bom=true,iso-8859-1",
+        "compression=gzip,header=true,iso-8859-1"
+    })
+    void anAppendInAnotherEncodingOrCompressionIsRefused(String one, String other, String encoding) throws IOException {
+        Path file = folder.resolve("t.csv");
+        Sinks.write(Sinks.open(file, "csv", one, other), Start.KEEP, IDS, Sinks.ids(0, 2));
+        byte[] before = Files.readAllBytes(file);
+
+        assertRefused(
+                ErrorCode.WRONG_FORMAT,
+                "cannot be appended",
+                () -> Sinks.write(Sinks.open(file, "csv", "encoding=" + encoding), Start.KEEP, IDS, Sinks.ids(2, 3)));
+        assertThat(file).hasBinaryContent(before);
+    }
+
     @Test
     void anEmptyArrayTakesRowsAndIsNotMixedWithLines() throws IOException {
         Path file = folder.resolve("t.json");
