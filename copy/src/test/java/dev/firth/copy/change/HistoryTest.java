@@ -1,5 +1,12 @@
 package dev.firth.copy.change;
 
+import dev.firth.rows.Batch;
+import dev.firth.rows.Changing;
+import dev.firth.rows.Column;
+import dev.firth.rows.ColumnType;
+import java.util.stream.IntStream;
+import dev.firth.rows.Part;
+import dev.firth.rows.Pin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firth.bridge.Mirror;
@@ -274,6 +281,59 @@ class HistoryTest {
                 .commit();
 
         behind.refused(ErrorCode.SCHEMA_DRIFT, "default");
+    }
+
+    @Test
+    void aSourceWithOnlyNetChangesGivesAnUpdateAsItsNewRowAndRefusesEveryChange() {
+        follower.opening = NetOnly::new;
+        follower.appending(false, true).run();
+
+        assertThat(follower.run()).containsExactly("APPEND [1, delete, null]", "APPEND [3, update_postimage, null]");
+        follower.appending(true, true).refused(ErrorCode.UNSUPPORTED_FEATURE, "Snowflake keeps only the net changes");
+    }
+
+    /** Has one row of each kind but an insert, whose ID is the kind's place. */
+    private record NetOnly() implements Changing {
+        @Override
+        public String format() {
+            return "snowflake";
+        }
+
+        @Override
+        public Pin pin() {
+            return Pin.NONE;
+        }
+
+        @Override
+        public List<Column> columns() {
+            return List.of(new Column("id", ColumnType.LONG));
+        }
+
+        @Override
+        public List<Part> parts(List<Column> wanted) {
+            return List.of();
+        }
+
+        @Override
+        public String position() {
+            return "now";
+        }
+
+        @Override
+        public boolean keepsEveryChange() {
+            return false;
+        }
+
+        @Override
+        public List<Change> changes(String since, List<Column> wanted, boolean each) {
+            return IntStream.range(1, 4)
+                    .mapToObj(id -> new Change(
+                            Kind.values()[id],
+                            null,
+                            null,
+                            rows -> rows.test(Batch.of(List.<Object[]>of(new Object[] {(long) id}), 1))))
+                    .toList();
+        }
     }
 
     private void rename(long id, String name) {
