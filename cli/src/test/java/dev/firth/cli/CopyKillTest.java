@@ -72,6 +72,11 @@ class CopyKillTest {
         for (int i = 0; i < pairs; i++) {
             // Any four in a row have each source and each sink.
             Pair pair = new Pair(From.values()[i % 4], To.values()[(i + i / 4) % 4], folder.resolve("pair" + i));
+            // In the others, the first load is what is killed first.
+            if (i % 3 != 2) {
+                pair.change();
+                pair.finish();
+            }
             try (Connection watcher = pair.database.connect()) {
                 for (int left = (kills + pairs - 1 - i) / pairs; left > 0; ) {
                     IntStream.rangeClosed(0, random.nextInt(3)).forEach(step -> pair.change());

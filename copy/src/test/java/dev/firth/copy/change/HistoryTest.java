@@ -1,16 +1,15 @@
 package dev.firth.copy.change;
 
-import dev.firth.rows.Batch;
-import dev.firth.rows.Changing;
-import dev.firth.rows.Column;
-import dev.firth.rows.ColumnType;
-import java.util.stream.IntStream;
-import dev.firth.rows.Part;
-import dev.firth.rows.Pin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.rows.Batch;
+import dev.firth.rows.Changing;
+import dev.firth.rows.Column;
+import dev.firth.rows.ColumnType;
+import dev.firth.rows.Part;
+import dev.firth.rows.Pin;
 import dev.firth.rows.lake.IcebergSteps;
 import dev.firth.rows.lake.Reading;
 import dev.firth.storage.ErrorCode;
@@ -24,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.expressions.Literal;
