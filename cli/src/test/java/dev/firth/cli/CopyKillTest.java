@@ -138,11 +138,13 @@ class CopyKillTest {
         /** False if the run ended before its kill. */
         boolean runAndKill(Connection watcher) throws Exception {
             List<String> expected = expected();
-            // A third are killed at any moment, and the rest soon after one of their writes to the sink.
-            int writes = random.nextInt(3) == 0 ? 0 : 1 + random.nextInt(4);
+            // A third are killed at any moment, a third soon after one of their writes, and a third as they commit.
+            int third = random.nextInt(3);
+            boolean atCommit = third == 2;
+            int writes = third == 0 ? 0 : atCommit ? 1 : 1 + random.nextInt(4);
             double share = random.nextDouble();
-            long pause = TimeUnit.MILLISECONDS.toNanos(random.nextBoolean() ? 0 : random.nextInt(60));
-            Object seen = activity(watcher);
+            long pause = TimeUnit.MILLISECONDS.toNanos(atCommit || random.nextBoolean() ? 0 : random.nextInt(60));
+            Object seen = atCommit ? commits(watcher) : activity(watcher);
             long started = System.nanoTime();
             long deadline = started + (writes == 0 ? (long) (share * runNanos) : TimeUnit.MINUTES.toNanos(5));
             Process process = Invocation.process(arguments())
@@ -152,7 +154,7 @@ class CopyKillTest {
             int written = 0;
             try {
                 while (System.nanoTime() < deadline && !process.waitFor(1, TimeUnit.MILLISECONDS)) {
-                    Object now = activity(watcher);
+                    Object now = atCommit ? commits(watcher) : activity(watcher);
                     if (!now.equals(seen) && ++written == writes) {
                         deadline = System.nanoTime() + pause;
                     }
@@ -255,6 +257,16 @@ class CopyKillTest {
                             "SELECT state, query FROM pg_stat_activity WHERE datname = current_database()"
                                     + " AND (backend_xid IS NOT NULL OR query ILIKE 'commit%')")
                     : names(sink.toFile()).sorted().toList();
+        }
+
+        /** Something that changes when readers can see a run's rows. */
+        private Object commits(Connection watcher) throws SQLException {
+            return to == To.POSTGRES
+                    ? query(watcher, "SELECT txid_snapshot_xmax(txid_current_snapshot()), ''")
+                    : names(sink.toFile())
+                            .filter(name -> name.matches(
+                                    to == To.FILES ? ".*/sink/[^/._][^/]*" : ".*/(\\d+|v\\d+\\.metadata)\\.json"))
+                            .count();
         }
 
         private List<String> expected() throws SQLException {
