@@ -46,11 +46,11 @@ class ParquetFormatTest {
         FileFacts facts = write(fields(columns), CODECS.get(seed / 2 % 4), random.batches(columns, rows));
 
         assertThat(facts.bytes()).isEqualTo(Files.size(file));
-        assertThat(Judges.parquet(file, columns)).isEqualTo(RandomRows.comparable(rows));
+        assertRows(file, columns, rows);
         if (!exotic) {
             Path copy = folder.resolve("copy.parquet");
             Judges.duckDb("COPY (FROM '%s') TO '%s'", file, copy);
-            assertThat(Judges.parquet(copy, columns)).isEqualTo(RandomRows.comparable(rows));
+            assertRows(copy, columns, rows);
         }
         for (FileFacts.Leaf leaf : facts.leaves()) {
             int column = Integer.parseInt(leaf.path().get(0).name().substring(1));
@@ -137,6 +137,20 @@ class ParquetFormatTest {
         for (Object[] bad : new Object[][] {{null, null, null}, {"1-1-1-1-1", null, null}, {uuid, new byte[3], null}}) {
             assertThatThrownBy(() -> write(fields, "none", List.of(Batch.of(List.<Object[]>of(bad), 3))))
                     .isInstanceOf(FirthException.class);
+        }
+    }
+
+    private static void assertRows(Path file, List<Column> columns, List<Object[]> rows) throws IOException {
+        List<Object> read = Judges.parquet(file, columns);
+        assertThat(read.size()).isEqualTo(rows.size());
+        for (int row = 0; row < rows.size(); row++) {
+            Object expected = RandomRows.comparable(rows.get(row));
+            if (!expected.equals(read.get(row))) {
+                assertThat(read.get(row).toString())
+                        .as("row %d of %s", row, file)
+                        .isEqualTo(expected.toString());
+                assertThat(read.get(row)).isEqualTo(expected);
+            }
         }
     }
 

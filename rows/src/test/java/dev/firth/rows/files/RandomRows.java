@@ -215,7 +215,9 @@ final class RandomRows {
     }
 
     private double floating() {
-        return random.nextInt(30) == 0 ? ODD[random.nextInt(ODD.length)] : random.nextGaussian() * 1e6;
+        double value = random.nextInt(30) == 0 ? ODD[random.nextInt(ODD.length)] : random.nextGaussian() * 1e6;
+        // The files that DuckDB writes back may have one zero for both.
+        return value == 0 && !exotic ? 0.0 : value;
     }
 
     private String text() {
