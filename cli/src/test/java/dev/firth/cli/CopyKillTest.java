@@ -1,17 +1,30 @@
 package dev.firth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firth.copy.Copy;
+import dev.firth.copy.CopyOptions;
+import dev.firth.copy.Increment;
 import dev.firth.formats.Json;
+import dev.firth.rows.address.Tables;
 import dev.firth.rows.lake.IcebergSteps;
+import dev.firth.rows.lake.Reading;
 import dev.firth.rows.servers.Database;
 import dev.firth.rows.servers.PostgresServer;
+import dev.firth.rows.sink.WriteOptions;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.ObjectStore;
+import dev.firth.storage.Storage;
 import dev.firth.testkit.Checkpoint;
 import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.KernelReader;
 import dev.firth.testkit.Row;
 import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -89,6 +102,35 @@ class CopyKillTest {
         }
         System.out.println(kills + " kills: " + afterFirstWrite + " after the run's first write, and " + afterCommit
                 + " seen to follow its commit");
+    }
+
+    @Test
+    void aRunWithNothingNewPublishesTheFilesThatAStoppedOneCommitted() throws IOException {
+        DeltaTable table =
+                DeltaTable.builder(folder.resolve("source"), "id long").create(Row.of("id", 1L));
+        Path sink = folder.resolve("sink");
+        ObjectStore local = Storage.local();
+        ObjectStore failing = (ObjectStore) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {ObjectStore.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("upload")
+                            && arguments[0].toString().matches(".*/sink/part-.*")) {
+                        throw new FirthException(ErrorCode.STORAGE_FAILED, "Stopped", "");
+                    }
+                    try {
+                        return method.invoke(local, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+        CopyOptions options = new CopyOptions().incremental(Increment.NET).writing(WriteOptions.DEFAULTS.as("parquet"));
+        assertThatThrownBy(() -> Copy.run(new Tables(failing), table.root().toString(), sink.toString(), options))
+                .isInstanceOf(FirthException.class);
+        assertThat(Reading.files(sink, "part-.*")).isEmpty();
+
+        assertThat(Copy.run(new Tables(local), table.root().toString(), sink.toString(), options)
+                        .warnings())
+                .anyMatch(warning -> warning.contains("has now been completed"));
+        assertThat(Reading.rows(sink)).isEqualTo(table.latest().rows());
     }
 
     /** A source that changes at random, and the sink that follows it. */

@@ -257,6 +257,7 @@ public final class Copy {
                 && load.script() == null
                 && plan.schemas.lanes.stream().noneMatch(Lane::isNew);
         if (quiet && flows.isEmpty() && Objects.equals(last, cursor.get())) {
+            ends.sink.recover(warnings::add);
             return NOTHING;
         }
         Transfer transfer = new Transfer(plan, rejects, options.progress);

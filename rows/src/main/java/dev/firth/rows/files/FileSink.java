@@ -136,6 +136,13 @@ public final class FileSink implements Sink {
     }
 
     @Override
+    public void recover(Consumer<String> warnings) {
+        if (!content.head().isSettled()) {
+            new Publisher(place.ledger(), patience).settle(warnings);
+        }
+    }
+
+    @Override
     public Load begin(LoadPlan plan) {
         FileShape shape = shape(plan);
         written = shape.stored();

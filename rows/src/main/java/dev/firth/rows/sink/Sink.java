@@ -5,6 +5,7 @@ import dev.firth.rows.ColumnType;
 import dev.firth.rows.ReadOptions;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A table or a place for files, as it was when it was opened. It may not exist yet. Opening one writes nothing. */
@@ -50,6 +51,9 @@ public interface Sink extends AutoCloseable {
 
     /** The steps or statements of a load, for a dry run, with secrets masked. It refuses what {@link #begin} would. */
     List<String> describe(LoadPlan plan);
+
+    /** Completes a load that a killed run has committed, as {@link #begin} would, for a run that has nothing to load. */
+    default void recover(Consumer<String> warnings) {}
 
     /** At most one load is begun on a sink. The caller closes it. */
     Load begin(LoadPlan plan);
