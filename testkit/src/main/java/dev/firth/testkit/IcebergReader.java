@@ -184,7 +184,8 @@ public final class IcebergReader {
         }
     }
 
-    private List<Row> read(List<FileScanTask> tasks, Schema schema) {
+    /** Reads files that were planned elsewhere. */
+    public List<Row> read(List<FileScanTask> tasks, Schema schema) {
         String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
         List<Row> rows = new ArrayList<>();
         for (FileScanTask task : tasks) {

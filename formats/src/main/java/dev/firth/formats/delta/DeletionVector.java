@@ -25,8 +25,11 @@ public final class DeletionVector {
     /** The low 32 bits of the positions, by their high 32 bits. */
     private final NavigableMap<Integer, RoaringBitmap> buckets;
 
-    private DeletionVector(NavigableMap<Integer, RoaringBitmap> buckets) {
+    private final boolean portable;
+
+    private DeletionVector(NavigableMap<Integer, RoaringBitmap> buckets, boolean portable) {
         this.buckets = buckets;
+        this.portable = portable;
     }
 
     /** Loads the vector that {@code version} of the table gives to the file {@code data}. */
@@ -60,7 +63,12 @@ public final class DeletionVector {
     /** The vector of these positions, which it takes over. */
     public static DeletionVector of(RoaringBitmap positions) {
         positions.runOptimize();
-        return new DeletionVector(new TreeMap<>(positions.isEmpty() ? Map.of() : Map.of(0, positions)));
+        return new DeletionVector(new TreeMap<>(positions.isEmpty() ? Map.of() : Map.of(0, positions)), true);
+    }
+
+    /** False for one that is stored in Delta's older layout, which Iceberg does not read. */
+    public boolean isPortable() {
+        return portable;
     }
 
     public long cardinality() {
@@ -116,7 +124,7 @@ public final class DeletionVector {
         return (long) high << 32 | Integer.toUnsignedLong(low);
     }
 
-    private static Location locate(Location table, VectorDescriptor descriptor) {
+    static Location locate(Location table, VectorDescriptor descriptor) {
         String path = descriptor.pathOrInline();
         return switch (descriptor.storageType()) {
             case "p" -> LogPaths.resolve(table, path);
@@ -176,6 +184,6 @@ public final class DeletionVector {
                 buckets.put(key, bucket);
             }
         }
-        return new DeletionVector(buckets);
+        return new DeletionVector(buckets, magic == PORTABLE_MAGIC);
     }
 }

@@ -11,6 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the manifests of one edit. Full leaves are encoded and stored on other threads, a few at a time. */
@@ -26,6 +27,7 @@ final class LeafWriter {
     private final List<FutureTask<Leaf>> leaves = new ArrayList<>();
     private final int threads;
     private int serial;
+    private @Nullable Function<TreeEdit.Manifest.Kind, Location> names;
 
     LeafWriter(Tree base, TreePolicy policy, long snapshotId, long sequence) {
         this.base = base;
@@ -40,12 +42,16 @@ final class LeafWriter {
                 (int) Math.max(1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / 3 / bytesPerLeaf));
     }
 
+    void nameBy(Function<TreeEdit.Manifest.Kind, Location> caller) {
+        names = caller;
+    }
+
     /** Returns once there is a thread for it. */
     void addLeaf(List<TreeFile> files) {
         if (leaves.size() >= threads) {
             await(leaves.get(leaves.size() - threads));
         }
-        Location location = name("leaf");
+        Location location = name(TreeEdit.Manifest.Kind.LEAF, "leaf");
         FutureTask<Leaf> task = new FutureTask<>(() -> leaf(location, files));
         leaves.add(task);
         Thread thread = new Thread(task, "firth-leaf");
@@ -59,7 +65,7 @@ final class LeafWriter {
     }
 
     Leaf.ColumnUpdate update(List<ManifestEncoder.NewVector> rows) {
-        Location location = name("vectors");
+        Location location = name(TreeEdit.Manifest.Kind.COLUMN_UPDATE, "vectors");
         long size = put(location, TreeEdit.Manifest.Kind.COLUMN_UPDATE, encoder.columnUpdate(rows));
         return new Leaf.ColumnUpdate(
                 location,
@@ -68,7 +74,7 @@ final class LeafWriter {
     }
 
     Tree.Root root(List<Leaf> all, List<TreeFile> files) {
-        Location location = name("root");
+        Location location = name(TreeEdit.Manifest.Kind.ROOT, "root");
         return new Tree.Root(location, put(location, TreeEdit.Manifest.Kind.ROOT, encoder.manifest(all, files)));
     }
 
@@ -133,8 +139,10 @@ final class LeafWriter {
     }
 
     /** No other edit has this name, so a plain put will do. */
-    private Location name(String kind) {
-        return policy.folder().resolve(sequence + "-" + run + "-" + serial++ + "-" + kind + ".parquet");
+    private Location name(TreeEdit.Manifest.Kind kind, String word) {
+        return names != null
+                ? names.apply(kind)
+                : policy.folder().resolve(sequence + "-" + run + "-" + serial++ + "-" + word + ".parquet");
     }
 
     private long put(Location location, TreeEdit.Manifest.Kind kind, byte[] content) {

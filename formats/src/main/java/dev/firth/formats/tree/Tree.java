@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -190,6 +191,12 @@ public final class Tree {
      */
     public TreeEdit edit(TreePolicy policy, long snapshotId, long sequence) {
         return new TreeEdit(this, policy, snapshotId, sequence);
+    }
+
+    /** The same, for a caller whose cleanup goes by names. It gives an unused one, ending in .parquet, for each file. */
+    public TreeEdit edit(
+            TreePolicy policy, long snapshotId, long sequence, Function<TreeEdit.Manifest.Kind, Location> names) {
+        return edit(policy, snapshotId, sequence).namedBy(names);
     }
 
     ObjectStore store() {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -100,6 +101,11 @@ public final class TreeEdit {
         add(next);
     }
 
+    /** Ends an entry whose successor is added by itself. */
+    public void supersede(Located entry) {
+        end(entry, Status.REPLACED);
+    }
+
     /** Gives a file a new deletion vector. The entry must have been read with its statistics. */
     public void setVector(Located entry, FileVector vector) {
         TreeFile next =
@@ -182,6 +188,11 @@ public final class TreeEdit {
     /** Deletes what was written. Only if it is certain that no commit names the root. It never fails. */
     public void abandon() {
         writer.abandon();
+    }
+
+    TreeEdit namedBy(Function<Manifest.Kind, Location> names) {
+        writer.nameBy(names);
+        return this;
     }
 
     private void end(Located entry, Status how) {
