@@ -1,5 +1,6 @@
 package dev.firth.rows.jdbc;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import static dev.firth.rows.jdbc.SnowflakeLoads.PAIR;
 import static dev.firth.rows.jdbc.SnowflakeLoads.load;
 import static dev.firth.rows.jdbc.SnowflakeLoads.pair;
@@ -138,8 +139,11 @@ class SnowflakeCommitTest {
 
     /** How many statements a load takes. */
     private int length(Start start) {
-        reset(start);
-        assertThat(attempt(start, "a", server.statements()::clear)).isNull();
+        // The first load also makes the table of cursors.
+        for (int load = 0; load < 2; load++) {
+            reset(start);
+            assertThat(attempt(start, "a", server.statements()::clear)).isNull();
+        }
         return server.statements().size();
     }
 
@@ -203,14 +207,16 @@ class SnowflakeCommitTest {
     private void race(Start start, Start rival, int statement) {
         reset(start);
         CompletableFuture<ErrorCode> other = new CompletableFuture<>();
+        AtomicBoolean started = new AtomicBoolean();
         Runnable interfere = () -> {
+            started.set(true);
             other.completeAsync(() -> attempt(rival, "b", () -> {}), task -> new Thread(task).start());
             while (!other.isDone() && !server.hasWaiters()) {
                 LockSupport.parkNanos(1_000_000);
             }
         };
         ErrorCode own = attempt(start, "a", () -> server.after(statement, interfere));
-        assertThat(server.statements()).isNotEmpty();
+        assertThat(started).isTrue();
         ErrorCode others = other.join();
         assertThat(Stream.of(own, others).filter(Objects::nonNull))
                 .as("at statement %d", statement)
