@@ -46,9 +46,14 @@ public final class Routes {
         try {
             Obstacle.unless(!STAGED.equals(options.route()), "the setting route says so");
             Obstacle.ifAny(request.obstacle());
-            Obstacle.unless(source == null, "the source is a table");
+            Obstacle.unless(sink == null || source == null, "both sides are tables");
             Obstacle.unless(request.load().stream() == null, "the sink keeps a cursor for this source");
-            return new Shortcut.Choice(DIRECT, List.of(), DirectLoad.plan(request, requireNonNull(sink), options));
+            return new Shortcut.Choice(
+                    DIRECT,
+                    List.of(),
+                    sink != null
+                            ? DirectLoad.plan(request, sink, options)
+                            : DirectUnload.plan(request, requireNonNull(source), options));
         } catch (Obstacle obstacle) {
             if (DIRECT.equals(options.route())) {
                 throw usage(

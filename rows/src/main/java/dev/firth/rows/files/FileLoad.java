@@ -3,7 +3,6 @@ package dev.firth.rows.files;
 import dev.firth.rows.Pin;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.BatchWriter;
-import dev.firth.rows.sink.Load;
 import dev.firth.rows.sink.Loaded;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Rows on their way into files. Parts are staged as they fill, and a single file waits on the local disk. */
-final class FileLoad implements Load {
+final class FileLoad implements FileSink.Adopting {
     private final SinkPlace place;
     private final DataFiles.Layout layout;
     private final FileShape shape;
@@ -41,6 +40,14 @@ final class FileLoad implements Load {
     public BatchWriter writer(Action action) {
         BatchWriter writer = files.writer();
         return batch -> writer.write(shape.arrange(batch));
+    }
+
+    @Override
+    public void adopt(Path file, long held) throws IOException {
+        if (single != null) {
+            throw new IllegalStateException(place.location() + " is one file");
+        }
+        take(new DataFiles.Written(file, List.of(), new FileFacts(held, Files.size(file), List.of(), List.of())));
     }
 
     @Override

@@ -16,6 +16,8 @@ import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,8 +144,36 @@ public final class FileSink implements Sink {
         }
     }
 
+    /** A load that also takes files which were written elsewhere. */
+    public interface Adopting extends Load {
+        /** The file is as {@link #adoption} says, with the plan's columns. The load may move it. */
+        void adopt(Path file, long rows) throws IOException;
+    }
+
+    /** What files that are written elsewhere have to be like, besides what {@link #readBack} says. */
+    public record Adoption(boolean single, String compression, String rowEnd) {}
+
+    /** Null if the load has to arrange the rows itself, or spell them in a way that only it knows. */
+    public @Nullable Adoption adoption(LoadPlan plan) {
+        FileShape shape = shape(plan);
+        CsvStyle csv = style == null ? null : style.csv();
+        boolean plain = shape.stored().equals(SinkColumn.columns(plan.columns()))
+                && shape.partitions().isEmpty()
+                && !(place.single()
+                        && plan.start() == Start.KEEP
+                        && !content.files().isEmpty())
+                && (style == null || !(style.array() || style.bom()))
+                && (csv == null || !(csv.guarded() || csv.quoteAll()));
+        return plain
+                ? new Adoption(
+                        place.single(),
+                        style == null ? codec : style.compression().toString(),
+                        csv == null ? "\n" : csv.rowEnd())
+                : null;
+    }
+
     @Override
-    public Load begin(LoadPlan plan) {
+    public Adopting begin(LoadPlan plan) {
         FileShape shape = shape(plan);
         written = shape.stored();
         Set<String> warnings = new ConcurrentSkipListSet<>();

@@ -79,6 +79,9 @@ public final class SnowflakeSource extends SqlSource implements Changing {
         SnowflakeReach reach = new SnowflakeReach.Finder(session, schema, options).staging(folder);
         insists = options.route() != null || reach.definition() == null || reach.folder() != null;
         staging = new SnowflakeStaging(SnowflakeRunner.on(session), dialect, reach, staged);
+        if (wanted.isEmpty()) {
+            return List.of();
+        }
         SnowflakeRunner runner = SnowflakeRunner.dry();
         try (SnowflakeStaging rehearsal = new SnowflakeStaging(runner, dialect, reach, staged)) {
             rehearsal.parts(this, wanted, requireNonNull(Objects.requireNonNullElse(rows(filter), rows(null))));

@@ -1,6 +1,5 @@
 package dev.firth.rows.jdbc;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import static dev.firth.rows.jdbc.SnowflakeLoads.PAIR;
 import static dev.firth.rows.jdbc.SnowflakeLoads.load;
 import static dev.firth.rows.jdbc.SnowflakeLoads.pair;
@@ -28,6 +27,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
