@@ -1,5 +1,6 @@
 package dev.firth.cli;
 
+import dev.firth.copy.Durations;
 import dev.firth.copy.Lists;
 import dev.firth.parity.BinaryMode;
 import dev.firth.parity.CompareOptions;

@@ -1,6 +1,7 @@
 package dev.firth.cli;
 
 import dev.firth.formats.Json;
+import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.io.PrintWriter;
 import java.util.Locale;
@@ -49,8 +50,17 @@ final class Console {
     }
 
     void error(FirthException failure) {
-        print(err, "Error " + failure.code() + ": " + failure.getMessage());
-        print(err, "Hint: " + failure.hint());
+        error(failure.code().name(), failure.getMessage(), failure.hint());
+    }
+
+    /** The problems of a pipeline come as indented lines. Any other line break is shown as the character it is. */
+    void error(String code, String message, String hint) {
+        String text = "Error " + code + ": " + message;
+        for (String line :
+                code.equals(ErrorCode.INVALID_PIPELINE.name()) ? text.split("\n(?=  )", -1) : new String[] {text}) {
+            print(err, line);
+        }
+        print(err, "Hint: " + hint);
     }
 
     synchronized void progress(long done, String noun) {

@@ -21,7 +21,8 @@ import picocli.CommandLine.ParseResult;
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nStart with 'firth demo'. 'firth COMMAND --help' lists a command's flags.")
 final class Firth {
-    private static final List<String> COMMANDS = List.of("demo", "sync", "inspect", "compare", "copy", "sql", "serve");
+    private static final List<String> COMMANDS =
+            List.of("demo", "sync", "inspect", "compare", "copy", "run", "upgrade", "sql", "serve");
 
     @Mixin
     final CommonFlags common = new CommonFlags();
@@ -98,6 +99,8 @@ final class Firth {
             case "sync" -> new SyncCommand();
             case "compare" -> new CompareCommand();
             case "copy" -> new CopyCommand().spec();
+            case "run" -> new RunCommand();
+            case "upgrade" -> new UpgradeCommand();
             case "sql" -> new SqlCommand();
             case "serve" -> new ServeCommand();
             default -> new InspectCommand();

@@ -27,6 +27,10 @@ record Home(Path folder) {
         return folder.resolve("connections.yaml");
     }
 
+    Path secrets() {
+        return folder.resolve("secrets.yaml");
+    }
+
     Path warehouse() {
         return folder.resolve("warehouse");
     }

@@ -41,6 +41,15 @@ final class Names implements TableNames, AutoCloseable {
         return connection == null ? inFile.get(name) : connection;
     }
 
+    /** Null if there is none of that name. */
+    synchronized @Nullable Connection find(String name) {
+        Catalog stored = catalog(false);
+        boolean known =
+                Connections.load(home.connections(), session.environment()).has(name)
+                        || (stored != null && stored.connection(name) != null);
+        return known ? connection(name) : null;
+    }
+
     /** A file or folder of that name comes before the catalog's table. */
     @Override
     public synchronized String resolve(String address, Tables tables) {

@@ -3,6 +3,7 @@ package dev.firth.cli;
 import dev.firth.bridge.Lake;
 import dev.firth.catalog.Catalog;
 import dev.firth.catalog.Store;
+import dev.firth.copy.Durations;
 import dev.firth.formats.Json;
 import dev.firth.server.Server;
 import dev.firth.storage.ErrorCode;

@@ -4,6 +4,7 @@ import dev.firth.bridge.Lake;
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.bridge.SyncReport;
+import dev.firth.copy.Durations;
 import dev.firth.formats.Json;
 import dev.firth.rows.Connections;
 import dev.firth.storage.ErrorCode;

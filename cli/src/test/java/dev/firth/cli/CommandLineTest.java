@@ -2,6 +2,7 @@ package dev.firth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firth.copy.Durations;
 import dev.firth.storage.ErrorCode;
 import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.IcebergReader;

@@ -149,7 +149,8 @@ public final class Copy {
                 asked.everyChange() && plan.appends,
                 asked.systemColumns(),
                 asked.skipFirstLoad(),
-                stream);
+                stream,
+                asked.oldRows());
         List<Integer> key = new ArrayList<>();
         for (int position : plan.schemas.key) {
             // A constant is the same in every row of this source.
@@ -281,6 +282,7 @@ public final class Copy {
     }
 
     private void prove(@Nullable Verification verification, List<Feed.Flow> flows, Loaded loaded) {
+        options.committed.run();
         try {
             proof = verification == null ? null : verification.prove(flows, loaded.pin(), warnings);
         } catch (FirthException e) {

@@ -51,10 +51,12 @@ public final class CopyOptions {
 
     long mostRejects = Long.MAX_VALUE;
     boolean drift;
+    boolean sparse;
     boolean verify;
     boolean dryRun;
     Map<String, String> snowflake = Map.of();
     LongConsumer progress = rows -> {};
+    Runnable committed = () -> {};
 
     /** A row for which the condition is true, or any row if there is none, gets the action. */
     record Rule(Action action, @Nullable String condition) {}
@@ -136,6 +138,23 @@ public final class CopyOptions {
     public CopyOptions allowDrift(boolean on) {
         drift = on;
         return this;
+    }
+
+    /** Whether the source may lack some of the sink's columns, even where no other drift is allowed. */
+    public CopyOptions allowMissing(boolean on) {
+        sparse = on;
+        return this;
+    }
+
+    /** Runs once the rows are committed and before any proof, so that a caller knows not to repeat them. */
+    public CopyOptions onCommit(Runnable listener) {
+        committed = listener;
+        return this;
+    }
+
+    /** Refuses options that contradict each other. */
+    public void check() {
+        Plan.check(this);
     }
 
     /** SQL for a database sink to run before the rows are written. */

@@ -121,8 +121,10 @@ final class Schemas {
         List<String> missing = unfilled.stream().map(SinkColumn::name).toList();
         boolean addsRows = options.mode != Mode.DELETE && options.mode != Mode.UPDATE;
         // A user who lists columns means to leave the others out. JSON leaves out what is NULL throughout.
-        boolean meant =
-                !addsRows || !options.selected.isEmpty() || (source.format().equals("json") && extra.isEmpty());
+        boolean meant = !addsRows
+                || options.sparse
+                || !options.selected.isEmpty()
+                || (source.format().equals("json") && extra.isEmpty());
         List<String> surprising = missing.stream()
                 .filter(name -> !meant && ColumnNames.find(name, options.excluded) == null)
                 .toList();

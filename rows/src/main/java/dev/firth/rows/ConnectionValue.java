@@ -13,9 +13,6 @@ record ConnectionValue(Form form, Secret text, Place place) {
     /** {@code $$} before a brace, then a whole reference, then any other start of one. */
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{([A-Za-z_][A-Za-z0-9_]*)}|\\$\\{");
 
-    private static final String BLANK = "[\\p{Z}\\u200B\\uFEFF]";
-    private static final Pattern PASTED = Pattern.compile("(?s)[“„‘].*[”“’]|" + BLANK + ".*|.*" + BLANK);
-
     /** How the value was written. */
     enum Form {
         UNQUOTED,
@@ -30,7 +27,7 @@ record ConnectionValue(Form form, Secret text, Place place) {
             throw ConnectionErrors.notUnicode(place);
         } else if (form == Form.UNQUOTED && typed.isEmpty()) {
             throw ConnectionErrors.noValue(place);
-        } else if (form == Form.UNQUOTED && PASTED.matcher(typed).matches()) {
+        } else if (form == Form.UNQUOTED && YamlTree.isPasted(typed)) {
             throw ConnectionErrors.pasted(place);
         }
         return switch (form) {

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The connections that a {@code connections.yaml} defines. No error repeats a value, since any may be a password. */
 public final class Connections {
@@ -41,6 +42,14 @@ public final class Connections {
         Path absolute = file.toAbsolutePath();
         return new Connections(
                 absolute, Files.notExists(absolute) ? Map.of() : ConnectionsFile.read(absolute), environment);
+    }
+
+    /** One value of a file of secrets by name, with its references resolved. Null if it or the file is missing. */
+    public static @Nullable Secret secret(Path file, String name, Map<String, String> environment) {
+        ConnectionValue value = Files.notExists(file)
+                ? null
+                : ConnectionsFile.readFlat(file.toAbsolutePath()).get(name);
+        return value == null ? null : new Secret(value.resolve(environment));
     }
 
     public boolean has(String name) {

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
@@ -35,6 +36,17 @@ final class ConnectionsFile {
     static Map<String, Map<String, ConnectionValue>> read(Path file) {
         Node document = YamlTree.parse(file);
         return document == null ? Map.of() : new ConnectionsFile(file).connections(document);
+    }
+
+    /** A file that is one map of values, by keys that match in any case. */
+    static Map<String, ConnectionValue> readFlat(Path file) {
+        Node document = YamlTree.parse(file);
+        Map<String, ConnectionValue> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        if (document != null) {
+            ConnectionsFile reader = new ConnectionsFile(file);
+            reader.entries(document, 0).forEach((key, entry) -> reader.flatten(key, entry, values, 1));
+        }
+        return values;
     }
 
     private Map<String, Map<String, ConnectionValue>> connections(Node document) {

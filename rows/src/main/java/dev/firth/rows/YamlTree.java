@@ -6,6 +6,7 @@ import dev.firth.storage.SettingsText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -24,18 +25,21 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
 /**
- * Parses a connections file into nodes, whose scalars are the text that was typed. The parser's exceptions quote the
+ * Parses a file of settings into nodes, whose scalars are the text that was typed. The parser's exceptions quote the
  * file, so nothing of them is kept but the line.
  */
-final class YamlTree {
-    static final int MAX_DEPTH = 16;
+public final class YamlTree {
+    public static final int MAX_DEPTH = 16;
     /** Stands for bytes of an old code page. They do no harm in a comment, and are refused in a key or a value. */
-    static final char UNDECODED = '\uFFFD';
+    public static final char UNDECODED = '\uFFFD';
+
+    private static final String BLANK = "[\\p{Z}\\u200B\\uFEFF]";
+    private static final Pattern PASTED = Pattern.compile("(?s)[“„‘].*[”“’]|" + BLANK + ".*|.*" + BLANK);
 
     private YamlTree() {}
 
     /** Null for a file that holds nothing but comments. */
-    static @Nullable Node parse(Path file) {
+    public static @Nullable Node parse(Path file) {
         String text = text(file, reason -> ConnectionErrors.unreadable(file, reason));
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new FailsafeSchema())
@@ -63,12 +67,17 @@ final class YamlTree {
     }
 
     /** A small file's text, without its byte order mark. */
-    static String text(Path file, Function<String, FirthException> refusal) {
+    public static String text(Path file, Function<String, FirthException> refusal) {
         byte[] bytes = SettingsText.read(file, refusal);
         return new String(bytes, SettingsText.charset(bytes)).replaceFirst("^\uFEFF+", "");
     }
 
-    static boolean isEmpty(Node node) {
+    /** Whether a text has typographic quotes or an invisible character around it, as one from a document may. */
+    public static boolean isPasted(String text) {
+        return PASTED.matcher(text).matches();
+    }
+
+    public static boolean isEmpty(Node node) {
         return node instanceof ScalarNode scalar
                 && scalar.isPlain()
                 && scalar.getValue().isEmpty();

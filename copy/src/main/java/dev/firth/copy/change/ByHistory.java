@@ -66,7 +66,8 @@ final class ByHistory implements Method {
         } else if (appends && !source.keepsEveryChange() && layout.request().filter() == null) {
             // They are net already, and the source has paired them.
             changes.stream()
-                    .filter(change -> change.kind() != Kind.UPDATE_PREIMAGE)
+                    .filter(change -> change.kind() != Kind.UPDATE_PREIMAGE
+                            || layout.request().increment().oldRows())
                     .forEach(change -> stream(change, findings));
         } else {
             new Netting(layout, changes, false, findings).run();

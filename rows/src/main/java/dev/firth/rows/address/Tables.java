@@ -17,6 +17,7 @@ import dev.firth.rows.text.TextFiles;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
+import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.util.List;
 import java.util.Map;
@@ -112,6 +113,15 @@ public final class Tables implements AutoCloseable {
             return DatabaseSinks.open(connection, parsed.path(), options);
         }
         return SinkFormats.open(place(parsed, connection), parsed.format(), options);
+    }
+
+    /** The Parquet, CSV or JSON files that opening the address would read. */
+    public List<Location> files(String address, ReadOptions options) {
+        Address parsed = Address.parse(address);
+        Place place = place(parsed, connectionOf(parsed));
+        return PlainFiles.find(place.store(), place.location(), parsed.format(), options).files().stream()
+                .map(ObjectInfo::location)
+                .toList();
     }
 
     /** The connection that an address names, or null. */

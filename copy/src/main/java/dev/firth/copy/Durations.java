@@ -1,4 +1,4 @@
-package dev.firth.cli;
+package dev.firth.copy;
 
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -9,13 +9,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Parses durations as people type them. */
-final class Durations {
+public final class Durations {
     private static final Pattern FORM = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?) ?(ms|s|m|h|d|)");
 
     private Durations() {}
 
     /** A number with the unit ms, s, m, h or d. A bare number counts seconds. */
-    static Duration parse(String flag, String text) {
+    public static Duration parse(String flag, String text) {
         Matcher parts = FORM.matcher(text.strip().toLowerCase(Locale.ROOT));
         if (!parts.matches()) {
             throw new FirthException(

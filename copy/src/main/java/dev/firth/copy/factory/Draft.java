@@ -1,0 +1,104 @@
+package dev.firth.copy.factory;
+
+import dev.firth.copy.CopyOptions;
+import dev.firth.copy.Mapping;
+import dev.firth.copy.Mode;
+import dev.firth.copy.pipeline.CopyWork;
+import dev.firth.rows.Column;
+import dev.firth.rows.FileChoice;
+import dev.firth.rows.ReadOptions;
+import dev.firth.rows.Source;
+import dev.firth.rows.address.Tables;
+import dev.firth.rows.sink.WriteOptions;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A copy while its settings are being read. */
+final class Draft {
+    final Dataset from;
+    final Dataset to;
+    final Map<String, String> read;
+    final Map<String, String> write;
+    final Map<String, String> snowflake = new HashMap<>();
+    final List<Mapping> added = new ArrayList<>();
+    final List<Consumer<CopyOptions>> changes = new ArrayList<>();
+    final List<Fitting> fittings = new ArrayList<>();
+    String source = "";
+    FileChoice files = FileChoice.ALL;
+    boolean merge;
+    /** Whether the columns to write have been chosen. */
+    boolean mapped;
+
+    @Nullable
+    String query;
+
+    /** A change that depends on the source's columns. */
+    interface Fitting {
+        void apply(CopyOptions options, List<String> columns, Tables tables);
+    }
+
+    Draft(Dataset from, Dataset to) {
+        this.from = from;
+        this.to = to;
+        read = FileFormats.reading(from);
+        write = FileFormats.writing(to);
+    }
+
+    boolean isHeaderless() {
+        return "false".equals(read.get("header"));
+    }
+
+    ReadOptions reading() {
+        return new ReadOptions(null, query, null, read, "--read").choosing(files);
+    }
+
+    CopyWork.Job job(String sink, @Nullable Mode mode) {
+        return job(source, files, null, sink, mode);
+    }
+
+    /** A path is that of the one file that is read, from the folder that the user named. */
+    CopyWork.Job job(String address, FileChoice choice, @Nullable String path, String sink, @Nullable Mode mode) {
+        return new CopyWork.Job(address, sink, tables -> {
+            ReadOptions reading = reading().choosing(choice);
+            Map<String, String> settings = new HashMap<>(write);
+            if (to.isText() || to.format().equals("parquet")) {
+                // Only a named file is overwritten, and a folder of that name must not be taken for it.
+                settings.put("single", Boolean.toString(mode == Mode.OVERWRITE));
+            }
+            CopyOptions options = new CopyOptions()
+                    .mode(mode)
+                    .reading(reading)
+                    .writing(new WriteOptions(null, settings, List.of(), merge, 0))
+                    .snowflake(snowflake)
+                    .allowMissing(true);
+            // Data Factory takes a timestamp with no zone as UTC. Snowflake's COPY INTO is left to do its own
+            // converting.
+            if (mapped
+                    || from.isTable() == to.isTable()
+                    || !(from.service().isSnowflake() || to.service().isSnowflake())) {
+                options.zone(ZoneOffset.UTC);
+            }
+            if (to.isTable()) {
+                options.cast("*", "sink");
+            }
+            for (Mapping column : added) {
+                boolean known = path != null && column.kind() == Mapping.Kind.FILE;
+                options.add(path != null && known ? new Mapping(Mapping.Kind.CONSTANT, path, column.to()) : column);
+            }
+            changes.forEach(change -> change.accept(options));
+            if (!fittings.isEmpty()) {
+                try (Source rows = tables.open(address, reading.rejectingTo(bad -> {}))) {
+                    List<String> columns =
+                            rows.columns().stream().map(Column::name).toList();
+                    fittings.forEach(fitting -> fitting.apply(options, columns, tables));
+                }
+            }
+            return options;
+        });
+    }
+}

@@ -1,0 +1,291 @@
+package dev.firth.copy.pipeline;
+
+import dev.firth.copy.CopyReport;
+import dev.firth.copy.CopySetting;
+import dev.firth.copy.CopySettings;
+import dev.firth.copy.Durations;
+import dev.firth.copy.Lists;
+import dev.firth.formats.Json;
+import dev.firth.parity.CompareOptions;
+import dev.firth.parity.Side;
+import dev.firth.rows.ColumnType;
+import dev.firth.rows.Connection;
+import dev.firth.rows.JsonValues;
+import dev.firth.rows.ReadOptions;
+import dev.firth.rows.jdbc.Scripts;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.temporal.Temporal;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The four kinds of step in Firth's YAML.
+ *
+ * @param folder where relative paths start
+ */
+record YamlSteps(Path folder) {
+    private static final Pattern ADDRESS =
+            Pattern.compile("(?s)((?:delta|iceberg|parquet|csv|json):)?(conn:([^/]*))?(.*)");
+    /** The settings whose values are lists with commas between their items. */
+    private static final Set<CopySetting> LISTS = EnumSet.of(
+            CopySetting.KEY, CopySetting.COLUMNS, CopySetting.MAP, CopySetting.EXCLUDE, CopySetting.ADD_COPY);
+
+    Work work(String kind, Node node, Scope scope) {
+        Props props = scope.open(node);
+        try {
+            return switch (kind) {
+                case "copy" -> copy(props, scope);
+                case "compare" -> compare(props, scope);
+                case "lookup" -> lookup(props, scope);
+                default -> script(props, scope);
+            };
+        } catch (FirthException e) {
+            scope.problem(node, e.getMessage() + ". " + e.hint());
+            props.abandon();
+            return new Controls.Pause(Duration.ZERO);
+        }
+    }
+
+    static @Nullable Duration duration(Props props, String key) {
+        String text = props.filled(key);
+        try {
+            return text == null ? null : Durations.parse(key, text);
+        } catch (FirthException e) {
+            props.problem(key, e.getMessage() + ". " + e.hint());
+            return null;
+        }
+    }
+
+    private Work copy(Props props, Scope scope) {
+        String source = address(props, "source", scope);
+        String sink = address(props, "sink", scope);
+        Map<CopySetting, List<String>> given = new EnumMap<>(CopySetting.class);
+        for (CopySetting setting : CopySetting.values()) {
+            String key = setting.toString();
+            if (Operands.key(props.node().entries(), key) != null && setting != CopySetting.DRY_RUN) {
+                given.put(
+                        setting,
+                        switch (setting) {
+                            case QUERY -> List.of(sql(props, key, source, scope));
+                            case SCRIPT -> List.of(sql(props, key, sink, scope));
+                            case REJECTS -> List.of(address(props, key, scope));
+                            default -> values(props, key, LISTS.contains(setting));
+                        });
+            }
+        }
+        ZoneId zone = zone(props);
+        List<CopyWork.Job> jobs = List.of(new CopyWork.Job(source, sink, tables -> CopySettings.parse(given, zone)));
+        CopyWork work = new CopyWork(tables -> jobs, YamlSteps::output);
+        // Named now, since a faulty setting ends the reading of this step.
+        props.nameUnread();
+        if (scope.isPending()) {
+            given.replace(CopySetting.INCREMENTAL, List.of(), List.of("true"));
+            CopySettings.parse(given, zone);
+        } else {
+            CopySettings.parse(given, zone).check();
+        }
+        return work;
+    }
+
+    private static Map<String, @Nullable Object> output(List<CopyReport> reports) {
+        Done.Rows rows = CopyWork.rows(reports);
+        Map<String, @Nullable Object> output =
+                Json.object("rows_read", rows.read(), "rows_written", rows.written(), "rows_rejected", rows.rejected());
+        reports.forEach(report -> output.putAll(Json.object(
+                "rows_deleted", report.loaded().deleted(),
+                "status", report.outcome().toString(),
+                "source_pin", report.sourcePin().value(),
+                "sink_pin", report.loaded().pin().value())));
+        return output;
+    }
+
+    private Work compare(Props props, Scope scope) {
+        CompareOptions options = new CompareOptions()
+                .key(names(props, "key"))
+                .only(names(props, "columns"))
+                .exclude(names(props, "exclude"))
+                .checkAllKeys(props.flag("check-keys", false))
+                .atMirror(props.flag("at-mirror", false))
+                .pushdown(!props.flag("no-pushdown", false))
+                .portableHash(props.flag("md5", false));
+        Lists.pairs("map", "LEFT=RIGHT", values(props, "map", true))
+                .forEach(pair -> options.map(pair.getKey(), pair.getValue()));
+        Lists.pairs("tolerance", "COLUMN=AMOUNT", values(props, "tolerance", true))
+                .forEach(pair -> options.tolerate(pair.getKey(), pair.getValue()));
+        values(props, "where", false).forEach(options::where);
+        values(props, "watermark", false).forEach(options::watermark);
+        values(props, "diff", false).forEach(file -> options.diffTo(Location.parse(path(file))));
+        values(props, "state", false).forEach(file -> options.state(Location.parse(path(file))));
+        Optional.ofNullable(duration(props, "wait")).ifPresent(options::waitForMirror);
+        Optional.ofNullable(duration(props, "recheck")).ifPresent(options::recheckAfter);
+        return new CompareWork(side(props, "left", scope), side(props, "right", scope), options);
+    }
+
+    private Side side(Props props, String side, Scope scope) {
+        String address = address(props, side, scope);
+        String query = props.has(side + "-query") ? sql(props, side + "-query", address, scope) : null;
+        Map<String, String> text = pairs(props, "read");
+        text.putAll(pairs(props, side + "-read"));
+        return new Side(address, new ReadOptions(props.filled(side + "-at"), query, zone(props), text, "--read"));
+    }
+
+    private Work lookup(Props props, Scope scope) {
+        String address = address(props, "source", scope);
+        boolean firstOnly = props.flag("first-row-only", false);
+        Function<Found, Map<String, @Nullable Object>> output = found -> {
+            List<Map<String, @Nullable Object>> rows = found.objects(YamlSteps::typed);
+            return Json.object(
+                    "count", (long) rows.size(), "first_row", rows.isEmpty() ? null : rows.get(0), "rows", rows);
+        };
+        if (!props.has("query")) {
+            return new LookupWork(
+                    address,
+                    new ReadOptions(props.filled("at"), null, zone(props), pairs(props, "read"), "--read"),
+                    firstOnly,
+                    output);
+        }
+        return new ScriptWork(
+                address,
+                statements(props, "query", address, scope),
+                firstOnly,
+                (results, affected) -> output.apply(last(results)));
+    }
+
+    private Work script(Props props, Scope scope) {
+        String address = "conn:" + props.required("connection").replaceFirst("^conn:", "");
+        return new ScriptWork(address, statements(props, "sql", address, scope), false, (results, affected) -> {
+            List<Map<String, @Nullable Object>> rows = last(results).objects(YamlSteps::typed);
+            return Json.object(
+                    "rows_affected", affected, "first_row", rows.isEmpty() ? null : rows.get(0), "rows", rows);
+        });
+    }
+
+    private static Found last(List<Found> results) {
+        return results.isEmpty() ? new Found(List.of(), List.of()) : results.get(results.size() - 1);
+    }
+
+    /** Dates and times keep their types, to be bound as what they are. */
+    private static @Nullable Object typed(ColumnType type, Object value) {
+        return value instanceof Temporal ? value : JsonValues.of(type, value);
+    }
+
+    private static List<Scripts.Script> statements(Props props, String key, String address, Scope scope) {
+        Object given = props.value("parameters");
+        List<@Nullable Object> values = new ArrayList<>();
+        if (given instanceof List<?> list) {
+            list.forEach(
+                    value -> values.add(value instanceof Map || value instanceof List ? Operands.text(value) : value));
+        } else if (given != null && !Operands.isUnknown(given)) {
+            props.problem("parameters", "parameters needs a list, with a value for each ?");
+        }
+        return List.of(new Scripts.Script(sql(props, key, address, scope), values));
+    }
+
+    /** A text, or a list of statements, in which {@code quote()} speaks the database's SQL. */
+    private static String sql(Props props, String key, String address, Scope scope) {
+        String name = parts(address).group(3);
+        Connection connection = name == null ? null : scope.connection(name);
+        if (!scope.isPending() && (connection == null || connection.type().equals("storage"))) {
+            props.problem(key, key + " needs a connection to a database, and " + address + " is none");
+        }
+        Object value = props.value(key, scope.speaking(connection == null ? "" : connection.type()));
+        String text = value instanceof List<?> list
+                ? list.stream().map(Operands::text).collect(Collectors.joining("\n;\n"))
+                : Operands.text(value);
+        if (text.isBlank()
+                || value instanceof Map
+                || (value instanceof List<?> list && !list.stream().allMatch(String.class::isInstance))) {
+            props.problem(key, key + " needs SQL. Put it in quotes, or below a |, if it has a colon");
+        }
+        return text;
+    }
+
+    private String address(Props props, String key, Scope scope) {
+        String address = props.required(key);
+        Matcher parts = parts(address);
+        if (parts.group(2) != null) {
+            if (scope.connection(parts.group(3)) == null) {
+                props.problem(key, "there is no connection " + parts.group(3) + "; define it in connections.yaml");
+            }
+            return address;
+        }
+        return scope.isTableName(address) && !Files.exists(folder.resolve(address))
+                ? address
+                : Objects.requireNonNullElse(parts.group(1), "") + path(parts.group(4));
+    }
+
+    private static Matcher parts(String address) {
+        Matcher parts = ADDRESS.matcher(address);
+        if (!parts.matches()) {
+            throw new IllegalStateException("Every text is an address");
+        }
+        return parts;
+    }
+
+    private String path(String path) {
+        boolean whole = Location.hasScheme(path) || path.startsWith("/") || path.regionMatches(true, 0, "jdbc:", 0, 5);
+        return whole ? path : folder.normalize() + "/" + path;
+    }
+
+    private static @Nullable ZoneId zone(Props props) {
+        String name = props.filled("partition-zone");
+        try {
+            return name == null ? null : ZoneId.of(name);
+        } catch (DateTimeException e) {
+            props.problem("partition-zone", "there is no zone " + name);
+            return null;
+        }
+    }
+
+    /** As a flag would be given them: a text once, a list's items in turn, a map's entries as {@code KEY=VALUE}. */
+    private static List<String> values(Props props, String key, boolean quoted) {
+        Object value = props.value(key);
+        if (value instanceof Map<?, ?> map) {
+            UnaryOperator<String> word = text -> quoted ? '"' + text.replace("\"", "\"\"") + '"' : text;
+            return map.entrySet().stream()
+                    .map(entry -> word.apply(String.valueOf(entry.getKey())) + "="
+                            + word.apply(Operands.text(entry.getValue())))
+                    .toList();
+        } else if (value == null && Operands.key(props.node().entries(), key) != null) {
+            props.problem(key, key + " has no value");
+        }
+        return props.texts(key);
+    }
+
+    private static String[] names(Props props, String key) {
+        return Lists.items(key, values(props, key, true)).stream()
+                .map(words -> String.join("=", words))
+                .toArray(String[]::new);
+    }
+
+    private static Map<String, String> pairs(Props props, String key) {
+        Map<String, String> pairs = new HashMap<>();
+        for (String pair : values(props, key, false)) {
+            String[] parts = pair.split("=", 2);
+            if (parts.length < 2) {
+                props.problem(key, key + " needs a map, or texts of the form KEY=VALUE");
+            }
+            pairs.put(parts[0], parts[parts.length - 1]);
+        }
+        return pairs;
+    }
+}
