@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -202,6 +203,57 @@ class FactoryTest {
             assertThat(report.steps().get(1).output()).isEqualTo(Map.of("firstRow", Map.of("M", "7")));
             assertThat(folder.resolve("data/out/t.json")).hasContent("{\"ID\":7}");
         }
+    }
+
+    @Test
+    void appendsSnowflakesChangesWithTheirOldRows() throws Exception {
+        try (SnowflakeStandIn server = new SnowflakeStandIn()) {
+            server.database()
+                    .execute(
+                            "CREATE TABLE t (id int, name varchar)",
+                            "ALTER TABLE t SET CHANGE_TRACKING = TRUE",
+                            "INSERT INTO t VALUES (1, 'old')");
+            server.advance(Duration.ofSeconds(10));
+            options.connections(name -> name.equals("sf") ? server.database().connection() : null);
+            define("dataflow/f", """
+                    `type`: `MappingDataFlow`, `typeProperties`: {`sources`: [{`name`: `s`, `linkedService`: {`referenceName`: `sf`}}],
+                    `sinks`: [{`name`: `k`, `dataset`: %s}],
+                    `script`: `source(store: 'snowflake', schemaName: 'PUBLIC', tableName: 'T', format: 'table', enableNativeCdc: true,
+                      skipInitialLoad: true) ~> s s sink(allowSchemaDrift: true) ~> k`}""".formatted(files("Parquet", "log", "")));
+            String flow =
+                    "{`name`: `f`, `type`: `ExecuteDataFlow`, `typeProperties`: {`dataflow`: {`referenceName`: `f`}}}";
+            assertThat(run(flow).rows().written()).isZero();
+            server.advance(Duration.ofSeconds(10));
+            server.database().execute("UPDATE t SET name = 'new'");
+            server.advance(Duration.ofSeconds(10));
+            run(flow, after("f", copy("c", files("Parquet", "log", ""), files("Json", "out", "log.json"), "")));
+            assertThat(Files.readAllLines(folder.resolve("data/out/log.json")))
+                    .satisfiesExactlyInAnyOrder(
+                            line -> assertThat(line).contains("old", "update_preimage"),
+                            line -> assertThat(line).contains("new", "update_postimage"));
+        }
+    }
+
+    @Test
+    void yamlKeepsAValueOutOfItsSql() throws Exception {
+        Database database = PostgresServer.shared().newDatabase();
+        String odd = "a\\'); DROP TABLE t; -- ?";
+        write("p.yaml", """
+                parameters: {text: {type: string}, day: {type: date, default: 2026-01-31}}
+                steps:
+                  make:
+                    script:
+                      connection: db
+                      sql: [`CREATE TABLE t (day date, a text, b text)`, `INSERT INTO t VALUES (?, ?, @{quote(parameters.text)})`]
+                      parameters: [`@{parameters.day}`, `@{parameters.text}`]
+                """);
+        options.connections(name -> database.connection()).parameters(Map.of("text", odd));
+        assertThat(PipelineFiles.load(folder.resolve("p.yaml"), null)
+                        .run(options)
+                        .failure())
+                .isNull();
+        assertThat(rows(database, "SELECT a FROM t WHERE a = b AND day = '2026-01-31'"))
+                .containsExactly(odd);
     }
 
     @Test
