@@ -85,8 +85,9 @@ final class CatchUp {
         try {
             commits = log.commits(listing, state.version() + 1, end);
         } catch (FirthException e) {
-            long checkpoint = listing.checkpointAtOrAfter(state.version() + 1);
-            if (e.code() != ErrorCode.CORRUPT_LOG || checkpoint < 0) {
+            long checkpoint =
+                    e.code() == ErrorCode.CORRUPT_LOG ? log.checkpointAtOrAfter(listing, state.version() + 1) : -1;
+            if (checkpoint < 0) {
                 throw e;
             }
             // Past the target it is no help, but loading the target then tells whether the log was cleaned.

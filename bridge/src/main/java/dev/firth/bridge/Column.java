@@ -1,6 +1,7 @@
 package dev.firth.bridge;
 
 import dev.firth.formats.delta.DeltaField;
+import dev.firth.formats.delta.StatsColumns;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.parquet.FileField;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.apache.iceberg.types.Type;
  * @param path the dotted logical name, for messages
  * @param children the fields of a struct, the element of a list, or the key and value of a map
  */
-record Column(int id, String path, DeltaField delta, Type type, List<Column> children) {
+record Column(int id, String path, DeltaField delta, Type type, List<Column> children) implements StatsColumns.Field {
     String physicalName() {
         return delta.physicalName();
     }

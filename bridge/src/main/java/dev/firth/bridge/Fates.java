@@ -35,6 +35,7 @@ final class Fates {
 
     private final Draft draft;
     private final TableState state;
+    private final boolean byPath;
     private final Map<FileKey, FileAction> actions;
     private final List<Growth> growths = new ArrayList<>();
 
@@ -43,6 +44,7 @@ final class Fates {
     Fates(Draft draft, ManifestEditor editor, List<ManifestFile> manifests, FileChanges changes) {
         this.draft = draft;
         this.state = draft.layout.state();
+        this.byPath = state.isTree();
         this.actions = changes.actions();
         find(editor, manifests);
         boolean addedAgain = false;
@@ -64,7 +66,12 @@ final class Fates {
             return file.fate;
         }
         FileAction first = actions.get(key);
-        return first == null || actionOn(first, VectorDescriptor.NONE) == null ? Fate.KEPT : Fate.REMOVED;
+        return first == null || stays(first, VectorDescriptor.NONE) ? Fate.KEPT : Fate.REMOVED;
+    }
+
+    /** A tree has one entry for a path, which any action on it supersedes. */
+    private boolean stays(FileAction first, long vectorId) {
+        return !byPath && actionOn(first, vectorId) == null;
     }
 
     private void find(ManifestEditor editor, List<ManifestFile> manifests) {
@@ -91,7 +98,7 @@ final class Fates {
 
     /** Returns whether a listed path is added again. */
     private boolean decide(FileAction first, @Nullable LiveFile file) {
-        boolean stays = file != null && actionOn(first, file.vectorId) == null;
+        boolean stays = file != null && stays(first, file.vectorId);
         int adds = adds(first);
         if (adds + (stays ? 1 : 0) > 1) {
             throw BridgeErrors.invalidLog(state, "it lists one file twice, with different deletion vectors");

@@ -3,8 +3,11 @@ package dev.firth.bridge;
 import dev.firth.formats.delta.AddFile;
 import dev.firth.formats.delta.DeletionVector;
 import dev.firth.formats.delta.FileKey;
+import dev.firth.formats.delta.StatsColumns;
+import dev.firth.formats.delta.StatsTranslator;
 import dev.firth.formats.delta.VectorDescriptor;
 import dev.firth.formats.iceberg.DeleteFile;
+import dev.firth.formats.iceberg.FileMetrics;
 import dev.firth.formats.iceberg.Partition;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.formats.parquet.WriterCalendar;
@@ -76,7 +79,7 @@ final class FileInspector {
 
     private Listed inspect(AddFile add, FileKey key, Partition partition, ParquetFile file) {
         Settings settings = attempt.settings();
-        StatsTranslator stats = new StatsTranslator(columns);
+        StatsTranslator stats = new StatsTranslator(columns, new FileMetrics());
         stats.translate(add, -1, id -> false);
         boolean logIsWrong = file.size() != add.size() || (stats.rows() >= 0 && stats.rows() != file.rowCount());
         if (logIsWrong) {

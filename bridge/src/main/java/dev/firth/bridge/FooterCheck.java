@@ -1,5 +1,6 @@
 package dev.firth.bridge;
 
+import dev.firth.formats.delta.StatsTranslator;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.Partition;
 import dev.firth.formats.parquet.FileField;

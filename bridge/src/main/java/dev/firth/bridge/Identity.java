@@ -23,7 +23,7 @@ final class Identity {
         }
         String fingerprint = log.fingerprint(listing, mirrored);
         if (fingerprint == null || mirror.fingerprint() == null) {
-            long checkpoint = listing.checkpointAtOrAfter(mirrored);
+            long checkpoint = log.checkpointAtOrAfter(listing, mirrored);
             TableState state = log.snapshot(listing, checkpoint < 0 ? listing.latest() : checkpoint)
                     .state();
             String id = mirror.table().tableId();

@@ -1,5 +1,6 @@
 package dev.firth.bridge;
 
+import dev.firth.formats.delta.StatsColumns;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.IdentitySpec;
 import java.util.ArrayList;
@@ -43,6 +44,10 @@ record Layout(
 
     static boolean hasLineage(int formatVersion, TableState state) {
         return formatVersion >= 3 && state.tracksRows();
+    }
+
+    StatsColumns statsColumns() {
+        return new StatsColumns(columns, field -> partitionPosition((Column) field) >= 0);
     }
 
     /** The position of a top-level column in the partition tuple, or -1. */

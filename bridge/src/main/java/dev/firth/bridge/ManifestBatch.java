@@ -4,9 +4,12 @@ import dev.firth.bridge.FileInspector.Listed;
 import dev.firth.bridge.LiveFile.Fate;
 import dev.firth.formats.delta.AddFile;
 import dev.firth.formats.delta.FileKey;
+import dev.firth.formats.delta.StatsColumns;
+import dev.firth.formats.delta.StatsTranslator;
 import dev.firth.formats.delta.VectorDescriptor;
 import dev.firth.formats.iceberg.Content;
 import dev.firth.formats.iceberg.DeleteFile;
+import dev.firth.formats.iceberg.FileMetrics;
 import dev.firth.formats.iceberg.ManifestFile;
 import dev.firth.formats.iceberg.ManifestLayout;
 import dev.firth.formats.iceberg.ManifestWriter;
@@ -30,6 +33,7 @@ final class ManifestBatch {
     private final Draft draft;
     private final Layout layout;
     private final Shared shared;
+    private final FileMetrics metrics = new FileMetrics();
     private final StatsTranslator stats;
     private final PartitionParser partitions;
     private final Tracking added;
@@ -66,7 +70,7 @@ final class ManifestBatch {
         this.shared = shared;
         this.draft = shared.draft;
         this.layout = draft.layout;
-        this.stats = new StatsTranslator(shared.columns);
+        this.stats = new StatsTranslator(shared.columns, metrics);
         this.partitions = new PartitionParser(layout, draft.attempt.settings().partitionZone(), draft.attempt.notes());
         this.added = new Tracking(Tracking.Status.ADDED, draft.id, draft.sequence, draft.sequence);
         this.data = new Output(Content.DATA, size);
@@ -116,15 +120,7 @@ final class ManifestBatch {
         }
         long rows = stats.rows();
         draft.attempt.outside().note(draft.attempt, file.location());
-        data.writer()
-                .addData(
-                        tracking(file),
-                        encoded,
-                        partition,
-                        rows,
-                        file.size(),
-                        stats.metrics(),
-                        rowId(file, rows, null));
+        data.writer().addData(tracking(file), encoded, partition, rows, file.size(), metrics, rowId(file, rows, null));
         data.note(key);
         data.tally.add(rows, file.size(), false);
         return null;
@@ -163,7 +159,7 @@ final class ManifestBatch {
                             pending.partition,
                             listed.rows(),
                             listed.size(),
-                            stats.metrics(),
+                            metrics,
                             rowId(pending.file, listed.rows(), before));
             data.note(pending.key);
             if (!restated) {

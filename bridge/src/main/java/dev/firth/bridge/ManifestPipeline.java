@@ -2,6 +2,7 @@ package dev.firth.bridge;
 
 import dev.firth.formats.delta.AddFile;
 import dev.firth.formats.delta.FileKey;
+import dev.firth.formats.delta.StatsColumns;
 import dev.firth.formats.iceberg.ManifestFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ final class ManifestPipeline {
     private long batchBytes;
 
     private ManifestPipeline(Draft draft, Sampling sampling, Map<FileKey, LiveFile> live) {
-        StatsColumns columns = new StatsColumns(draft.layout);
+        StatsColumns columns = draft.layout.statsColumns();
         FileInspector inspector = new FileInspector(draft.attempt, draft.layout, columns, sampling);
         this.shared = new ManifestBatch.Shared(draft, columns, sampling, inspector, live, failure);
         this.workers = draft.attempt.workers();

@@ -1,6 +1,7 @@
 package dev.firth.bridge;
 
 import dev.firth.formats.Json;
+import dev.firth.formats.delta.StatsColumns;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.IcebergErrors;
 import dev.firth.formats.iceberg.ManifestList;
@@ -190,7 +191,7 @@ record Published(
     private static void putMetricsModes(Map<String, String> properties, Layout layout, List<Schema> schemas) {
         properties.put(TableProperties.DEFAULT_WRITE_METRICS_MODE, "counts");
         int left = MOST_EXACT_COLUMNS;
-        for (StatsColumns.Slot slot : new StatsColumns(layout).slots) {
+        for (StatsColumns.Slot slot : layout.statsColumns().slots()) {
             String name = layout.schema().findColumnName(slot.id());
             boolean exact = left > 0;
             for (Schema schema : schemas) {

@@ -2,6 +2,7 @@ package dev.firth.bridge;
 
 import dev.firth.formats.delta.AddFile;
 import dev.firth.formats.delta.FileKey;
+import dev.firth.formats.delta.StatsTranslator;
 import dev.firth.formats.delta.TableFeature;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.Partition;

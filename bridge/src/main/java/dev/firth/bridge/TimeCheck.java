@@ -1,5 +1,6 @@
 package dev.firth.bridge;
 
+import dev.firth.formats.delta.StatsTranslator;
 import dev.firth.formats.delta.TimeText;
 import dev.firth.formats.parquet.FileField;
 import dev.firth.formats.parquet.LeafType;

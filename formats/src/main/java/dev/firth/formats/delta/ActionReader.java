@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Streams whole actions of chosen kinds from one file of a log. Readers of rows use the leaner {@link JsonActions}. */
 final class ActionReader {
@@ -38,10 +39,25 @@ final class ActionReader {
 
     /** The action's kind is its {@link Fields#owner}. False if the consumer had enough. */
     static boolean read(ObjectStore store, LogFile file, List<String> kinds, Predicate<Fields> consumer) {
+        return read(store, file, () -> store.open(file.object().location(), 0, ObjectStore.TO_END), kinds, consumer);
+    }
+
+    /** For a commit, which the log may have kept. */
+    static boolean read(DeltaLog log, LogFile file, List<String> kinds, Predicate<Fields> consumer) {
+        return read(log.store(), file, () -> log.open(file), kinds, consumer);
+    }
+
+    /** A {@code checkpoint} action may be an array, so it comes as the one field of an object, under its own name. */
+    private static boolean read(
+            ObjectStore store,
+            LogFile file,
+            Supplier<InputStream> json,
+            List<String> kinds,
+            Predicate<Fields> consumer) {
         Location location = file.object().location();
         try {
             return location.name().endsWith(".json")
-                    ? readJson(store.open(location, 0, ObjectStore.TO_END), kinds, consumer)
+                    ? readJson(json.get(), kinds, consumer)
                     : readParquet(
                             ParquetFile.open(store, location, file.object().size()), kinds, consumer);
         } catch (MalformedAction e) {
@@ -68,7 +84,11 @@ final class ActionReader {
                     boolean free = kind.equals("commitInfo") && token != JsonToken.START_OBJECT;
                     if (token == JsonToken.VALUE_NULL || free || !kinds.contains(kind)) {
                         parser.skipChildren();
-                    } else if (!consumer.test(Fields.of(kind, Json.read(parser)))) {
+                    } else if (!consumer.test(Fields.of(
+                            kind,
+                            kind.equals(TreeCheckpoint.ACTION)
+                                    ? Json.object(kind, Json.read(parser))
+                                    : Json.read(parser)))) {
                         return false;
                     }
                 }

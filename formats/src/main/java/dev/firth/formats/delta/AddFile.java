@@ -1,5 +1,7 @@
 package dev.firth.formats.delta;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.firth.storage.Location;
 import java.nio.ByteBuffer;
 import java.util.Map;
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param baseRowId the first row's ID, or -1
  * @param rowCommitVersion the version that its rows were written in, or -1
  * @param version the commit or checkpoint that lists it
- * @param statsFromSpark whether the commit shows that Spark computed the statistics, which then count NaN as highest
+ * @param statsFromSpark whether the statistics count NaN as highest, as those that Spark computed or a tree holds do
  */
 public record AddFile(
         Location location,
@@ -27,6 +29,21 @@ public record AddFile(
         boolean statsFromSpark) {
     public FileKey key() {
         return FileKey.of(location.toString());
+    }
+
+    /** With statistics that count NaN as highest, unless a vector shows that they were passed on from elsewhere. */
+    AddFile withTrustedStats() {
+        return new AddFile(
+                location, partitionValues, size, stats, vector, baseRowId, rowCommitVersion, version, vector == null);
+    }
+
+    AddFile withoutStats() {
+        return new AddFile(location, partitionValues, size, null, vector, baseRowId, rowCommitVersion, version, false);
+    }
+
+    @Nullable
+    String statsText() {
+        return stats == null ? null : UTF_8.decode(stats.duplicate()).toString();
     }
 
     /** The vector, unless it deletes nothing. */

@@ -10,6 +10,7 @@ import dev.firth.storage.ObjectStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a checkpoint of any kind: classic, in parts, or version 2 in JSON or Parquet, with or without sidecars. */
 final class CheckpointReader {
@@ -48,6 +49,33 @@ final class CheckpointReader {
         return header;
     }
 
+    Location location() {
+        return parts.get(0).location();
+    }
+
+    /** The tree that a standalone checkpoint names. Its own file actions are then those since that tree. */
+    @Nullable
+    TreeCheckpoint standalone() {
+        Fields root = header.contentRoot;
+        try {
+            return root == null
+                    ? null
+                    : new TreeCheckpoint(
+                            root.number("version", version), -1, TreeCheckpoint.rootOf(table, root), List.of());
+        } catch (MalformedAction e) {
+            throw DeltaErrors.checkpointCorrupt(location(), version, e.problem(), e);
+        }
+    }
+
+    void forEachRemoved(Consumer<Location> action) {
+        LogFile file =
+                new LogFile(0, version, new ObjectInfo(location(), parts.get(0).size(), 0));
+        ActionReader.read(store, file, List.of("remove"), removal -> {
+            action.accept(LogPaths.resolve(table, removal.text("path")));
+            return true;
+        });
+    }
+
     long filesAtMost() {
         return filesAtMost;
     }
@@ -83,6 +111,7 @@ final class CheckpointReader {
             collect(file, "protocol", "minReaderVersion");
             collect(file, "metaData", "id");
             collect(file, "sidecar", "path");
+            collect(file, "contentRoot", "path");
             collect(file, "domainMetadata", "domain");
         });
     }

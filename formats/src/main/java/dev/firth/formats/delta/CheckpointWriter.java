@@ -1,7 +1,5 @@
 package dev.firth.formats.delta;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.firth.formats.Json;
 import dev.firth.formats.parquet.ZstdPages;
 import dev.firth.storage.Location;
@@ -77,35 +75,43 @@ public final class CheckpointWriter {
 
     /**
      * Writes the checkpoint of a version that falls on the table's interval, and tells whether it did. A table that asks
-     * for statistics in another form than JSON alone gets none.
+     * for statistics in another form than JSON alone gets none, and nor does a tree table.
      */
     public static boolean writeIfDue(ObjectStore store, Location table, long version, TableDefinition definition) {
-        long interval = definition.number("delta.checkpointInterval", USUAL_INTERVAL);
         if (version == 0
-                || version % (interval > 0 ? interval : USUAL_INTERVAL) != 0
+                || version % interval(definition) != 0
                 || definition.isOn("delta.checkpoint.writeStatsAsStruct")
                 || definition.property("delta.checkpoint.writeStatsAsJson").equalsIgnoreCase("false")) {
             return false;
         }
+        TableHead head = TableHead.at(store, table, version);
+        if (head.state().isTree()) {
+            return false;
+        }
+        write(store, head);
+        return true;
+    }
+
+    static long interval(TableDefinition definition) {
+        long interval = definition.number("delta.checkpointInterval", USUAL_INTERVAL);
+        return interval > 0 ? interval : USUAL_INTERVAL;
+    }
+
+    static boolean wantsVersion2(TableDefinition definition) {
+        return definition.property("delta.checkpointPolicy").equalsIgnoreCase("v2");
+    }
+
+    static void write(ObjectStore store, TableHead head) {
         try {
             Path draft = Files.createTempFile("firth-checkpoint-", ".tmp");
             try {
-                write(store, TableHead.at(store, table, version), draft);
+                write(store, head, draft);
             } finally {
                 Files.deleteIfExists(draft);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return true;
-    }
-
-    static Location pointer(Location table) {
-        return table.resolve("_delta_log/_last_checkpoint");
-    }
-
-    static boolean wantsVersion2(TableDefinition definition) {
-        return definition.property("delta.checkpointPolicy").equalsIgnoreCase("v2");
     }
 
     private static void write(ObjectStore store, TableHead head, Path draft) throws IOException {
@@ -133,30 +139,26 @@ public final class CheckpointWriter {
             }
             checkpoint.putAll(head);
         }
-        Location pointer = pointer(head.table());
+        Location pointer = Hint.file(head.table());
         store.upload(pointer.parent().resolve(LogListing.pad(head.version()) + ".checkpoint.parquet"), draft);
-        if (pointer.isLocal()) {
-            // Hadoop's local file system would hold the new pointer against its checksum of the old one.
-            store.delete(pointer.parent().resolve("._last_checkpoint.crc"));
-        }
-        store.put(
-                pointer,
-                Json.write(Json.object(
-                                "version",
-                                head.version(),
-                                "size",
-                                checkpoint.actions,
-                                "sizeInBytes",
-                                Files.size(draft),
-                                "numOfAddFiles",
-                                checkpoint.files))
-                        .getBytes(UTF_8));
+        Hint.write(
+                store,
+                head.table(),
+                Json.object(
+                        "version",
+                        head.version(),
+                        "size",
+                        checkpoint.actions,
+                        "sizeInBytes",
+                        Files.size(draft),
+                        "numOfAddFiles",
+                        checkpoint.files));
     }
 
     private void putAll(TableHead head) {
         head.otherActions().forEach(action -> put(action.owner(), action.values()));
         long expired = System.currentTimeMillis() - head.state().fileRetention().toMillis();
-        head.replayFiles(true, action -> {
+        head.replayFiles(action -> {
             if (action.owner().equals("add")) {
                 files++;
                 put("add", FileEntry.parse(action).toAdd(false));

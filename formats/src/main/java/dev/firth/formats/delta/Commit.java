@@ -35,26 +35,42 @@ public final class Commit {
     public Commit add(String kind, Map<String, @Nullable Object> fields) {
         Map<String, @Nullable Object> present = new LinkedHashMap<>(fields);
         present.values().removeIf(Objects::isNull);
-        bytes.writeBytes((Json.write(Map.of(kind, present)) + "\n").getBytes(UTF_8));
-        return this;
+        return addValue(kind, present);
+    }
+
+    Commit add(Fields action) {
+        Map<?, ?> present = new LinkedHashMap<>(action.values());
+        present.values().removeIf(Objects::isNull);
+        return addValue(action.owner(), present);
     }
 
     public Commit add(Protocol protocol) {
-        return add(
-                "protocol",
-                Json.object(
-                        "minReaderVersion",
-                        protocol.readerVersion(),
-                        "minWriterVersion",
-                        protocol.writerVersion(),
-                        "readerFeatures",
-                        protocol.readerVersion() < WriterFeature.LISTING_READER ? null : protocol.readerFeatures(),
-                        "writerFeatures",
-                        protocol.writerVersion() < WriterFeature.LISTING_WRITER ? null : protocol.writerFeatures()));
+        return add("protocol", fieldsOf(protocol));
     }
 
     public Commit add(TableDefinition definition) {
         return add("metaData", definition.toAction());
+    }
+
+    Commit addValue(String kind, Object value) {
+        bytes.writeBytes((Json.write(Map.of(kind, value)) + "\n").getBytes(UTF_8));
+        return this;
+    }
+
+    int size() {
+        return bytes.size();
+    }
+
+    static Map<String, @Nullable Object> fieldsOf(Protocol protocol) {
+        return Json.object(
+                "minReaderVersion",
+                protocol.readerVersion(),
+                "minWriterVersion",
+                protocol.writerVersion(),
+                "readerFeatures",
+                protocol.readerVersion() < WriterFeature.LISTING_READER ? null : protocol.readerFeatures(),
+                "writerFeatures",
+                protocol.writerVersion() < WriterFeature.LISTING_WRITER ? null : protocol.writerFeatures());
     }
 
     /** The fields of a {@code domainMetadata} action. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param time in milliseconds, as Delta travels by it
  * @param changeFiles those of the change data feed
  * @param redefines whether it has a {@code metaData} action
+ * @param restates whether it adds a file that a tree already has
  */
 public record CommitFiles(
         long version,
@@ -20,19 +21,30 @@ public record CommitFiles(
         List<AddFile> removed,
         List<AddFile> changeFiles,
         boolean changesData,
-        boolean redefines) {
-    /** Null if the commit's own file is gone. A protocol that Firth cannot read is refused. */
+        boolean redefines,
+        boolean restates) {
+    /** Null if the commit's own file is gone, or a tree that tells its changes. A protocol that Firth cannot read is refused. */
     public static @Nullable CommitFiles read(DeltaLog log, LogListing listing, long version) {
         LogFile commit = listing.commit(version);
         if (commit == null) {
             return null;
         }
         Collector files = new Collector();
-        CommitInfo info = log.read(commit, files);
+        JsonActions.Summary summary = log.read(commit, files);
+        CommitInfo info = summary.info();
         FirthException refusal =
                 files.header.protocol == null ? null : files.header.protocol.refusal(log.table(), version);
         if (refusal != null) {
             throw refusal;
+        } else if (UnloggedFiles.mayBeIn(commit, summary)) {
+            try {
+                UnloggedFiles.replay(log, listing, commit, summary, files);
+            } catch (FirthException e) {
+                if (DeltaErrors.isChangesLost(e)) {
+                    return null;
+                }
+                throw e;
+            }
         }
         return new CommitFiles(
                 version,
@@ -42,12 +54,13 @@ public record CommitFiles(
                 files.removes,
                 files.feed,
                 files.changesData,
-                files.header.metadata != null);
+                files.header.metadata != null,
+                files.restates);
     }
 
     /** Whether its operation is one that adds only files which were not there, and removes only those which were. */
     public boolean isOrdinary() {
-        return info.writes() || (added.isEmpty() && removed.isEmpty());
+        return (info.writes() && !restates) || (added.isEmpty() && removed.isEmpty());
     }
 
     private static final class Collector implements JsonActions.Visitor {
@@ -56,6 +69,8 @@ public record CommitFiles(
         private final List<AddFile> removes = new ArrayList<>();
         private final List<AddFile> feed = new ArrayList<>();
         private boolean changesData;
+        private boolean supersedes;
+        private boolean restates;
 
         @Override
         public boolean wantsDetails() {
@@ -71,6 +86,13 @@ public record CommitFiles(
         public void file(AddFile file, boolean added, boolean dataChange) {
             (added ? adds : removes).add(file);
             changesData |= dataChange;
+            restates |= added && supersedes;
+            supersedes = false;
+        }
+
+        @Override
+        public void supersedes(BackReference reference) {
+            supersedes = true;
         }
 
         @Override

@@ -12,22 +12,28 @@ import org.jspecify.annotations.Nullable;
 /** The net effect of consecutive commits. For each logical file, a path and a vector, the last action wins. */
 public final class CommitRange implements FileChanges {
     private final DeltaLog log;
+    private final @Nullable LogListing listing;
     private final List<LogFile> files;
     private final Header header = new Header();
     private final Map<FileKey, FileAction> actions = new HashMap<>();
     private final List<LogFile> filesWithAdds = new ArrayList<>();
     private CommitInfo lastInfo = CommitInfo.ABSENT;
+    private @Nullable TreeCheckpoint checkpoint;
     private long adds;
     private boolean changesData;
     private boolean rearranges;
     private boolean vacuums;
 
-    CommitRange(DeltaLog log, List<LogFile> files) {
+    /** @param listing absent to take the commits as they are logged, without what their trees add to that */
+    CommitRange(DeltaLog log, @Nullable LogListing listing, List<LogFile> files) {
         this.log = log;
+        this.listing = listing;
         this.files = files;
         for (LogFile file : files) {
             long addsBefore = adds;
-            lastInfo = log.read(file, new Collector());
+            JsonActions.Summary summary = read(file, new Collector());
+            lastInfo = summary.info();
+            checkpoint = summary.checkpoint() == null ? checkpoint : summary.checkpoint();
             vacuums |= lastInfo.isVacuum();
             if (adds > addsBefore) {
                 filesWithAdds.add(file);
@@ -82,8 +88,18 @@ public final class CommitRange implements FileChanges {
     public void forEachAdd(Consumer<AddFile> action) {
         Replayer replayer = new Replayer(action);
         for (LogFile file : filesWithAdds) {
-            log.read(file, replayer);
+            read(file, replayer);
         }
+    }
+
+    /** The last such action among the commits. */
+    @Nullable
+    TreeCheckpoint checkpoint() {
+        return checkpoint;
+    }
+
+    private JsonActions.Summary read(LogFile file, JsonActions.Visitor visitor) {
+        return listing == null ? log.read(file, visitor) : log.readChanges(listing, file, visitor);
     }
 
     Header header() {
@@ -100,6 +116,8 @@ public final class CommitRange implements FileChanges {
     }
 
     private final class Collector implements JsonActions.Visitor {
+        private final long earlierAdds = adds;
+
         @Override
         public boolean wantsDetails() {
             return false;
@@ -110,6 +128,10 @@ public final class CommitRange implements FileChanges {
             changesData |= dataChange;
             rearranges |= !dataChange;
             FileKey key = file.key();
+            if (checkpoint != null) {
+                // A file that has been through a tree may come back with its vector spelled otherwise.
+                FileAction.removeAddsBefore(actions.get(key), earlierAdds);
+            }
             actions.put(key, FileAction.record(actions.get(key), file.vector(), added ? adds++ : FileAction.REMOVED));
         }
 

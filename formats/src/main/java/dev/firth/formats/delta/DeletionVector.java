@@ -1,5 +1,6 @@
 package dev.firth.formats.delta;
 
+import dev.firth.formats.tree.FileVector;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -38,12 +39,12 @@ public final class DeletionVector {
         String where = "in the log";
         try {
             byte[] bytes;
-            if (descriptor.storageType().equals("i")) {
+            if (descriptor.isInline()) {
                 bytes = Base85Codec.decodeBytes(descriptor.pathOrInline(), descriptor.size());
             } else {
-                Location file = locate(table, descriptor);
-                where = file.toString();
-                bytes = unframe(read(store, file, descriptor, data, version), descriptor.size());
+                FileVector stored = descriptor.toTree(table);
+                where = stored.location().toString();
+                bytes = unframe(read(store, stored, data, version), descriptor.size());
             }
             DeletionVector vector = decode(bytes);
             if (vector.cardinality() != descriptor.cardinality()) {
@@ -124,26 +125,11 @@ public final class DeletionVector {
         return (long) high << 32 | Integer.toUnsignedLong(low);
     }
 
-    static Location locate(Location table, VectorDescriptor descriptor) {
-        String path = descriptor.pathOrInline();
-        return switch (descriptor.storageType()) {
-            case "p" -> LogPaths.resolve(table, path);
-            case "u" -> {
-                int split = path.length() - Base85Codec.ENCODED_UUID_LENGTH;
-                yield table.resolve(path.substring(0, split))
-                        .resolve("deletion_vector_" + Base85Codec.decodeUUID(path.substring(split)) + ".bin");
-            }
-            default -> throw new MalformedAction("it has the unknown storage type " + descriptor.storageType());
-        };
-    }
-
-    private static byte[] read(
-            ObjectStore store, Location file, VectorDescriptor descriptor, Location data, long version) {
+    private static byte[] read(ObjectStore store, FileVector stored, Location data, long version) {
         try {
-            // With no offset, the first vector is meant. It follows the file's version byte.
-            return store.read(file, descriptor.offset() < 0 ? 1 : descriptor.offset(), descriptor.size() + 8L);
+            return store.read(stored.location(), stored.offset(), stored.size());
         } catch (FirthException e) {
-            throw e.code() == ErrorCode.NOT_FOUND ? DeltaErrors.vectorMissing(file, data, version, e) : e;
+            throw e.code() == ErrorCode.NOT_FOUND ? DeltaErrors.vectorMissing(stored.location(), data, version, e) : e;
         }
     }
 

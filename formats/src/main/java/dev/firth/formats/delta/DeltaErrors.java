@@ -55,6 +55,21 @@ final class DeltaErrors {
                 cause);
     }
 
+    static FirthException changesLost(Location table, long version, FirthException cause) {
+        return new FirthException(
+                ErrorCode.CORRUPT_LOG,
+                "Version " + version + " of " + table
+                        + " tells its changes only by its tree, and they can no longer be found. " + cause.getMessage(),
+                "Read a later version whole",
+                cause);
+    }
+
+    static boolean isChangesLost(FirthException e) {
+        return e.code() == ErrorCode.CORRUPT_LOG
+                && e.getCause() instanceof FirthException cause
+                && (cause.code() == ErrorCode.PIN_UNAVAILABLE || cause.code() == ErrorCode.MISSING_FILE);
+    }
+
     static FirthException stateInvalid(Location table, long version, String problem) {
         return new FirthException(
                 ErrorCode.CORRUPT_LOG,

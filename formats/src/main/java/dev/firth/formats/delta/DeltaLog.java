@@ -11,7 +11,6 @@ import dev.firth.storage.ObjectStore;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -31,6 +30,7 @@ public final class DeltaLog {
     private final Location folder;
     private final Map<Long, byte[]> kept = new LinkedHashMap<>();
     private long keptBytes;
+    private Hint hint = Hint.ABSENT;
 
     public DeltaLog(ObjectStore store, Location table) {
         this.store = store;
@@ -49,8 +49,7 @@ public final class DeltaLog {
 
     /** Whether the folder has a log at all, sound or not. */
     public boolean exists() {
-        return store.stat(folder.resolve("_last_checkpoint")) != null
-                || !store.list(folder, "").isEmpty();
+        return store.stat(Hint.file(table)) != null || !store.list(folder, "").isEmpty();
     }
 
     /** Lists from the given version on. The listing may be empty. */
@@ -60,9 +59,10 @@ public final class DeltaLog {
 
     /** Lists enough to load the latest version, and refuses a folder that is no Delta table. */
     public LogListing listLatest() {
-        long hint = number(folder.resolve("_last_checkpoint"), "version");
-        LogListing listing = listFrom(Math.max(hint, 0));
-        if (!listing.isWhole() && listing.checkpointAtOrAfter(hint) < 0) {
+        hint = Hint.read(store, table);
+        LogListing listing = listFrom(Math.max(hint.version(), 0));
+        if (!listing.isWhole()
+                && (hint.isTree() ? listing.latest() : listing.checkpointAtOrAfter(hint.version())) < 0) {
             listing = listFrom(0);
         }
         if (listing.latest() < 0) {
@@ -80,29 +80,42 @@ public final class DeltaLog {
 
     /** Loads a version. The listing saves another if it reaches back far enough. */
     public DeltaSnapshot snapshot(LogListing known, long version) {
-        LogListing listing = known.isWhole() || known.checkpointAtOrBefore(version) != null ? known : listFrom(0);
-        requireWritten(listing, version);
-        LogListing.Checkpoint checkpoint = listing.checkpointAtOrBefore(version);
-        if (checkpoint == null && !listing.hasCommit(0) && listing.checkpointAtOrAfter(version) >= 0) {
-            throw DeltaErrors.versionCleaned(table, version, listing.checkpointAtOrAfter(version));
+        return snapshot(Segment.find(this, known, version));
+    }
+
+    DeltaSnapshot snapshot(Segment segment) {
+        CommitRange tail = new CommitRange(this, null, segment.commits(table));
+        Segment later = segment.from(tail.checkpoint());
+        return later.start() > segment.start() ? snapshot(later) : new DeltaSnapshot(this, segment, tail);
+    }
+
+    /** A version at or after the given one that can be loaded without the commits before it, or -1. */
+    public long checkpointAtOrAfter(LogListing listing, long version) {
+        long file = listing.checkpointAtOrAfter(version);
+        if (file >= 0) {
+            return file;
         }
-        CommitRange tail = commits(listing, checkpoint == null ? 0 : checkpoint.version() + 1, version);
-        return new DeltaSnapshot(
-                table, version, checkpoint == null ? null : new CheckpointReader(store, table, checkpoint), tail);
+        for (LogFile commit : listing.commitsFrom(version)) {
+            try {
+                TreeCheckpoint action = checkpointIn(listing, commit.version());
+                if (action != null
+                        && action.version() >= version
+                        && !listing.hasGap(action.version() + 1, commit.version())) {
+                    return commit.version();
+                }
+            } catch (FirthException e) {
+                // A damaged commit is one reason to ask.
+                if (e.code() != ErrorCode.CORRUPT_LOG) {
+                    throw e;
+                }
+            }
+        }
+        return -1;
     }
 
     /** Reads the commits from {@code first} to {@code last}, both included, and refuses a gap. */
     public CommitRange commits(LogListing listing, long first, long last) {
-        List<LogFile> files = new ArrayList<>();
-        for (long version = first; version <= last; ) {
-            LogFile file = listing.fileFrom(version, last);
-            if (file == null) {
-                throw DeltaErrors.commitMissing(table, version);
-            }
-            files.add(file);
-            version = file.version() + 1;
-        }
-        return new CommitRange(this, files);
+        return new CommitRange(this, listing, listing.files(table, first, last));
     }
 
     /** Passes the location of each {@code remove} in one commit, if its file exists. */
@@ -111,7 +124,7 @@ public final class DeltaLog {
         if (commit == null) {
             return;
         }
-        read(commit, new JsonActions.Visitor() {
+        readChanges(listing, commit, new JsonActions.Visitor() {
             @Override
             public boolean wantsDetails() {
                 return false;
@@ -177,7 +190,45 @@ public final class DeltaLog {
         }
     }
 
-    CommitInfo read(LogFile file, JsonActions.Visitor visitor) {
+    ObjectStore store() {
+        return store;
+    }
+
+    /** As the last {@link #listLatest} found it. */
+    Hint hint() {
+        return hint;
+    }
+
+    /** Whether a commit is read only once, however often it is opened. */
+    boolean keeps(LogListing listing, long version) {
+        LogFile commit = listing.commit(version);
+        return commit != null && commit.object().size() <= LARGEST_KEPT_COMMIT;
+    }
+
+    /** Null if the commit has no such action, or is gone. */
+    @Nullable
+    TreeCheckpoint checkpointIn(LogListing listing, long version) {
+        LogFile commit = listing.commit(version);
+        @Nullable TreeCheckpoint[] found = {null};
+        if (commit != null) {
+            ActionReader.read(this, commit, List.of(TreeCheckpoint.ACTION), action -> {
+                found[0] = TreeCheckpoint.parse(table, version, action.get(TreeCheckpoint.ACTION));
+                return false;
+            });
+        }
+        return found[0];
+    }
+
+    /** As {@link #read}, and then the file actions that a manifest commit left out. */
+    JsonActions.Summary readChanges(LogListing listing, LogFile file, JsonActions.Visitor visitor) {
+        JsonActions.Summary summary = read(file, visitor);
+        if (UnloggedFiles.mayBeIn(file, summary)) {
+            UnloggedFiles.replay(this, listing, file, summary, visitor);
+        }
+        return summary;
+    }
+
+    JsonActions.Summary read(LogFile file, JsonActions.Visitor visitor) {
         try {
             return JsonActions.read(open(file), table, file.version(), visitor);
         } catch (MalformedAction e) {
@@ -185,7 +236,7 @@ public final class DeltaLog {
         }
     }
 
-    private InputStream open(LogFile file) {
+    synchronized InputStream open(LogFile file) {
         ObjectInfo object = file.object();
         try {
             // Only the listed bytes are read, so that every pass and the fingerprint see the same content.

@@ -43,6 +43,13 @@ public final class FileAction {
         return head;
     }
 
+    /** Turns the adds on a path that came before a position into removals. */
+    static void removeAddsBefore(@Nullable FileAction first, long position) {
+        for (FileAction action = first; action != null; action = action.next) {
+            action.position = action.position < position ? REMOVED : action.position;
+        }
+    }
+
     public boolean isAdd() {
         return position != REMOVED;
     }

@@ -1,7 +1,10 @@
 package dev.firth.formats.delta;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.firth.formats.Json;
 import dev.firth.storage.Location;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +39,21 @@ public record FileEntry(
             @Nullable String stats) {
         return new FileEntry(
                 LogPaths.spell(table, file), partitionValues, size, modified, stats, null, -1, -1, null, null);
+    }
+
+    /** A file as a reader has it, which is without its time and its tags. */
+    public static FileEntry of(Location table, AddFile file) {
+        return new FileEntry(
+                LogPaths.spell(table, file.location()),
+                file.partitionValues(),
+                file.size(),
+                0,
+                file.statsText(),
+                file.vector(),
+                file.baseRowId(),
+                file.rowCommitVersion(),
+                null,
+                null);
     }
 
     /** Of statistics that a checkpoint holds only as a struct, the count of rows is kept. */
@@ -87,6 +105,27 @@ public record FileEntry(
                 path, partitionValues, size, modified, stats, vector, first, version, tags, clusteringProvider);
     }
 
+    /** With the same deleted rows under another address. */
+    FileEntry respelled(@Nullable VectorDescriptor other) {
+        return new FileEntry(
+                path,
+                partitionValues,
+                size,
+                modified,
+                stats,
+                other,
+                baseRowId,
+                rowCommitVersion,
+                tags,
+                clusteringProvider);
+    }
+
+    AddFile toFileWithStats(Location table, long version) {
+        ByteBuffer text = stats == null ? null : ByteBuffer.wrap(stats.getBytes(UTF_8));
+        return new AddFile(
+                location(table), partitionValues, size, text, vector, baseRowId, rowCommitVersion, version, false);
+    }
+
     /** As a reader takes it. */
     public AddFile toFile(Location table, long version) {
         return new AddFile(
@@ -103,6 +142,13 @@ public record FileEntry(
     public Map<String, @Nullable Object> toRemove(long time, boolean dataChange) {
         Map<String, @Nullable Object> action = common(dataChange);
         action.putAll(Json.object("deletionTimestamp", time, "extendedFileMetadata", true));
+        return action;
+    }
+
+    /** A tree table's removal has statistics, and no time, as it leaves no tombstone. */
+    Map<String, @Nullable Object> toTreeRemove(boolean dataChange) {
+        Map<String, @Nullable Object> action = common(dataChange);
+        action.putAll(Json.object("extendedFileMetadata", true, "stats", stats));
         return action;
     }
 

@@ -14,6 +14,10 @@ final class Header {
     @Nullable
     TableMetadata metadata;
 
+    /** Of a standalone checkpoint. */
+    @Nullable
+    Fields contentRoot;
+
     long rowIdHighWaterMark = -1;
     final List<Protocol> protocolsSeen = new ArrayList<>();
     final List<Sidecar> sidecars = new ArrayList<>();
@@ -34,6 +38,7 @@ final class Header {
                 protocolsSeen.add(protocol);
             }
             case "metaData" -> metadata = TableMetadata.parse(fields);
+            case "contentRoot" -> contentRoot = fields;
             case "sidecar" -> sidecars.add(new Sidecar(fields.text("path"), fields.number("sizeInBytes", 0)));
             default -> {
                 if (fields.text("domain", "").equals("delta.rowTracking")) {

@@ -30,14 +30,21 @@ final class JsonActions {
         /** A removal has only its location and vector, unless changes are wanted. */
         void file(AddFile file, boolean added, boolean dataChange);
 
+        /** Comes just before the file whose action has this reference. */
+        default void supersedes(BackReference reference) {}
+
         default void other(String action, Fields fields) {}
     }
+
+    /** What a file says of itself, and its {@code checkpoint} action if it is a manifest commit. */
+    record Summary(CommitInfo info, @Nullable TreeCheckpoint checkpoint) {}
 
     private final Location table;
     private final long version;
     private final Visitor visitor;
     private final JsonParser parser;
     private CommitInfo info = CommitInfo.ABSENT;
+    private @Nullable TreeCheckpoint checkpoint;
     private boolean wroteWithSpark;
 
     private JsonActions(Location table, long version, Visitor visitor, JsonParser parser) {
@@ -48,7 +55,7 @@ final class JsonActions {
     }
 
     /** Reads and closes the stream. What is wrong with its content is thrown as a {@link MalformedAction}. */
-    static CommitInfo read(InputStream content, Location table, long version, Visitor visitor) {
+    static Summary read(InputStream content, Location table, long version, Visitor visitor) {
         try (content;
                 JsonParser parser = Json.FACTORY.createParser(content)) {
             return new JsonActions(table, version, visitor, parser).readAll();
@@ -63,7 +70,7 @@ final class JsonActions {
         }
     }
 
-    private CommitInfo readAll() throws IOException {
+    private Summary readAll() throws IOException {
         JsonToken token = parser.nextToken();
         if (token == null) {
             throw new MalformedAction("it is empty");
@@ -78,7 +85,7 @@ final class JsonActions {
                 }
             }
         }
-        return info;
+        return new Summary(info, checkpoint);
     }
 
     private void readAction(String action) throws IOException {
@@ -87,6 +94,8 @@ final class JsonActions {
         } else if (action.equals("commitInfo") && parser.currentToken() == JsonToken.START_OBJECT) {
             info = CommitInfo.parse(Fields.of(action, Json.read(parser)));
             wroteWithSpark = info.wroteWithSpark();
+        } else if (action.equals(TreeCheckpoint.ACTION)) {
+            checkpoint = TreeCheckpoint.parse(table, version, Json.read(parser));
         } else if (Header.collects(action)) {
             visitor.other(action, Fields.of(action, Json.read(parser)));
         } else {
@@ -120,6 +129,8 @@ final class JsonActions {
                 case "baseRowId" -> baseRowId = parser.getLongValue();
                 case "defaultRowCommitVersion" -> rowCommitVersion = parser.getLongValue();
                 case "deletionVector" -> vector = VectorDescriptor.parse(Fields.of(field, Json.read(parser)));
+                case BackReference.FIELD ->
+                    visitor.supersedes(BackReference.parse(table, Fields.of(field, Json.read(parser))));
                 case "partitionValues" ->
                     partitionValues = details || visitor.wantsChanges() ? readPartitionValues() : partitionValues;
                 case "stats" -> {

@@ -7,6 +7,7 @@ import io.delta.kernel.internal.checkpoints.CheckpointInstance;
 import io.delta.kernel.internal.checkpoints.Checkpointer;
 import io.delta.kernel.internal.util.FileNames;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +59,30 @@ public final class LogListing {
         return commits.containsKey(version);
     }
 
-    private boolean hasGap(long first, long last) {
-        return commits.subMap(first, true, last, true).size() <= last - first;
+    long from() {
+        return from;
+    }
+
+    /** The files of the commits from {@code first} to {@code last}, both included. A gap is refused. */
+    List<LogFile> files(Location table, long first, long last) {
+        List<LogFile> files = new ArrayList<>();
+        for (long version = first; version <= last; ) {
+            LogFile file = fileFrom(version, last);
+            if (file == null) {
+                throw DeltaErrors.commitMissing(table, version);
+            }
+            files.add(file);
+            version = file.version() + 1;
+        }
+        return files;
+    }
+
+    Collection<LogFile> commitsFrom(long version) {
+        return commits.tailMap(version, true).values();
+    }
+
+    boolean hasGap(long first, long last) {
+        return first <= last && commits.subMap(first, true, last, true).size() <= last - first;
     }
 
     /** The first version at or after the given one that has a complete checkpoint, or -1. */
@@ -96,8 +119,7 @@ public final class LogListing {
     }
 
     /** The commit of {@code version}, or else a compacted log that starts there and ends by {@code last}. */
-    @Nullable
-    LogFile fileFrom(long version, long last) {
+    private @Nullable LogFile fileFrom(long version, long last) {
         for (LogFile compaction : compactions) {
             if (compaction.firstVersion() == version
                     && compaction.version() <= last

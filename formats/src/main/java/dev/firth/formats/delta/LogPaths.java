@@ -4,6 +4,7 @@ import dev.firth.formats.UriPaths;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
+import java.util.Objects;
 
 /** Resolves the paths that a log holds. They are URIs, relative or absolute, and are decoded exactly once. */
 final class LogPaths {
@@ -44,6 +45,21 @@ final class LogPaths {
     static String spell(Location base, Location file) {
         return file.isWithin(base)
                 ? UriPaths.encode(file.key().substring(base.key().length()).replaceFirst("^/", ""), "/=")
-                : UriPaths.encode(file.toString(), "/=:@");
+                : spellAbsolute(file);
+    }
+
+    static String spellAbsolute(Location file) {
+        return UriPaths.encode(file.toString(), "/=:@");
+    }
+
+    /** For the paths that are not encoded: those of manifests, and of vectors of the type {@code r}. */
+    static Location resolveLiteral(Location base, String path) {
+        return resolve(base, UriPaths.encode(path, "/=:@"));
+    }
+
+    /** What {@link #resolveLiteral} reads back as the same file. */
+    static String spellLiteral(Location base, Location file) {
+        String path = Objects.requireNonNull(UriPaths.decode(spell(base, file)));
+        return Location.hasScheme(path) ? file.toString() : path;
     }
 }

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The commits that came after the version on which a transaction builds, held against what it read and changes. */
 final class Rivals {
-    private static final List<String> KINDS =
-            List.of("commitInfo", "protocol", "metaData", "txn", "domainMetadata", "add", "remove");
+    private static final List<String> KINDS = List.of(
+            "commitInfo", "protocol", "metaData", "txn", "domainMetadata", "add", "remove", TreeCheckpoint.ACTION);
 
     private final ObjectStore store;
     private final Location table;
@@ -22,6 +22,8 @@ final class Rivals {
     private final Set<String> applications = new HashSet<>();
     private final Set<String> domains = new HashSet<>();
     private @Nullable Predicate<FileEntry> sought;
+    private boolean readsAll;
+    private boolean wroteTree;
     private long version;
     private long lastTime = -1;
     private long highestRowId = -1;
@@ -41,6 +43,12 @@ final class Rivals {
 
     void watch(Predicate<FileEntry> test) {
         sought = sought == null ? test : sought.or(test);
+    }
+
+    /** As if every file had been read. */
+    void watchAll() {
+        watch(file -> true);
+        readsAll = true;
     }
 
     void watchRead(FileEntry file) {
@@ -92,15 +100,40 @@ final class Rivals {
             if (commit == null) {
                 throw WriteErrors.conflict(table, version, "was committed and cleaned from the log");
             }
-            ActionReader.read(store, commit, KINDS, action -> {
-                String conflict = judge(action);
-                if (conflict != null) {
-                    throw WriteErrors.conflict(table, version, conflict);
-                }
+            wroteTree = false;
+            ActionReader.read(log, commit, KINDS, action -> {
+                refuse(judge(action));
                 return true;
             });
+            if (wroteTree && !isBlind()) {
+                judgeUnlogged(log, listing, commit);
+            }
         }
         return version;
+    }
+
+    private void refuse(@Nullable String conflict) {
+        if (conflict != null) {
+            throw WriteErrors.conflict(table, version, conflict);
+        }
+    }
+
+    private void judgeUnlogged(DeltaLog log, LogListing listing, LogFile commit) {
+        JsonActions.Summary summary =
+                new JsonActions.Summary(log.leadingInfo(listing, version), log.checkpointIn(listing, version));
+        if (UnloggedFiles.mayBeIn(commit, summary)) {
+            UnloggedFiles.replay(log, listing, commit, summary, new JsonActions.Visitor() {
+                @Override
+                public boolean wantsDetails() {
+                    return true;
+                }
+
+                @Override
+                public void file(AddFile file, boolean added, boolean dataChange) {
+                    refuse(judgeFile(FileEntry.of(table, file), added, dataChange));
+                }
+            });
+        }
     }
 
     private @Nullable String judge(Fields action) {
@@ -109,6 +142,10 @@ final class Rivals {
                 lastTime = Math.max(lastTime, CommitInfo.parse(action).inCommitTimestamp());
                 // A later txn would hide that the rows of the earlier ones are gone.
                 yield !applications.isEmpty() && Rewinds.discardsRows(action) ? "replaced the table's rows" : null;
+            }
+            case TreeCheckpoint.ACTION -> {
+                wroteTree = true;
+                yield null;
             }
             case "protocol" -> "changed the table's protocol";
             case "metaData" -> "changed the table's schema or properties";
@@ -134,7 +171,7 @@ final class Rivals {
         if (removed.contains(key)) {
             return "changed a file that this load changes too";
         } else if (!added) {
-            return changesRows && read.contains(key) ? "removed rows that this load has read" : null;
+            return changesRows && (readsAll || read.contains(key)) ? "removed rows that this load has read" : null;
         } else if (sought == null || !sought.test(file)) {
             return null;
         }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.LongSupplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,30 +71,53 @@ public record SchemaNode(
     }
 
     /**
-     * This field with an ID and a fresh physical name for each field in it that has none. The elements, keys and values
+     * This field with an ID and a physical name for each field in it that has none. The elements, keys and values
      * of a new field get IDs too, without which Iceberg's readers cannot read its files.
      */
-    public SchemaNode mapped(LongSupplier ids) {
+    public SchemaNode mapped(LongSupplier ids, UnaryOperator<String> naming) {
         if (metadata.containsKey(ID)) {
-            return mappedBelow("", null, ids);
+            return mappedBelow("", null, ids, naming);
         }
-        String physical = "col-" + UUID.randomUUID();
+        String physical = naming.apply(name);
         Map<String, Long> nested = new LinkedHashMap<>();
         SchemaNode field =
-                with(ID, ids.getAsLong()).with(PHYSICAL_NAME, physical).mappedBelow(physical, nested, ids);
+                with(ID, ids.getAsLong()).with(PHYSICAL_NAME, physical).mappedBelow(physical, nested, ids, naming);
         return nested.isEmpty() ? field : field.with(NESTED_IDS, nested);
     }
 
-    private SchemaNode mappedBelow(String path, @Nullable Map<String, Long> nested, LongSupplier ids) {
+    /** As above, with physical names that no field has ever had. */
+    public SchemaNode mapped(LongSupplier ids) {
+        return mapped(ids, logical -> freshName());
+    }
+
+    public static String freshName() {
+        return "col-" + UUID.randomUUID();
+    }
+
+    /** Without the IDs and physical names that a table may have kept from a time when it mapped its columns. */
+    SchemaNode unmapped() {
+        Map<String, @Nullable Object> rest = new LinkedHashMap<>(metadata);
+        rest.keySet().removeAll(List.of(ID, PHYSICAL_NAME, NESTED_IDS));
+        return new SchemaNode(
+                name,
+                type,
+                nullable,
+                rest,
+                children.stream().map(SchemaNode::unmapped).toList(),
+                userType);
+    }
+
+    private SchemaNode mappedBelow(
+            String path, @Nullable Map<String, Long> nested, LongSupplier ids, UnaryOperator<String> naming) {
         List<SchemaNode> mapped = new ArrayList<>();
         for (SchemaNode child : children) {
             if (isStruct()) {
-                mapped.add(child.mapped(ids));
+                mapped.add(child.mapped(ids, naming));
             } else {
                 if (nested != null) {
                     nested.put(path + "." + child.name, ids.getAsLong());
                 }
-                mapped.add(child.mappedBelow(path + "." + child.name, nested, ids));
+                mapped.add(child.mappedBelow(path + "." + child.name, nested, ids, naming));
             }
         }
         return withType(type, mapped);

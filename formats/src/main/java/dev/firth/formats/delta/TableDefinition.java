@@ -2,12 +2,15 @@ package dev.firth.formats.delta;
 
 import dev.firth.formats.Json;
 import dev.firth.storage.Location;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +89,32 @@ public record TableDefinition(
 
     public TableDefinition withColumns(List<SchemaNode> others, List<String> partitionedBy) {
         return new TableDefinition(id, others, partitionedBy, properties, rest);
+    }
+
+    /**
+     * With an ID and a physical name for each field that has none. IDs only ever grow, so that no new column finds the
+     * values of a dropped one.
+     */
+    public TableDefinition mapped(UnaryOperator<String> naming) {
+        AtomicLong highest = new AtomicLong(number(MAX_COLUMN_ID, 0));
+        columns.stream().flatMap(SchemaNode::all).forEach(node -> {
+            if (node.metadata().get(SchemaNode.ID) instanceof Long own) {
+                highest.accumulateAndGet(own, Math::max);
+            }
+        });
+        List<SchemaNode> mapped = new ArrayList<>();
+        columns.forEach(column -> mapped.add(column.mapped(highest::incrementAndGet, naming)));
+        return withColumns(mapped, partitionColumns).with(MAX_COLUMN_ID, highest.toString());
+    }
+
+    /** With names for the hidden columns of row tracking, unless it has them. */
+    public TableDefinition withRowTrackingColumns() {
+        return named("delta.rowTracking.materializedRowIdColumnName", "_row-id-col-")
+                .named("delta.rowTracking.materializedRowCommitVersionColumnName", "_row-commit-version-col-");
+    }
+
+    private TableDefinition named(String property, String prefix) {
+        return property(property).isEmpty() ? with(property, prefix + UUID.randomUUID()) : this;
     }
 
     /** With a property set, or removed by null. */

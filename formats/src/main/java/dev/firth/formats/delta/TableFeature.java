@@ -19,6 +19,8 @@ public enum TableFeature {
     VACUUM_PROTOCOL_CHECK("vacuumProtocolCheck"),
     ROW_TRACKING("rowTracking"),
     IN_COMMIT_TIMESTAMP("inCommitTimestamp", "inCommitTimestamp-preview"),
+    ADAPTIVE_METADATA("adaptiveMetadata", "adaptiveMetadata-preview"),
+    COLUMN_UPDATES("firthColumnUpdates"),
     CATALOG_MANAGED(
             new Refusal(
                     "a catalog owns its newest commits, and Firth does not read catalog-managed tables yet",

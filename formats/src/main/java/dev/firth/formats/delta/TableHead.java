@@ -1,5 +1,6 @@
 package dev.firth.formats.delta;
 
+import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +26,15 @@ import org.jspecify.annotations.Nullable;
 public final class TableHead {
     static final String ROW_TRACKING_DOMAIN = "delta.rowTracking";
 
+    private static final List<String> KINDS = List.of("protocol", "metaData", "txn", "domainMetadata", "sidecar");
+
     private final ObjectStore store;
     private final Location table;
     private final DeltaLog log;
     private final LogListing listing;
     private final long version;
     private final List<LogFile> checkpoint = new ArrayList<>();
-    private final List<LogFile> commits = new ArrayList<>();
+    private final List<LogFile> commits;
 
     /** The last of each action that is about no file, by its kind and then by what tells it from others of that kind. */
     private final Map<List<String>, Fields> latest = new LinkedHashMap<>();
@@ -38,34 +42,35 @@ public final class TableHead {
     private final Protocol protocol;
     private final TableDefinition definition;
     private final @Nullable String fingerprint;
+    private Segment segment;
+    private @Nullable DeltaSnapshot snapshot;
 
-    private TableHead(ObjectStore store, DeltaLog log, LogListing listing, long version) {
+    private TableHead(ObjectStore store, DeltaLog log, LogListing known, long version) {
+        this.segment = Segment.find(log, known, version);
         this.store = store;
         this.table = log.table();
         this.log = log;
-        this.listing = listing;
+        this.listing = segment.listing();
         this.version = version;
         this.fingerprint = log.fingerprint(listing, version);
-        LogListing.Checkpoint start = listing.checkpointAtOrBefore(version);
+        this.commits = segment.commits(table);
+        LogListing.Checkpoint start = segment.file();
         if (start != null) {
             start.parts().forEach(part -> checkpoint.add(new LogFile(0, start.version(), part)));
         }
-        for (long next = start == null ? 0 : start.version() + 1; next <= version; ) {
-            LogFile file = listing.fileFrom(next, version);
-            if (file == null) {
-                throw DeltaErrors.commitMissing(table, next);
-            }
-            commits.add(file);
-            next = file.version() + 1;
-        }
-        for (LogFile file : Stream.concat(checkpoint.stream(), commits.stream()).toList()) {
-            ActionReader.read(
-                    store, file, List.of("protocol", "metaData", "txn", "domainMetadata", "sidecar"), action -> {
-                        note(action, file);
-                        return true;
-                    });
-        }
         try {
+            TreeCheckpoint first = segment.action();
+            if (first != null) {
+                first.actions().forEach(action -> take(action, first.version()));
+            }
+            for (LogFile part : List.copyOf(checkpoint)) {
+                ActionReader.read(store, part, KINDS, action -> take(action, part.version()));
+            }
+            List<String> kinds = Stream.concat(KINDS.stream(), Stream.of(TreeCheckpoint.ACTION))
+                    .toList();
+            for (LogFile commit : commits) {
+                ActionReader.read(log, commit, kinds, action -> take(action, commit.version()));
+            }
             this.protocol = Protocol.parse(only("protocol"));
             this.definition = TableDefinition.parse(only("metaData"));
         } catch (MalformedAction e) {
@@ -80,7 +85,7 @@ public final class TableHead {
         try {
             listing = log.listLatest();
         } catch (FirthException e) {
-            if (e.code() == ErrorCode.NOT_A_DELTA_TABLE && store.stat(CheckpointWriter.pointer(table)) == null) {
+            if (e.code() == ErrorCode.NOT_A_DELTA_TABLE && store.stat(Hint.file(table)) == null) {
                 return null;
             }
             throw e;
@@ -88,11 +93,10 @@ public final class TableHead {
         return new TableHead(store, log, listing, listing.latest());
     }
 
-    static TableHead at(ObjectStore store, Location table, long version) {
+    /** A version that the log still has. */
+    public static TableHead at(ObjectStore store, Location table, long version) {
         DeltaLog log = new DeltaLog(store, table);
-        LogListing listing = log.listLatest();
-        return new TableHead(
-                store, log, listing.checkpointAtOrBefore(version) == null ? log.listFrom(0) : listing, version);
+        return new TableHead(store, log, log.listLatest(), version);
     }
 
     public Location table() {
@@ -127,9 +131,32 @@ public final class TableHead {
         return action == null ? null : action.text("configuration", "");
     }
 
-    /** Passes the live files, the newest first, until the consumer returns false. False if it did. */
+    /** The same version as a reader has it. */
+    public DeltaSnapshot snapshot() {
+        if (snapshot == null) {
+            snapshot = log.snapshot(segment);
+        }
+        return snapshot;
+    }
+
+    /** Null unless the files are listed in a metadata tree. */
+    public @Nullable TreeVersion tree() {
+        return segment.action() != null || protocol.supports(TableFeature.ADAPTIVE_METADATA)
+                ? snapshot().tree()
+                : null;
+    }
+
+    /** Passes the live files until the consumer returns false. False if it did. */
     public boolean forEachFile(Predicate<FileEntry> consumer) {
-        return replayFiles(false, action -> consumer.test(FileEntry.parse(action)));
+        return forEachPlaced((file, place) -> consumer.test(file));
+    }
+
+    /** As {@link #forEachFile}, with the row of each file that a leaf lists. */
+    boolean forEachPlaced(BiPredicate<FileEntry, @Nullable BackReference> consumer) {
+        TreeVersion tree = tree();
+        return tree == null
+                ? replayLog(false, action -> consumer.test(FileEntry.parse(action), null))
+                : tree.forEachFile(true, (file, place) -> consumer.test(FileEntry.of(table, file), place));
     }
 
     @Nullable
@@ -146,8 +173,15 @@ public final class TableHead {
         return latest.values();
     }
 
-    /** Passes the last action on each logical file. Memory grows only with the commits since the checkpoint. */
-    boolean replayFiles(boolean withRemovals, Predicate<Fields> consumer) {
+    /** Passes the last action on each logical file. A tree table keeps no removals. */
+    boolean replayFiles(Predicate<Fields> consumer) {
+        return tree() == null
+                ? replayLog(true, consumer)
+                : forEachFile(file -> consumer.test(new Fields("add", file.toAdd(false))));
+    }
+
+    /** The newest come first. Memory grows only with the commits since the checkpoint. */
+    private boolean replayLog(boolean withRemovals, Predicate<Fields> consumer) {
         List<String> both = List.of("add", "remove");
         List<String> wanted = withRemovals ? both : List.of("add");
         long[] live = {0};
@@ -184,13 +218,39 @@ public final class TableHead {
         return FileKey.of(VectorDescriptor.id(vector) + " " + LogPaths.resolve(table, action.text("path")));
     }
 
-    private void note(Fields action, LogFile file) {
+    private boolean take(Fields action, long from) {
         switch (action.owner()) {
-            case "sidecar" -> {
-                Location sidecar = LogPaths.resolve(table.resolve("_delta_log/_sidecars"), action.text("path"));
-                checkpoint.add(
-                        new LogFile(0, file.version(), new ObjectInfo(sidecar, action.number("sizeInBytes", 0), 0)));
-            }
+            case "sidecar" -> takeSidecar(action, from);
+            // A manifest commit logs its other actions too, so only the files have to start anew.
+            case TreeCheckpoint.ACTION ->
+                segment = segment.from(TreeCheckpoint.parse(table, from, action.get(TreeCheckpoint.ACTION)));
+            default -> note(latest, action);
+        }
+        return true;
+    }
+
+    /** A sidecar has files, unless it is a tree's and names another kind of action. */
+    private void takeSidecar(Fields action, long from) {
+        Location location = LogPaths.resolve(table.resolve("_delta_log/_sidecars"), action.text("path"));
+        LogFile sidecar = new LogFile(0, from, new ObjectInfo(location, action.number("sizeInBytes", 0), 0));
+        String kind = action.text("type", "");
+        if (kind.isEmpty() && segment.action() == null) {
+            checkpoint.add(sidecar);
+            return;
+        }
+        int known = latest.size();
+        if (kind.equals("txn") || kind.equals("domainMetadata")) {
+            ActionReader.read(store, sidecar, List.of(kind), inner -> take(inner, from));
+        }
+        if (latest.size() == known
+                && ParquetFile.open(store, location, sidecar.object().size()).rowCount() > 0) {
+            throw new MalformedAction("Firth finds no action of the type '" + kind + "' in its sidecar " + location);
+        }
+    }
+
+    /** Lets an action that is about no file take the place of the one that it overrules. */
+    static void note(Map<List<String>, Fields> latest, Fields action) {
+        switch (action.owner()) {
             case "txn" -> latest.put(List.of("txn", action.text("appId")), action);
             case "domainMetadata" ->
                 latest.compute(

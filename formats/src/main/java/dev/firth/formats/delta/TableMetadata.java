@@ -33,7 +33,10 @@ record TableMetadata(
             ROW_VERSION_COLUMN,
             COMMIT_TIMESTAMPS,
             CHANGE_FEED,
-            FILE_RETENTION);
+            FILE_RETENTION,
+            TreeSettings.MODE,
+            TreeSettings.DIALECT,
+            TreeSettings.REVISION);
 
     static TableMetadata parse(Fields action) {
         Map<String, String> settings = new TreeMap<>();

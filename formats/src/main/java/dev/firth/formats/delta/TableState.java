@@ -81,7 +81,18 @@ public final class TableState {
         if (!metadata.provider().equalsIgnoreCase("parquet")) {
             throw DeltaErrors.unsupported(
                     table, version, "stores its data as " + metadata.provider(), "Only Parquet tables can be read");
+        } else if (isTree()) {
+            TreeSettings.of(this);
         }
+    }
+
+    /** Whether it has the feature that lists files in a metadata tree. {@link TreeSettings#of} then tells how. */
+    public boolean isTree() {
+        return protocol.supports(TableFeature.ADAPTIVE_METADATA);
+    }
+
+    String setting(String name, String absent) {
+        return metadata.settings().getOrDefault(name, absent);
     }
 
     public Location table() {

@@ -8,7 +8,6 @@ import java.util.UUID;
 /** Collects deletion vectors into one file in a table's root. For one thread. */
 public final class VectorFile {
     private static final int FORMAT_VERSION = 1;
-    private static final int FRAME_BYTES = 8;
 
     private final UUID id = UUID.randomUUID();
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -21,7 +20,8 @@ public final class VectorFile {
     public VectorDescriptor add(byte[] framed, long cardinality) {
         int offset = bytes.size();
         bytes.writeBytes(framed);
-        return new VectorDescriptor("u", Base85Codec.encodeUUID(id), offset, framed.length - FRAME_BYTES, cardinality);
+        return new VectorDescriptor(
+                "u", Base85Codec.encodeUUID(id), offset, framed.length - VectorDescriptor.FRAME_BYTES, cardinality);
     }
 
     public boolean isEmpty() {

@@ -20,6 +20,14 @@ final class WriteErrors {
                 "Nothing was committed. Run it again");
     }
 
+    static FirthException zoneUnknown(Location table, String column, String text) {
+        return new FirthException(
+                ErrorCode.AMBIGUOUS_TEXT,
+                "The partition column " + column + " of " + table + " has timestamps with no zone, such as " + text
+                        + ", and a metadata tree stores instants",
+                "Name the zone in which their writer ran, as with --partition-zone or --write partitionZone=UTC");
+    }
+
     static FirthException contended(Location table, int attempts) {
         return new FirthException(
                 ErrorCode.PUBLISH_CONTENDED,

@@ -34,6 +34,11 @@ public enum WriterFeature {
     IN_COMMIT_TIMESTAMP(7, false, "delta.enableInCommitTimestamps", "inCommitTimestamp"),
     MATERIALIZED_PARTITIONS(7, false, "", "materializePartitionColumns"),
     COLLATIONS(7, false, "", "collations", "collations-preview"),
+    ADAPTIVE_METADATA(7, true, "", "adaptiveMetadata", "adaptiveMetadata-preview"),
+    /** Firth's own: every commit must write a tree. */
+    NATIVE_TREE(7, false, "", "firthNativeTree"),
+    /** Firth's own: a leaf's vectors may be in a file beside it. */
+    COLUMN_UPDATES(7, true, "", "firthColumnUpdates"),
     /** Only while no property turns it on. */
     ICEBERG_COMPAT(7, false, "", "icebergCompatV1", "icebergCompatV2", "icebergCompatV3");
 
@@ -57,6 +62,10 @@ public enum WriterFeature {
     /** The property that turns it on, or an empty text. */
     public String property() {
         return property;
+    }
+
+    List<String> names() {
+        return names;
     }
 
     public boolean isIn(Protocol protocol) {

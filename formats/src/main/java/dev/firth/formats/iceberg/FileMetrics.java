@@ -1,7 +1,7 @@
 package dev.firth.formats.iceberg;
 
 /** The column statistics of one data file, encoded as they are given. Cleared and filled again for each file. */
-public final class FileMetrics {
+public final class FileMetrics implements MetricsSink {
     /** Which end of a column's range. */
     public enum Bound {
         LOWER,
@@ -13,6 +13,7 @@ public final class FileMetrics {
     private final Pairs lower = new Pairs();
     private final Pairs upper = new Pairs();
 
+    @Override
     public void clear() {
         values.clear();
         nulls.clear();
@@ -20,20 +21,20 @@ public final class FileMetrics {
         upper.clear();
     }
 
-    /** {@code valueCount} includes the nulls. */
+    @Override
     public void addCounts(int fieldId, long valueCount, long nullCount) {
         values.start(fieldId).writeLong(valueCount);
         nulls.start(fieldId).writeLong(nullCount);
     }
 
-    /** A bound of fixed width: a boolean, an integer, a date or time, or the bits of a floating-point number. */
+    @Override
     public void addBound(Bound bound, int fieldId, long bits, int width) {
         AvroBuffer out = (bound == Bound.LOWER ? lower : upper).start(fieldId);
         out.writeLong(width);
         out.writeLittleEndian(bits, width);
     }
 
-    /** A string's UTF-8, or a decimal's unscaled value in big-endian two's complement. */
+    @Override
     public void addBound(Bound bound, int fieldId, byte[] bytes, int offset, int length) {
         AvroBuffer out = (bound == Bound.LOWER ? lower : upper).start(fieldId);
         out.writeLong(length);

@@ -207,7 +207,8 @@ public final class Tree {
         return new OpenManifest(store, location, size, paths);
     }
 
-    List<Located> liveInline() {
+    /** The live files that the root itself lists. */
+    public List<Located> liveInline() {
         return files.stream()
                 .filter(file -> file.lineage().status().isLive())
                 .map(file -> new Located(file, null, -1))

@@ -106,6 +106,15 @@ public final class TreeEdit {
         end(entry, Status.REPLACED);
     }
 
+    /** As {@link #replace}, or with no next entry {@link #remove}, for a row of a leaf that was not read. */
+    public void replaceAt(Location leaf, int row, @Nullable TreeFile next) {
+        Touched touched = untouched(leaf, row);
+        (next == null ? touched.deleted : touched.replaced).add(row);
+        if (next != null) {
+            add(next);
+        }
+    }
+
     /** Gives a file a new deletion vector. The entry must have been read with its statistics. */
     public void setVector(Located entry, FileVector vector) {
         TreeFile next =
@@ -113,7 +122,7 @@ public final class TreeEdit {
         if (entry.leaf() == null) {
             replace(entry, next);
         } else {
-            untouched(entry).revectored.put(entry.row(), next);
+            untouched(entry.leaf(), entry.row()).revectored.put(entry.row(), next);
         }
     }
 
@@ -197,7 +206,7 @@ public final class TreeEdit {
 
     private void end(Located entry, Status how) {
         if (entry.leaf() != null) {
-            Touched touched = untouched(entry);
+            Touched touched = untouched(entry.leaf(), entry.row());
             (how == Status.DELETED ? touched.deleted : touched.replaced).add(entry.row());
             return;
         }
@@ -209,14 +218,13 @@ public final class TreeEdit {
         ended.add(file.with(file.lineage().ended(how, snapshotId)));
     }
 
-    private Touched untouched(Located entry) {
-        Touched touched = leaves.get(entry.leaf());
+    private Touched untouched(Location leaf, int row) {
+        Touched touched = leaves.get(leaf);
         if (touched == null
-                || touched.leaf.dead().contains(entry.row())
-                || touched.ends(entry.row())
-                || touched.revectored.containsKey(entry.row())) {
-            throw new IllegalArgumentException(
-                    "Row " + entry.row() + " of " + entry.leaf() + " is not live in this tree");
+                || touched.leaf.dead().contains(row)
+                || touched.ends(row)
+                || touched.revectored.containsKey(row)) {
+            throw new IllegalArgumentException("Row " + row + " of " + leaf + " is not live in this tree");
         }
         return touched;
     }

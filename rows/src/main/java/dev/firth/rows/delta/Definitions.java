@@ -1,8 +1,11 @@
 package dev.firth.rows.delta;
 
+import dev.firth.formats.delta.DeltaField;
+import dev.firth.formats.delta.Protocol;
 import dev.firth.formats.delta.SchemaNode;
 import dev.firth.formats.delta.TableDefinition;
 import dev.firth.formats.delta.TableState;
+import dev.firth.formats.delta.TreeSettings;
 import dev.firth.formats.delta.WriterFeature;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
@@ -14,14 +17,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the table that a load leaves: a new one, or the present one with added and widened columns. */
 final class Definitions {
     private static final Pattern NEEDS_MAPPING = Pattern.compile("[ ,;{}()\n\t=]");
+    private static final Pattern PLAIN = Pattern.compile("[A-Za-z]\\w*");
     private static final List<String> FEED_COLUMNS =
             List.of(FileOutput.CHANGE_TYPE.name(), "_commit_version", "_commit_timestamp");
 
@@ -41,16 +43,16 @@ final class Definitions {
                 }
             }
         }
-        return present != null && definition.equals(present.definition())
+        boolean anew = present == null || plan.start() == Start.RECREATE;
+        Protocol protocol = WriterFeature.lowest(
+                present == null ? null : present.protocol(),
+                present == null || anew ? null : present.definition(),
+                definition);
+        TreeSettings tree = anew ? options.tree().over(present) : null;
+        protocol = tree == null ? protocol : tree.raise(location, protocol);
+        return present != null && definition.equals(present.definition()) && protocol.equals(present.protocol())
                 ? present
-                : new Table(
-                        location,
-                        present == null ? 0 : present.state().version(),
-                        WriterFeature.lowest(
-                                present == null ? null : present.protocol(),
-                                present == null || plan.start() == Start.RECREATE ? null : present.definition(),
-                                definition),
-                        definition);
+                : new Table(location, present == null ? 0 : present.state().version(), protocol, definition);
     }
 
     /** The properties of a table that is replaced stay, except for those that name its columns. */
@@ -66,10 +68,12 @@ final class Definitions {
         for (Map.Entry<String, String> property : options.properties().entrySet()) {
             definition = definition.with(property.getKey(), property.getValue());
         }
-        if (definition.isOn(WriterFeature.ROW_TRACKING.property())) {
-            definition = named(definition, "delta.rowTracking.materializedRowIdColumnName", "_row-id-col-");
-            definition = named(
-                    definition, "delta.rowTracking.materializedRowCommitVersionColumnName", "_row-commit-version-col-");
+        TreeSettings tree = options.tree().over(present);
+        if (tree != null) {
+            definition = tree.define(definition);
+            TreeChoice.requireKept(options.properties(), definition);
+        } else if (definition.isOn(WriterFeature.ROW_TRACKING.property())) {
+            definition = definition.withRowTrackingColumns();
         }
         DeltaTypes.requireDistinct("", SinkColumn.columns(plan.columns()));
         List<SchemaNode> columns = plan.columns().stream()
@@ -82,13 +86,10 @@ final class Definitions {
             throw DeltaSinkErrors.feature(
                     present.location(), "a clustered table cannot be partitioned", "Leave the partitioning out");
         }
-        return mapped(definition.withColumns(columns, partition(plan, options)), definition.mapsColumns());
-    }
-
-    private static TableDefinition named(TableDefinition definition, String property, String prefix) {
-        return definition.property(property).isEmpty()
-                ? definition.with(property, prefix + UUID.randomUUID())
-                : definition;
+        return mapped(
+                definition.withColumns(columns, partition(plan, options)),
+                definition.mapsColumns(),
+                tree != null && present == null);
     }
 
     private static List<String> partition(LoadPlan plan, DeltaOptions options) {
@@ -119,6 +120,7 @@ final class Definitions {
     private static TableDefinition evolved(Table present, LoadPlan plan, DeltaOptions options) {
         TableDefinition definition = present.definition();
         requireSameOptions(present, options);
+        options.tree().requireSame(present);
         List<SchemaNode> columns = new ArrayList<>(definition.columns());
         for (SinkColumn column : plan.columns()) {
             Table.Field field = present.field(column.name());
@@ -147,7 +149,21 @@ final class Definitions {
                         .toList());
         return mapped(
                 definition.withColumns(columns, definition.partitionColumns()),
-                present.state().mapping() != TableState.Mapping.NONE);
+                present.state().mapping() != TableState.Mapping.NONE,
+                present.state().isTree() && hasAllItsNames(present));
+    }
+
+    /** Whether no field was ever dropped or renamed, so that no file or statistic has a new field's name. */
+    private static boolean hasAllItsNames(Table table) {
+        List<DeltaField> fields = new ArrayList<>(table.state().columns());
+        for (int i = 0; i < fields.size(); i++) {
+            fields.addAll(fields.get(i).children());
+        }
+        return fields.stream().filter(field -> field.id() != null).count()
+                        == table.state().maxColumnId()
+                && fields.stream()
+                        .allMatch(field -> field.physicalName().equals(field.name())
+                                || !PLAIN.matcher(field.physicalName()).matches());
     }
 
     private static void requireSameOptions(Table present, DeltaOptions options) {
@@ -175,8 +191,8 @@ final class Definitions {
         return DeltaTypes.node(new Column(column.name(), DeltaTypes.held(column.name(), column.type())), nullable);
     }
 
-    /** IDs only ever grow, so that no new column finds the values of a dropped one. */
-    private static TableDefinition mapped(TableDefinition definition, boolean maps) {
+    /** @param keepsNames whether a new field is stored under its own name, if that is plain */
+    private static TableDefinition mapped(TableDefinition definition, boolean maps, boolean keepsNames) {
         if (!maps) {
             String name = nameThatNeedsMapping(definition.columns());
             if (name != null) {
@@ -187,17 +203,7 @@ final class Definitions {
             }
             return definition;
         }
-        AtomicLong highest = new AtomicLong(definition.number(TableDefinition.MAX_COLUMN_ID, 0));
-        definition.columns().stream().flatMap(SchemaNode::all).forEach(node -> {
-            if (node.metadata().get(SchemaNode.ID) instanceof Long id) {
-                highest.accumulateAndGet(id, Math::max);
-            }
-        });
-        List<SchemaNode> columns = new ArrayList<>();
-        definition.columns().forEach(column -> columns.add(column.mapped(highest::incrementAndGet)));
-        return definition
-                .withColumns(columns, definition.partitionColumns())
-                .with(TableDefinition.MAX_COLUMN_ID, highest.toString());
+        return definition.mapped(name -> keepsNames && PLAIN.matcher(name).matches() ? name : SchemaNode.freshName());
     }
 
     private static @Nullable String nameThatNeedsMapping(List<SchemaNode> columns) {

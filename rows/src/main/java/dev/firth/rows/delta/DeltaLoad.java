@@ -70,6 +70,7 @@ final class DeltaLoad implements Load {
         this.options = options;
         this.warnings = warnings;
         this.transaction = new Transaction(store, table.location(), head, table.protocol(), table.definition());
+        transaction.setPartitionZone(options.zone());
         this.uploads = new Uploads(store);
         // Readers of the feed take the rows of a commit that only adds, or replaces all, from its data files.
         boolean feeds = table.has(WriterFeature.CHANGE_DATA_FEED)
@@ -119,7 +120,7 @@ final class DeltaLoad implements Load {
     @Override
     public Loaded commit(@Nullable String cursor) {
         if (plan.start() != Start.KEEP) {
-            transaction.read(file -> true, transaction::remove);
+            transaction.removeAll();
         }
         if (merge != null && !ranges.isEmpty()) {
             applyKeys(merge);

@@ -22,7 +22,8 @@ record DeltaOptions(
         Map<String, String> properties,
         List<String> partitionBy,
         boolean merge,
-        long fileBytes) {
+        long fileBytes,
+        TreeChoice tree) {
     private static final long FILE_BYTES = 128L << 20;
     private static final String PROPERTY = "property.";
     private static final String FLAG = "true|false";
@@ -59,10 +60,11 @@ record DeltaOptions(
                 zone = zone(setting.getValue());
             } else if (name.startsWith(PROPERTY) && name.length() > PROPERTY.length()) {
                 addProperty(properties, name.substring(PROPERTY.length()), setting.getValue());
-            } else {
+            } else if (!TreeChoice.SETTINGS.contains(name)) {
                 throw DeltaSinkErrors.usage(
                         "A Delta sink has no setting " + name,
-                        "Its settings are compression, partitionZone and property.NAME");
+                        "Its settings are compression, partitionZone and property.NAME, and the experimental "
+                                + String.join(", ", TreeChoice.SETTINGS));
             }
         }
         if (!compression.matches("none|snappy|gzip|zstd")) {
@@ -75,7 +77,8 @@ record DeltaOptions(
                 properties,
                 options.partitionBy(),
                 options.merge(),
-                options.fileBytes() > 0 ? options.fileBytes() : FILE_BYTES);
+                options.fileBytes() > 0 ? options.fileBytes() : FILE_BYTES,
+                TreeChoice.of(options.settings(), properties));
     }
 
     private static ZoneId zone(String name) {

@@ -1,6 +1,7 @@
 package dev.firth.rows.delta;
 
 import dev.firth.formats.delta.TableHead;
+import dev.firth.formats.delta.TreeSettings;
 import dev.firth.formats.delta.VectorDescriptor;
 import dev.firth.formats.delta.WriterFeature;
 import dev.firth.formats.parquet.ParquetFile;
@@ -146,6 +147,9 @@ public final class DeltaSink implements Sink {
                                 : "by rewriting their files"));
             }
         }
+        if (table.state().isTree()) {
+            steps.add("List the files in " + TreeChoice.describe(TreeSettings.of(table.state())));
+        }
         rules.names().forEach(rule -> steps.add("Check " + rule));
         steps.add("Write Parquet files of at most " + options.fileBytes() + " bytes, with the compression "
                 + options.compression());
@@ -159,6 +163,10 @@ public final class DeltaSink implements Sink {
         if (present != null && !table.protocol().equals(present.protocol())) {
             warnings.add("The load raised " + location + " to " + protocolOf(table)
                     + ", which all its readers and writers must now support");
+        }
+        if (table.state().isTree() && (present == null || !present.state().isTree())) {
+            warnings.add(location + " lists its files in " + TreeChoice.describe(TreeSettings.of(table.state()))
+                    + ". Released Delta engines refuse it; firth sync gives them a log that they read");
         }
         return new DeltaLoad(store, head, table, plan, options, new RowRules(table, plan), warnings);
     }

@@ -12,6 +12,7 @@ import dev.firth.rows.Vector;
 import dev.firth.rows.files.DataFiles;
 import dev.firth.rows.files.ParquetFormat;
 import dev.firth.rows.files.StoredField;
+import dev.firth.rows.lake.DeltaCopies;
 import dev.firth.rows.sink.BatchWriter;
 import dev.firth.storage.Location;
 import java.math.BigDecimal;
@@ -62,7 +63,7 @@ final class FileOutput implements AutoCloseable {
                                     table.fields().get(i).stored(),
                                     columns.get(i).type(),
                                     false)
-                            : StoredField.of(columns.get(i)));
+                            : hidden(table, columns.get(i)));
         }
         int[] positions =
                 table.partition().stream().mapToInt(table.fields()::indexOf).toArray();
@@ -130,6 +131,14 @@ final class FileOutput implements AutoCloseable {
         } else {
             transaction.add(entry);
         }
+    }
+
+    /** A tree table's row IDs and versions are found by the field IDs that Iceberg reserves for them. */
+    private static StoredField hidden(Table table, Column column) {
+        Integer id = table.state().isTree() ? DeltaCopies.reservedId(table.state(), column.name()) : null;
+        return id == null
+                ? StoredField.of(column)
+                : new StoredField(id, column.name(), column.type(), false, List.of());
     }
 
     private static StoredField stored(DeltaField field, ColumnType type, boolean required) {

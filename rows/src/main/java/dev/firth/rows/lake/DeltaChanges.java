@@ -65,7 +65,8 @@ final class DeltaChanges {
                 commits.stream()
                         .anyMatch(commit ->
                                 commit.redefines() && commit.info().operation().equals("RESTORE")));
-        DeltaSteps steps = new DeltaSteps(commits, isPlain(commits) ? null : base(listing, from, commits));
+        DeltaSteps steps =
+                new DeltaSteps(commits, isPlain(commits) ? null : base(listing, from, commits), state.isTree());
         AddFile gone = null;
         for (List<DeltaSteps.Step> way : each ? List.of(steps.each()) : steps.net()) {
             gone = way.stream()
@@ -126,7 +127,7 @@ final class DeltaChanges {
         }
         Map<Location, AddFile> base = new HashMap<>();
         try {
-            log.snapshot(listing, version).forEachFile(file -> {
+            log.snapshot(listing, version).forEachFile(false, file -> {
                 if (named.contains(file.location())) {
                     base.put(file.location(), file);
                 }

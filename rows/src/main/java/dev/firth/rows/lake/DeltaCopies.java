@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.apache.iceberg.MetadataColumns;
 import org.jspecify.annotations.Nullable;
 
 /** Reads single files of a Delta table for a writer that stores their rows again, and so may lose nothing of them. */
@@ -36,6 +37,16 @@ public final class DeltaCopies {
             rowTracking.add(new Column(ids, ColumnType.LONG));
             rowTracking.add(new Column(versions, ColumnType.LONG));
         }
+    }
+
+    /** The field ID that a tree table's files give to a hidden column of row tracking, or null for another column. */
+    public static @Nullable Integer reservedId(TableState state, String column) {
+        if (column.equals(state.rowIdColumn())) {
+            return MetadataColumns.ROW_ID.fieldId();
+        }
+        return column.equals(state.rowVersionColumn())
+                ? (Integer) MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId()
+                : null;
     }
 
     /** The type in which Firth reads a field. */

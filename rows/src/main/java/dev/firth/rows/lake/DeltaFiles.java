@@ -8,6 +8,7 @@ import dev.firth.formats.delta.PartitionText;
 import dev.firth.formats.delta.PrimitiveTypes;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.delta.VectorDescriptor;
+import dev.firth.formats.parquet.FileField;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.formats.parquet.WriterCalendar;
 import dev.firth.rows.ColumnType;
@@ -141,12 +142,19 @@ final class DeltaFiles {
             if (byId && !opened.root().hasIds()) {
                 throw LakeErrors.noFieldIds(location);
             }
-            // The columns of the change data feed and of row tracking have no IDs.
             return new Rules(
-                    (field, struct) ->
-                            byId && field.id() != null ? field.findById(struct) : field.findByName(struct, true),
+                    (field, struct) -> field.id() == null
+                            ? findWithoutId(field, struct)
+                            : byId ? field.findById(struct) : field.findByName(struct, true),
                     WriterCalendar.of(opened, zone == null ? ZoneOffset.UTC : zone),
                     false);
+        }
+
+        /** The columns of the change data feed have no IDs, and those of row tracking only in a tree table's files. */
+        private int findWithoutId(TableField field, FileField struct) {
+            Integer id = DeltaCopies.reservedId(state, field.name());
+            int position = id == null ? -1 : struct.indexOfId(id);
+            return position < 0 ? field.findByName(struct, true) : position;
         }
 
         @Override

@@ -17,6 +17,8 @@ import dev.firth.rows.Source;
 import dev.firth.rows.Vector;
 import dev.firth.rows.filter.Range;
 import dev.firth.rows.lake.DeltaFiles.Live;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.time.Instant;
@@ -88,7 +90,7 @@ public final class DeltaSource implements Changing, Source.Pruning {
         List<TableField> selected = TableField.select(fields, wanted);
         Map<String, TableField> byName = new HashMap<>();
         fields.forEach(field -> byName.put(field.name(), field));
-        List<Live> kept = list((file, live) -> {
+        List<Live> kept = list(true, (file, live) -> {
             DeltaStatistics statistics = new DeltaStatistics(file.stats());
             return Range.mayPass(filter, column -> {
                 TableField field = Objects.requireNonNull(byName.get(column.name()));
@@ -176,8 +178,16 @@ public final class DeltaSource implements Changing, Source.Pruning {
                 return false;
             }
         }
-        CommitRange commits = log.commits(since, marked + 1, state.version());
-        return !commits.changesData() && commits.isReadable(log.table());
+        try {
+            CommitRange commits = log.commits(since, marked + 1, state.version());
+            return !commits.changesData() && commits.isReadable(log.table());
+        } catch (FirthException e) {
+            // The earlier trees, by which some commits tell their changes, may have expired.
+            if (e.code() == ErrorCode.CORRUPT_LOG) {
+                return false;
+            }
+            throw e;
+        }
     }
 
     @Override
@@ -187,16 +197,16 @@ public final class DeltaSource implements Changing, Source.Pruning {
 
     private synchronized List<Live> files() {
         if (files == null) {
-            files = list((file, live) -> true);
+            files = list(false, (file, live) -> true);
         }
         return files;
     }
 
-    private synchronized List<Live> list(BiPredicate<AddFile, Live> wanted) {
+    private synchronized List<Live> list(boolean withStats, BiPredicate<AddFile, Live> wanted) {
         List<Live> found = new ArrayList<>();
         long[] count = {0};
         Map<Map<String, @Nullable String>, Map<String, @Nullable String>> partitions = new HashMap<>();
-        snapshot.forEachFile(file -> {
+        snapshot.forEachFile(withStats, file -> {
             Live live = reader.new Live(file, partitions.computeIfAbsent(file.partitionValues(), same -> same), false);
             count[0]++;
             if (wanted.test(file, live)) {

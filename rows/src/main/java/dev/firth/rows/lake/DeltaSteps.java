@@ -43,8 +43,11 @@ final class DeltaSteps {
         }
     }
 
-    /** @param base those of the named files that were live before the commits; null to take the commits at their word */
-    DeltaSteps(List<CommitFiles> commits, @Nullable Map<Location, AddFile> base) {
+    /**
+     * @param base those of the named files that were live before the commits; null to take the commits at their word
+     * @param byPath whether a removal counts however it spells the vector, as on a tree table
+     */
+    DeltaSteps(List<CommitFiles> commits, @Nullable Map<Location, AddFile> base, boolean byPath) {
         this.commits = commits;
         Set<Location> met = new HashSet<>();
         if (base != null) {
@@ -55,7 +58,8 @@ final class DeltaSteps {
             for (AddFile removed : commit.removed()) {
                 boolean taken = met.add(removed.location()) && base == null;
                 AddFile held = taken ? removed : live.get(removed.location());
-                if (held != null && VectorDescriptor.id(held.deletes()) == VectorDescriptor.id(removed.deletes())) {
+                if (held != null
+                        && (byPath || VectorDescriptor.id(held.deletes()) == VectorDescriptor.id(removed.deletes()))) {
                     live.remove(removed.location());
                     own.put(removed.location(), new Move(held, null));
                 }

@@ -1,9 +1,7 @@
-package dev.firth.bridge;
+package dev.firth.formats.delta;
 
-import dev.firth.formats.delta.AddFile;
-import dev.firth.formats.delta.TimeText;
-import dev.firth.formats.iceberg.FileMetrics;
 import dev.firth.formats.iceberg.FileMetrics.Bound;
+import dev.firth.formats.iceberg.MetricsSink;
 import dev.firth.formats.parquet.WriterCalendar;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -16,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * so each is widened by as much as any writer may have cut from it, and dropped when in doubt. For one thread; the
  * accessors describe the last file.
  */
-final class StatsTranslator {
+public final class StatsTranslator {
     /** Nanoseconds since 1970 overflow a long a little beyond this many microseconds, in either direction. */
-    static final long NANOS_LIMIT_MICROS = Long.MAX_VALUE / 1000 - 1;
+    public static final long NANOS_LIMIT_MICROS = Long.MAX_VALUE / 1000 - 1;
 
     private static final int STRING_BYTES = 64;
     private static final long MICROS_CUT = 999;
@@ -29,7 +27,7 @@ final class StatsTranslator {
 
     private final StatsColumns columns;
     private final StatsScanner scanner;
-    private final FileMetrics metrics = new FileMetrics();
+    private final MetricsSink metrics;
     private final NumberText number = new NumberText();
     private final TimeText time = new TimeText();
     private final byte[] scratch = new byte[STRING_BYTES + 1];
@@ -41,8 +39,9 @@ final class StatsTranslator {
     private boolean early;
     private boolean beyondNanos;
 
-    StatsTranslator(StatsColumns columns) {
+    public StatsTranslator(StatsColumns columns, MetricsSink metrics) {
         this.columns = columns;
+        this.metrics = metrics;
         this.scanner = new StatsScanner(columns);
         this.earliest = new long[columns.slots.length];
         this.latest = new long[columns.slots.length];
@@ -54,7 +53,7 @@ final class StatsTranslator {
      * @param knownRows the file's true row count, or -1; statistics that contradict it are dropped
      * @param hasNoNaN by field ID, whether a floating-point column is known to hold no NaN
      */
-    void translate(AddFile file, long knownRows, IntPredicate hasNoNaN) {
+    public void translate(AddFile file, long knownRows, IntPredicate hasNoNaN) {
         scanner.scan(file.stats());
         if (knownRows >= 0 && scanner.rows >= 0 && knownRows != scanner.rows) {
             scanner.reset();
@@ -81,35 +80,36 @@ final class StatsTranslator {
         }
     }
 
-    FileMetrics metrics() {
-        return metrics;
+    /** Whether the log calls the bounds values of live rows. */
+    boolean isTight() {
+        return scanner.tight;
     }
 
     /** The row count, or -1. */
-    long rows() {
+    public long rows() {
         return scanner.rows;
     }
 
-    int shape() {
+    public int shape() {
         return scanner.shape;
     }
 
     /** Whether some bound lies where the Julian calendar or its zone offsets differ from today's. */
-    boolean showsEarlyTimes() {
+    public boolean showsEarlyTimes() {
         return early;
     }
 
-    boolean showsTimesBeyondNanos() {
+    public boolean showsTimesBeyondNanos() {
         return beyondNanos;
     }
 
     /** No value of this date or timestamp column lies before, in microseconds. */
-    long earliest(Column column) {
+    public long earliest(StatsColumns.Field column) {
         int slot = columns.slotOf(column);
         return slot < 0 ? Long.MIN_VALUE : earliest[slot];
     }
 
-    long latest(Column column) {
+    public long latest(StatsColumns.Field column) {
         int slot = columns.slotOf(column);
         return slot < 0 ? Long.MAX_VALUE : latest[slot];
     }

@@ -1,4 +1,4 @@
-package dev.firth.bridge;
+package dev.firth.formats.delta;
 
 /** UTF-8 work on the strings inside JSON statistics, in place and with no objects. */
 final class JsonText {

@@ -1,4 +1,4 @@
-package dev.firth.bridge;
+package dev.firth.formats.delta;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
