@@ -18,6 +18,10 @@
       <artifactId>firth-testkit</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-formats</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
     </dependency>

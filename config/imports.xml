@@ -52,7 +52,7 @@
     <allow pkg="io.delta.kernel"/>
   </subpackage>
   <subpackage name="bench">
-    <allow pkg="dev\.firth\.(testkit|bench)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|testkit|bench)" regex="true"/>
     <allow pkg="io.delta.kernel"/>
   </subpackage>
 </import-control>

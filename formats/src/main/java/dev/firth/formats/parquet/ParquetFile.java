@@ -72,14 +72,19 @@ public final class ParquetFile {
      * @param expectedSize the size on record, which may be wrong; {@link #size()} tells the true one
      */
     public static ParquetFile open(ObjectStore store, Location location, long expectedSize) {
+        return open(store, location, expectedSize, TAIL);
+    }
+
+    /** Keeps so many of the last bytes in memory. A file that is no longer than that takes one request in all. */
+    public static ParquetFile open(ObjectStore store, Location location, long expectedSize, int kept) {
         long size = Math.max(expectedSize, 0);
-        long start = Math.max(0, size - TAIL);
+        long start = Math.max(0, size - kept);
         // One byte too many is asked for, to notice a file that is longer than expected.
         byte[] tail = store.read(location, start, size - start + 1);
         if (tail.length != size - start) {
             ObjectInfo info = store.stat(location);
             size = info == null ? 0 : info.size();
-            tail = store.read(location, Math.max(0, size - TAIL), ObjectStore.TO_END);
+            tail = store.read(location, Math.max(0, size - kept), ObjectStore.TO_END);
         }
         return new ParquetFile(store, location, size, tail);
     }

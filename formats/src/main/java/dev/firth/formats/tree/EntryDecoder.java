@@ -88,6 +88,11 @@ final class EntryDecoder {
         requirePlain(row);
         List<@Nullable Object> partition = new ArrayList<>(schema.partition().size());
         for (TreeSchema.PartitionField field : schema.partition()) {
+            if (manifest.foreign && field.inEverySpec() && manifest.field(field.id()) == null) {
+                throw TreeErrors.unsupported(
+                        manifest.parquet.location(),
+                        "no partition field with the ID " + field.id() + " for the column " + field.name());
+            }
             Object value = column(field.id()).value(row, field.type());
             if (value == null && column(field.id()).has(row)) {
                 throw manifest.corrupt(
@@ -116,20 +121,27 @@ final class EntryDecoder {
         }
         Leaf.Tally existing = tally(Ids.EXISTING_FILES, Ids.EXISTING_ROWS, row);
         Leaf.Tally modified = tally(Ids.MODIFIED_FILES, Ids.MODIFIED_ROWS, row);
+        Leaf.Tally added = tally(Ids.ADDED_FILES, Ids.ADDED_ROWS, row);
+        Leaf.Tally deleted = tally(Ids.DELETED_FILES, Ids.DELETED_ROWS, row);
+        Leaf.Tally replaced = tally(Ids.REPLACED_FILES, Ids.REPLACED_ROWS, row);
+        manifest.required(columns, Ids.ADDED_FILES, row);
+        // The drafts leave open whether a leaf's record count is of entries or of their rows.
+        long counted = (long) added.files() + existing.files() + modified.files() + deleted.files() + replaced.files();
+        Positions dead = positions(Ids.DEAD, column(Ids.DEAD_COUNT).boxed(row), row);
         return new Leaf(
                 lineage(row, null, null),
                 manifest.paths.resolve(path(row)),
-                rows(row),
+                counted > 0 && manifest.paths.dialect() != Dialect.DELTA_SPARK ? counted : rows(row),
                 manifest.required(columns, Ids.SIZE, row),
                 small(Ids.SPEC, row),
                 new Leaf.Counts(
-                        tally(Ids.ADDED_FILES, Ids.ADDED_ROWS, row),
+                        added,
                         new Leaf.Tally(existing.files() + modified.files(), existing.rows() + modified.rows()),
-                        tally(Ids.DELETED_FILES, Ids.DELETED_ROWS, row),
-                        tally(Ids.REPLACED_FILES, Ids.REPLACED_ROWS, row),
+                        deleted,
+                        replaced,
                         column(Ids.LEAST_SEQUENCE).number(row, 0)),
                 stats(row, wanted),
-                positions(Ids.DEAD, column(Ids.DEAD_COUNT).boxed(row), row),
+                dead,
                 positions(Ids.DELETED_POSITIONS, null, row),
                 positions(Ids.REPLACED_POSITIONS, null, row),
                 update == null
@@ -158,17 +170,22 @@ final class EntryDecoder {
                 || parts[Ids.VALUES].has(row)
                 || parts[Ids.NULLS].has(row)
                 || parts[Ids.NANS].has(row)) {
-            return new Stats(
+            Stats stored = new Stats(
                     lower,
                     upper,
                     parts[Ids.TIGHT].number(row, 0) != 0,
                     parts[Ids.VALUES].number(row, Stats.UNKNOWN),
                     parts[Ids.NULLS].number(row, Stats.UNKNOWN),
                     parts[Ids.NANS].number(row, Stats.UNKNOWN));
+            return manifest.foreign && manifest.paths.dialect() != Dialect.ICEBERG
+                    ? stored.padded(field.type())
+                    : stored;
         }
         for (TreeSchema.PartitionField source : schema.partition()) {
             // A NULL may only mean that the file's spec lacks the field.
-            Object value = source.sourceId() == field.id() ? column(source.id()).value(row, field.type()) : null;
+            Object value = source.sourceId() == field.id() && isFile(row)
+                    ? column(source.id()).value(row, field.type())
+                    : null;
             if (value != null) {
                 return Stats.ofConstant(value, rows(row));
             }
@@ -208,6 +225,10 @@ final class EntryDecoder {
         } else if (column(Ids.KEY_METADATA).has(row)
                 || column(Ids.VECTOR_KEY_METADATA).has(row)) {
             throw TreeErrors.unsupported(manifest.parquet.location(), "an encrypted file");
+        } else if (column(Ids.FORMAT_VERSION).number(row, 0) > Ids.VERSION) {
+            throw TreeErrors.unsupported(
+                    manifest.parquet.location(),
+                    "an entry of format version " + column(Ids.FORMAT_VERSION).number(row, 0));
         }
     }
 
@@ -229,8 +250,11 @@ final class EntryDecoder {
     }
 
     private Positions positions(int id, @Nullable Long count, int row) {
-        byte[] bytes = column(id).bytes(row);
-        return bytes == null ? Positions.NONE : new Positions(bytes, count == null || count == 0 ? null : count);
+        byte[] bytes = manifest.bytes(columns, id, row);
+        if (bytes == null && count != null && count != 0) {
+            throw manifest.corrupt("counts " + count + " dead entries of a leaf, and has no bitmap of them");
+        }
+        return bytes == null ? Positions.NONE : new Positions(bytes, count == null || count <= 0 ? null : count);
     }
 
     private Leaf.Tally tally(int files, int rows, int row) {

@@ -62,6 +62,8 @@ final class Ids {
     static final int NULLS = 5;
     static final int NANS = 6;
 
+    static final int VERSION = 4;
+
     static final int DATA = 0;
     static final int LEAF = 3;
     /** Firth's own. A reader that would overlook the update, and so show deleted rows, fails on it instead. */
@@ -69,6 +71,9 @@ final class Ids {
 
     static final String DIALECT_KEY = "firth.tree-dialect";
     static final String REVISION_KEY = "firth.tree-revision";
+
+    /** The sequence number of the commit that a manifest was written for, whether or not that landed. */
+    static final String SEQUENCE_KEY = "firth.tree-sequence";
 
     private Ids() {}
 

@@ -23,8 +23,11 @@ final class LeafScan {
     }
 
     static void read(Tree tree, Leaf leaf, Choice choice, BitSet stats, Consumer<Located> consumer) {
-        OpenManifest manifest = tree.open(leaf.location(), leaf.size());
-        if (leaf.dead().count() > 0
+        OpenManifest manifest = tree.open(leaf.location(), leaf.size()).requireEntries();
+        if (manifest.parquet.rowCount() != leaf.entries()) {
+            throw manifest.corrupt(
+                    "has " + manifest.parquet.rowCount() + " entries, and the root counts " + leaf.entries());
+        } else if (leaf.dead().count() > 0
                 && Integer.toUnsignedLong(leaf.dead().rows().last()) >= manifest.parquet.rowCount()) {
             throw manifest.corrupt("has fewer entries than the root's bitmap for it names");
         }
@@ -81,6 +84,10 @@ final class LeafScan {
                                         vector,
                                         columns.apply(Ids.VECTOR_SNAPSHOT).boxed(row)));
             }
+        }
+        long vectors = rows.stream().filter(row -> row.vector() != null).count();
+        if (vectors != update.vectors()) {
+            throw file.corrupt("has " + vectors + " vectors, and the root counts " + update.vectors());
         }
         return rows;
     }

@@ -32,7 +32,7 @@ final class LeafWriter {
     LeafWriter(Tree base, TreePolicy policy, long snapshotId, long sequence) {
         this.base = base;
         this.policy = policy;
-        this.encoder = new ManifestEncoder(base.schema(), new StoredPaths(base.table(), policy.dialect()));
+        this.encoder = new ManifestEncoder(base.schema(), new StoredPaths(base.table(), policy.dialect()), sequence);
         this.snapshotId = snapshotId;
         this.sequence = sequence;
         long bytesPerLeaf =

@@ -22,6 +22,7 @@ final class ManifestEncoder {
 
     private final StoredPaths paths;
     private final Dialect dialect;
+    private final long sequence;
     private final List<Slot<Entry>> slots = new ArrayList<>();
 
     /** A row of either kind. */
@@ -41,7 +42,8 @@ final class ManifestEncoder {
         static final NewVector NONE = new NewVector(null, null);
     }
 
-    ManifestEncoder(TreeSchema schema, StoredPaths paths) {
+    ManifestEncoder(TreeSchema schema, StoredPaths paths, long sequence) {
+        this.sequence = sequence;
         this.paths = paths;
         this.dialect = paths.dialect();
         slots.add(Slot.struct(Ids.TRACKING, "tracking", true, entry -> entry, tracking()));
@@ -50,7 +52,7 @@ final class ManifestEncoder {
                 "content_type",
                 INT32,
                 entry -> entry.either(file -> Ids.DATA, leaf -> leaf.update() == null ? Ids.LEAF : Ids.UPDATED_LEAF)));
-        slots.add(Slot.required(Ids.FORMAT_VERSION, "format_version", INT32, entry -> 4));
+        slots.add(Slot.required(Ids.FORMAT_VERSION, "format_version", INT32, entry -> Ids.VERSION));
         slots.add(Slot.text(
                 Ids.LOCATION,
                 "location",
@@ -102,7 +104,9 @@ final class ManifestEncoder {
                 Ids.DIALECT_KEY,
                 dialect.toString(),
                 Ids.REVISION_KEY,
-                Integer.toString(Dialect.REVISION)));
+                Integer.toString(Dialect.REVISION),
+                Ids.SEQUENCE_KEY,
+                Long.toString(sequence)));
     }
 
     private List<Slot<Entry>> tracking() {

@@ -1,5 +1,7 @@
 package dev.firth.formats.tree;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.firth.formats.parquet.FileField;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.formats.parquet.RowGroupReader;
@@ -14,14 +16,23 @@ import org.jspecify.annotations.Nullable;
 
 /** An open root, leaf or column update, whose columns are found by their IDs. */
 final class OpenManifest {
+    /** A manifest has some hundred small column chunks, and in a bucket each would cost a request. */
+    private static final int FETCHED = 32 << 20;
+
+    private static final int FETCHED_FROM_DISK = 128 << 10;
+
     final ParquetFile parquet;
+
+    /** Whether a writer other than Firth made it. */
+    final boolean foreign;
+
     final StoredPaths paths;
     private final Map<Integer, FileField> fields = new HashMap<>();
 
     /** The dialect of {@code paths} is the file's, unless it names one. */
     OpenManifest(ObjectStore store, Location location, long size, StoredPaths paths) {
         try {
-            this.parquet = ParquetFile.open(store, location, size);
+            this.parquet = ParquetFile.open(store, location, size, location.isLocal() ? FETCHED_FROM_DISK : FETCHED);
         } catch (FirthException e) {
             throw e.code() == ErrorCode.NOT_FOUND ? TreeErrors.missing(location) : e;
         }
@@ -33,7 +44,18 @@ final class OpenManifest {
             throw TreeErrors.unsupported(location, "the dialect " + name + " in revision " + revision);
         }
         this.paths = new StoredPaths(paths.table(), dialect);
+        this.foreign = name == null;
         index(parquet.root());
+        if (fields.containsKey(Ids.VECTOR)) {
+            requireField(Ids.VECTOR_LOCATION);
+        }
+    }
+
+    /** Refuses any other Parquet file, which might pass for a manifest with no entries. */
+    OpenManifest requireEntries() {
+        requireField(Ids.STATUS);
+        requireField(Ids.LOCATION);
+        return this;
     }
 
     @Nullable
@@ -53,7 +75,8 @@ final class OpenManifest {
     /** The vector in a row of a leaf or of a column update. */
     @Nullable
     FileVector vector(IntFunction<Cells> columns, int row) {
-        String location = columns.apply(Ids.VECTOR_LOCATION).text(row);
+        byte[] stored = bytes(columns, Ids.VECTOR_LOCATION, row);
+        String location = stored == null ? null : new String(stored, UTF_8);
         return location == null
                 ? null
                 : new FileVector(
@@ -61,6 +84,16 @@ final class OpenManifest {
                         required(columns, Ids.VECTOR_OFFSET, row),
                         required(columns, Ids.VECTOR_SIZE, row),
                         required(columns, Ids.VECTOR_CARDINALITY, row));
+    }
+
+    /** For a field that would show deleted rows if a value of another type passed for NULL. */
+    byte @Nullable [] bytes(IntFunction<Cells> columns, int id, int row) {
+        Cells cells = columns.apply(id);
+        byte[] bytes = cells.bytes(row);
+        if (bytes == null && cells.has(row)) {
+            throw corrupt("has a number in its field " + id);
+        }
+        return bytes;
     }
 
     long required(IntFunction<Cells> columns, int id, int row) {
@@ -73,6 +106,12 @@ final class OpenManifest {
 
     FirthException corrupt(String problem) {
         return TreeErrors.corrupt(parquet.location(), problem);
+    }
+
+    private void requireField(int id) {
+        if (!fields.containsKey(id)) {
+            throw corrupt("has no field with the ID " + id);
+        }
     }
 
     private void index(FileField struct) {

@@ -29,9 +29,11 @@ public final class Positions {
     /** Its first byte tells the kind. {@code count} is what the root says, if it does. */
     Positions(byte[] stored, @Nullable Long count) {
         this.stored = stored;
-        this.count = isMumbling(stored)
-                ? MumblingBitmaps.read(ByteBuffer.wrap(stored)).cardinality()
-                : count == null ? rows().getLongCardinality() : count;
+        // Mumbling's header has the count in three bytes after the version.
+        long said = isMumbling(stored)
+                ? ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN).getInt() >>> Byte.SIZE
+                : count == null ? 0 : count;
+        this.count = said == 0 ? rows().getLongCardinality() : said;
     }
 
     public long count() {

@@ -78,7 +78,7 @@ abstract class Slot<T> {
                 builder -> builder.withRowGroupRowCountLimit(groupRows)
                         .withStatisticsEnabled(false)
                         .withSizeStatisticsEnabled(false)
-                        .withPageWriteChecksumEnabled(false),
+                        .withPageWriteChecksumEnabled(true),
                 (T row, RecordConsumer out) -> writeAll(used, row, out),
                 rows::forEach);
     }

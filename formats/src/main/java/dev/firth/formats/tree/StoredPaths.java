@@ -14,7 +14,8 @@ record StoredPaths(Location table, Dialect dialect) {
                 : table.key().length() + 1;
         String relative = location.key().substring(from);
         // A colon in the first name would pass for a scheme.
-        return relative.matches("(?s)[^/]*:.*") ? location.toString() : relative;
+        int colon = relative.indexOf(':');
+        return colon >= 0 && relative.lastIndexOf('/', colon) < 0 ? location.toString() : relative;
     }
 
     String storeData(Location location) {

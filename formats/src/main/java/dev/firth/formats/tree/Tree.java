@@ -1,7 +1,11 @@
 package dev.firth.formats.tree;
 
+import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.formats.parquet.RowGroupReader;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
+import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -55,7 +59,8 @@ public final class Tree {
      * @param dialect that of manifests which do not name theirs, as other writers' do not
      */
     public static Tree read(ObjectStore store, Location table, TreeSchema schema, Dialect dialect, Root root) {
-        OpenManifest manifest = new OpenManifest(store, root.location, root.size, new StoredPaths(table, dialect));
+        OpenManifest manifest =
+                new OpenManifest(store, root.location, root.size, new StoredPaths(table, dialect)).requireEntries();
         List<Leaf> leaves = new ArrayList<>();
         List<TreeFile> files = new ArrayList<>();
         BitSet stats = wanted(schema, true);
@@ -70,6 +75,20 @@ public final class Tree {
             }
         }
         return new Tree(store, manifest.paths, schema, root, leaves, files);
+    }
+
+    /** The sequence number of the commit for which Firth wrote a manifest, or -1 for any other file. */
+    public static long writtenFor(ObjectStore store, ObjectInfo file) {
+        try {
+            String sequence =
+                    ParquetFile.open(store, file.location(), file.size()).property(Ids.SEQUENCE_KEY);
+            return sequence != null && sequence.matches("\\d{1,18}") ? Long.parseLong(sequence) : -1;
+        } catch (FirthException e) {
+            if (e.code().isRefusal() || e.code() == ErrorCode.NOT_FOUND) {
+                return -1;
+            }
+            throw e;
+        }
     }
 
     public Location table() {
@@ -110,7 +129,17 @@ public final class Tree {
                 + liveLeaves().stream().mapToLong(Leaf::liveFiles).sum();
     }
 
-    /** The root, its live leaves and their column updates. */
+    /** Whether {@link TreeEdit#compact} would change nothing. */
+    public boolean isCompact(TreePolicy policy) {
+        return liveInline().isEmpty()
+                && liveLeaves().stream().allMatch(leaf -> leaf.liveFiles() == leaf.entries() && leaf.update() == null)
+                && liveLeaves().stream()
+                                .filter(leaf -> leaf.entries() < policy.leafFiles() / 2)
+                                .count()
+                        <= 1;
+    }
+
+    /** The root, then its live leaves and their column updates. */
     public List<Location> manifests() {
         List<Location> all = new ArrayList<>(root == null ? List.of() : List.of(root.location));
         for (Leaf leaf : liveLeaves()) {

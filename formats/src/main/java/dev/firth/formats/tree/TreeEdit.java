@@ -64,6 +64,13 @@ public final class TreeEdit {
             return dropped ? 0 : leaf.liveFiles() - deleted.getCardinality() - replaced.getCardinality();
         }
 
+        /** A bitmap may name entries that were never live, which {@link #live} would then subtract twice. */
+        boolean isEmpty() {
+            return dropped
+                    || leaf.dead().count() + deleted.getCardinality() + replaced.getCardinality() == leaf.entries()
+                    || (live() == 0 && leaf.dead().count() == 0);
+        }
+
         boolean ends(int row) {
             return deleted.contains(row) || replaced.contains(row);
         }
@@ -165,7 +172,9 @@ public final class TreeEdit {
         List<TreeFile> files = new ArrayList<>(inline.values());
         files.addAll(added);
         List<Touched> rewritten = List.of();
-        if (flushes || files.size() > policy.rootFiles()) {
+        if (flushes
+                || files.size() > policy.rootFiles()
+                || leaves.values().stream().anyMatch(this::isOutdated)) {
             added = new ArrayList<>();
             rewritten = toRewrite(files.size());
             rewritten.forEach(this::rewrite);
@@ -236,7 +245,10 @@ public final class TreeEdit {
         for (Touched touched : leaves.values()) {
             Leaf leaf = touched.leaf;
             boolean changed = touched.live() != leaf.liveFiles() || !touched.revectored.isEmpty();
-            if (touched.live() == 0 || (changed && !compacts)) {
+            if (isOutdated(touched)) {
+                chosen.add(touched);
+                continue;
+            } else if (touched.isEmpty() || (changed && !compacts)) {
                 continue;
             }
             if (compacts
@@ -257,6 +269,16 @@ public final class TreeEdit {
         return leaves.values().stream().filter(chosen::contains).toList();
     }
 
+    /**
+     * Whether the policy forbids the leaf as it is. Another writer's leaf names no dialect, so under a root of another
+     * one its paths and bounds would be misread.
+     */
+    private boolean isOutdated(Touched touched) {
+        return !touched.isEmpty()
+                && (policy.dialect() != base.dialect()
+                        || (policy.updateVectors() == 0 && touched.leaf.update() != null));
+    }
+
     private static int tier(long entries) {
         return (Long.SIZE - Long.numberOfLeadingZeros(entries)) / Integer.numberOfTrailingZeros(MERGED);
     }
@@ -273,12 +295,13 @@ public final class TreeEdit {
         Leaf leaf = touched.leaf;
         Positions deleted = new Positions(touched.deleted);
         Positions replaced = new Positions(touched.replaced);
-        if (touched.live() == 0 || rewritten) {
+        if (touched.isEmpty() || rewritten) {
+            // Other readers fail on a column update even in an entry that has ended.
             return leaf.changed(
                     leaf.lineage().ended(rewritten ? Status.REPLACED : Status.DELETED, snapshotId),
                     deleted,
                     replaced,
-                    leaf.update());
+                    null);
         } else if (deleted.count() + replaced.count() + touched.revectored.size() == 0) {
             return leaf;
         }

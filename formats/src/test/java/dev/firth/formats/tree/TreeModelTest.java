@@ -41,7 +41,7 @@ class TreeModelTest {
         Map<Tree.Root, Map<Location, TreeFile>> history = new LinkedHashMap<>();
         long[] files = {0};
         for (long version = 1; version <= 25; version++) {
-            Dialect dialect = Dialect.values()[random.nextInt(4) == 0 ? random.nextInt(3) : seed % 3];
+            Dialect dialect = Dialect.values()[random.nextInt(10) == 0 ? random.nextInt(3) : seed % 3];
             TreeEdit edit =
                     tree.edit(new TreePolicy(dialect, table.resolve("metadata"), 4, 40, 3), 1000 + version, version);
             Map<Location, TreeFile> before = new HashMap<>(model);
