@@ -130,6 +130,15 @@ final class BridgeErrors {
                 "Delta's own readers fail on this file too. Rewrite it, or remove it from the table");
     }
 
+    static FirthException noView(Location file, long version, FirthException cause) {
+        return new FirthException(
+                ErrorCode.UNSUPPORTED_FEATURE,
+                file + " is a mirror in format version 4, which no engine reads, and a version 3 view of Delta version "
+                        + version + " cannot be had: " + cause.getMessage(),
+                "Link the Delta table itself. A view needs a volume that allows writes and reaches that table",
+                cause);
+    }
+
     static FirthException contended(Location root) {
         return new FirthException(
                 ErrorCode.PUBLISH_CONTENDED,

@@ -6,12 +6,10 @@ import dev.firth.formats.delta.FileAction;
 import dev.firth.formats.delta.FileChanges;
 import dev.firth.formats.delta.FileKey;
 import dev.firth.formats.delta.VectorDescriptor;
-import dev.firth.formats.iceberg.Content;
-import dev.firth.formats.iceberg.ManifestFile;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The changes from a mirror's files to a Delta snapshot's, for when the commits between them cannot be read. */
 final class Difference implements FileChanges {
@@ -19,14 +17,18 @@ final class Difference implements FileChanges {
     private final Map<FileKey, FileAction> actions = new HashMap<>();
     private long adds;
 
-    Difference(ManifestEditor editor, List<ManifestFile> manifests, DeltaSnapshot target) {
+    Difference(FileList.Editor editor, DeltaSnapshot target) {
         this.target = target;
         FileAction plainRemoval = FileAction.removal(VectorDescriptor.NONE);
-        editor.forEachLive(manifests, (manifest, key, entry) -> {
-            if (manifest.content() == Content.DELETES) {
-                actions.put(key, FileAction.removal(MirrorFiles.vectorIdOf(entry.location())));
-            } else {
+        editor.forEachLive(new FileList.Visitor() {
+            @Override
+            public void file(FileKey key, String location, Supplier<LiveFile.Entry> entry) {
                 actions.putIfAbsent(key, plainRemoval);
+            }
+
+            @Override
+            public void deletes(FileKey key, long vectorId) {
+                actions.put(key, FileAction.removal(vectorId));
             }
         });
         target.forEachFile(file -> {

@@ -2,7 +2,6 @@ package dev.firth.bridge;
 
 import dev.firth.formats.iceberg.ManifestFile;
 import dev.firth.formats.iceberg.ManifestLayout;
-import dev.firth.formats.iceberg.ManifestList;
 import dev.firth.formats.iceberg.ManifestWriter;
 import dev.firth.formats.iceberg.Snapshot;
 import java.util.ArrayList;
@@ -58,39 +57,35 @@ final class Draft {
     }
 
     /**
-     * Writes the manifest list and returns the mirror with this snapshot.
+     * Returns the mirror with this snapshot.
      *
      * @param history the snapshots that stay; the last of them, if any, holds the files that this one changed
      * @param parent the snapshot before, even if it does not stay
      */
     MirrorState complete(
-            List<Snapshot> history,
-            @Nullable Snapshot parent,
-            List<ManifestFile> manifests,
-            Stamp stamp,
-            boolean inDoubt) {
+            List<Snapshot> history, @Nullable Snapshot parent, FileList files, Stamp stamp, boolean inDoubt) {
         Map<String, String> properties =
-                summary.toMap(stamp.operation, layout, history.isEmpty() ? null : parent, manifests);
+                summary.toMap(stamp.operation, layout, history.isEmpty() ? null : parent, files);
         if (!stamp.deltaOperation.isEmpty()) {
             properties.put("firth.delta-operation", stamp.deltaOperation);
         }
         long next = layout.formatVersion() >= 3 ? nextRowId.get() : 0;
-        Snapshot snapshot = new Snapshot(
-                id,
-                parent == null ? null : parent.id(),
-                sequence,
-                // Readers reject a history that steps back in time.
-                parent == null || stamp.inCommit
-                        ? stamp.timeMillis
-                        : Math.max(stamp.timeMillis, parent.timeMillis() + 1),
-                layout.schema().schemaId(),
-                attempt.files().newManifestList(),
+        Snapshot snapshot = files.record(
+                this,
                 properties,
-                firstRowId,
-                Math.max(0, next - firstRowId));
-        attempt.files()
-                .store()
-                .put(snapshot.manifestList(), ManifestList.encode(layout.formatVersion(), snapshot, manifests));
+                top -> new Snapshot(
+                        id,
+                        parent == null ? null : parent.id(),
+                        sequence,
+                        // Readers reject a history that steps back in time.
+                        parent == null || stamp.inCommit
+                                ? stamp.timeMillis
+                                : Math.max(stamp.timeMillis, parent.timeMillis() + 1),
+                        layout.schema().schemaId(),
+                        top,
+                        properties,
+                        firstRowId,
+                        Math.max(0, next - firstRowId)));
         List<Snapshot> snapshots = new ArrayList<>(history);
         snapshots.add(snapshot);
         // A log that was copied has file times later than the times inside its commits. Delta trusts the latter.
@@ -99,7 +94,7 @@ final class Draft {
                 i--) {
             snapshots.set(i - 1, snapshots.get(i - 1).at(snapshots.get(i).timeMillis() - 1));
         }
-        return new MirrorState(layout, List.copyOf(snapshots), List.copyOf(manifests), next, inDoubt);
+        return new MirrorState(layout, List.copyOf(snapshots), files, next, inDoubt);
     }
 
     /**

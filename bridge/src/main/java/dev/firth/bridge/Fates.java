@@ -8,16 +8,13 @@ import dev.firth.formats.delta.FileChanges;
 import dev.firth.formats.delta.FileKey;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.delta.VectorDescriptor;
-import dev.firth.formats.iceberg.Content;
-import dev.firth.formats.iceberg.ManifestFile;
 import dev.firth.storage.FirthException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a set of changes against the mirror, and decides what becomes of each listed file that they act on. */
@@ -30,9 +27,6 @@ final class Fates {
      */
     final Map<FileKey, LiveFile> live = new HashMap<>();
 
-    /** The manifests that list a path that the changes act on. */
-    final Set<ManifestFile> touched = Collections.newSetFromMap(new IdentityHashMap<>());
-
     private final Draft draft;
     private final TableState state;
     private final boolean byPath;
@@ -41,12 +35,12 @@ final class Fates {
 
     private record Growth(LiveFile file, AddFile add, VectorDescriptor before, VectorDescriptor after) {}
 
-    Fates(Draft draft, ManifestEditor editor, List<ManifestFile> manifests, FileChanges changes) {
+    Fates(Draft draft, FileList.Editor editor, FileChanges changes) {
         this.draft = draft;
         this.state = draft.layout.state();
         this.byPath = state.isTree();
         this.actions = changes.actions();
-        find(editor, manifests);
+        find(editor);
         boolean addedAgain = false;
         for (Map.Entry<FileKey, FileAction> path : actions.entrySet()) {
             addedAgain |= decide(path.getValue(), live.get(path.getKey()));
@@ -74,24 +68,18 @@ final class Fates {
         return !byPath && actionOn(first, vectorId) == null;
     }
 
-    private void find(ManifestEditor editor, List<ManifestFile> manifests) {
-        MirrorFiles files = draft.attempt.files();
-        editor.forEachLive(draft.attempt.index().candidates(actions.keySet(), manifests), (manifest, key, entry) -> {
-            FileAction action = actions.get(key);
-            if (action == null) {
-                return;
+    private void find(FileList.Editor editor) {
+        editor.find(actions.keySet(), new FileList.Visitor() {
+            @Override
+            public void file(FileKey key, String location, Supplier<LiveFile.Entry> entry) {
+                if (adds(Objects.requireNonNull(actions.get(key))) > 0) {
+                    live.computeIfAbsent(key, absent -> new LiveFile()).entry = entry.get();
+                }
             }
-            touched.add(manifest);
-            if (manifest.content() == Content.DELETES) {
-                live.computeIfAbsent(key, absent -> new LiveFile()).vectorId = MirrorFiles.vectorIdOf(entry.location());
-            } else if (adds(action) > 0) {
-                live.computeIfAbsent(key, absent -> new LiveFile()).entry = new LiveFile.Entry(
-                        entry.tracking(),
-                        files.isCopy(entry.location()) ? entry.location() : null,
-                        entry.partition(),
-                        entry.rows(),
-                        entry.size(),
-                        entry.firstRowId());
+
+            @Override
+            public void deletes(FileKey key, long vectorId) {
+                live.computeIfAbsent(key, absent -> new LiveFile()).vectorId = vectorId;
             }
         });
     }

@@ -1,9 +1,7 @@
 package dev.firth.bridge;
 
 import dev.firth.formats.delta.FileKey;
-import dev.firth.formats.iceberg.Content;
 import dev.firth.formats.iceberg.IcebergErrors;
-import dev.firth.formats.iceberg.ManifestFile;
 import dev.firth.storage.Location;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -56,17 +54,25 @@ final class FileIndex {
 
     /** Records a new manifest by the high halves of its live keys, and returns its tag. Takes over the array. */
     int add(long[] keys) {
-        int tag = (int) (nextTag.getAndIncrement() & TAG_MASK);
+        int tag = newTag();
+        put(tag, keys);
+        return tag;
+    }
+
+    /** For a manifest that is named before its keys are known. */
+    int newTag() {
+        return (int) (nextTag.getAndIncrement() & TAG_MASK);
+    }
+
+    void put(int tag, long[] keys) {
         for (int i = 0; i < keys.length; i++) {
             keys[i] = (keys[i] & ~TAG_MASK) | tag;
         }
         unsaved.put(tag, keys);
-        return tag;
     }
 
-    /** Lets go of what is known in memory about manifests that are not among these. */
-    void retain(List<ManifestFile> manifests) {
-        BitSet live = tags(manifests);
+    /** Lets go of what is known in memory about manifests with other tags than these. */
+    void retain(BitSet live) {
         unsaved.keySet().removeIf(tag -> !live.get(tag));
     }
 
@@ -75,10 +81,10 @@ final class FileIndex {
         runs.clear();
     }
 
-    /** Those of the manifests that may list one of the keys. */
-    List<ManifestFile> candidates(Collection<FileKey> keys, List<ManifestFile> manifests) {
-        if (keys.isEmpty() || manifests.isEmpty()) {
-            return List.of();
+    /** The tags of the manifests that may list one of the keys. */
+    BitSet candidates(Collection<FileKey> keys) {
+        if (keys.isEmpty()) {
+            return new BitSet();
         }
         long[] wanted = new long[keys.size()];
         int count = 0;
@@ -93,14 +99,11 @@ final class FileIndex {
         for (Run run : runs) {
             search(run, wanted, tags);
         }
-        return withTags(manifests, tags);
+        return tags;
     }
 
-    /** Those of the new data manifests that may list one path twice between them. */
-    List<ManifestFile> overlapping(List<ManifestFile> manifests) {
-        BitSet data = tags(manifests.stream()
-                .filter(each -> each.content() == Content.DATA)
-                .toList());
+    /** Of some new data manifests' tags, those that may list one path twice between them. */
+    BitSet overlapping(BitSet data) {
         long[] entries = merge(new ArrayList<>(unsaved.values()), data);
         BitSet tags = new BitSet();
         for (int i = 1; i < entries.length; i++) {
@@ -109,12 +112,12 @@ final class FileIndex {
                 tags.set((int) (entries[i - 1] & TAG_MASK));
             }
         }
-        return withTags(manifests, tags);
+        return tags;
     }
 
-    /** Writes what is new as a run, and returns the runs that serve these manifests. */
-    List<Run> save(List<ManifestFile> manifests) {
-        retain(manifests);
+    /** Writes what is new as a run, and returns the runs that serve the manifests with these tags. */
+    List<Run> save(BitSet live) {
+        retain(live);
         List<long[]> parts = new ArrayList<>(unsaved.values());
         long size = 0;
         for (long[] part : parts) {
@@ -126,7 +129,7 @@ final class FileIndex {
             parts.add(whole(run));
             size += run.entries;
         }
-        long[] entries = merge(parts, tags(manifests));
+        long[] entries = merge(parts, live);
         if (entries.length > 0) {
             ByteBuffer bytes = ByteBuffer.allocate(entries.length * Long.BYTES);
             bytes.asLongBuffer().put(entries);
@@ -210,23 +213,5 @@ final class FileIndex {
         }
         Arrays.sort(entries, 0, count);
         return count == size ? entries : Arrays.copyOf(entries, count);
-    }
-
-    private static BitSet tags(List<ManifestFile> manifests) {
-        BitSet tags = new BitSet();
-        for (ManifestFile manifest : manifests) {
-            tags.set(MirrorFiles.tagOf(manifest.location()));
-        }
-        return tags;
-    }
-
-    private static List<ManifestFile> withTags(List<ManifestFile> manifests, BitSet tags) {
-        List<ManifestFile> found = new ArrayList<>();
-        for (ManifestFile manifest : manifests) {
-            if (tags.get(MirrorFiles.tagOf(manifest.location()))) {
-                found.add(manifest);
-            }
-        }
-        return found;
     }
 }

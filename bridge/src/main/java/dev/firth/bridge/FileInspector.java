@@ -11,6 +11,7 @@ import dev.firth.formats.iceberg.FileMetrics;
 import dev.firth.formats.iceberg.Partition;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.formats.parquet.WriterCalendar;
+import dev.firth.formats.tree.FileVector;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -69,12 +70,27 @@ final class FileInspector {
                     layout.state(),
                     "the deletion vector of " + add.location() + " deletes row " + vector.last() + " of " + data.rows);
         }
+        FileVector shared = layout.isTree() ? TreeEntries.shared(layout.state().table(), descriptor, vector) : null;
+        if (shared != null) {
+            return new DeleteFile(
+                    shared.location(),
+                    data.location,
+                    shared.cardinality(),
+                    shared.size(),
+                    shared.offset(),
+                    shared.size());
+        }
         MirrorFiles files = attempt.files();
         Location location = files.newDeleteFile(VectorDescriptor.id(descriptor), layout.formatVersion());
         if (attempt.dryRun()) {
             return new DeleteFile(location, data.location, vector.cardinality(), 0, -1, -1);
         }
-        return DeleteFile.write(files.store(), location, layout.formatVersion(), data.location, vector);
+        DeleteFile own = DeleteFile.write(files.store(), location, layout.formatVersion(), data.location, vector);
+        // A tree's entry has only the vector's size, and must take from the totals what it gave them.
+        return layout.isTree()
+                ? new DeleteFile(
+                        location, data.location, own.rows(), own.blobLength(), own.blobOffset(), own.blobLength())
+                : own;
     }
 
     private Listed inspect(AddFile add, FileKey key, Partition partition, ParquetFile file) {

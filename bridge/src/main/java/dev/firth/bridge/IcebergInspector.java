@@ -3,6 +3,7 @@ package dev.firth.bridge;
 import dev.firth.formats.delta.DeltaLog;
 import dev.firth.formats.delta.LogListing;
 import dev.firth.formats.iceberg.TableRoot;
+import dev.firth.formats.iceberg.TreeMirror;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
@@ -29,7 +30,7 @@ final class IcebergInspector {
         }
         Location file = newest.file();
         byte[] json = store.read(file);
-        TableMetadata table = TableRoot.parse(file, json);
+        TableMetadata table = TableRoot.parseEvenTree(file, json);
         List<Inspection.Field> columns = new ArrayList<>();
         for (Types.NestedField field : table.schema().columns()) {
             columns.add(new Inspection.Field(field.name(), field.type().toString()));
@@ -45,7 +46,10 @@ final class IcebergInspector {
                 address,
                 String.valueOf(table.uuid()),
                 table.lastSequenceNumber(),
-                "format version " + table.formatVersion(),
+                "format version " + table.formatVersion()
+                        + (TreeMirror.base(table.formatVersion(), table.properties()) == null
+                                ? ""
+                                : " (experimental tree, " + TreeMirror.DIALECT + ")"),
                 List.of(),
                 columns,
                 partitionColumns,

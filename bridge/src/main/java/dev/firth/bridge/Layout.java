@@ -3,6 +3,7 @@ package dev.firth.bridge;
 import dev.firth.formats.delta.StatsColumns;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.IdentitySpec;
+import dev.firth.formats.iceberg.TreeMirror;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.Schema;
@@ -35,6 +36,10 @@ record Layout(
             }
         }
         throw new IllegalArgumentException("No partition spec has the ID " + specId);
+    }
+
+    boolean isTree() {
+        return formatVersion == TreeMirror.FORMAT_VERSION;
     }
 
     /** Whether Iceberg's row IDs are Delta's own. */

@@ -10,14 +10,10 @@ import dev.firth.formats.delta.VectorDescriptor;
 import dev.firth.formats.iceberg.Content;
 import dev.firth.formats.iceberg.DeleteFile;
 import dev.firth.formats.iceberg.FileMetrics;
-import dev.firth.formats.iceberg.ManifestFile;
-import dev.firth.formats.iceberg.ManifestLayout;
-import dev.firth.formats.iceberg.ManifestWriter;
 import dev.firth.formats.iceberg.Partition;
 import dev.firth.formats.iceberg.Tracking;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -26,7 +22,7 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one batch of added files as a data manifest and, if some have deleted rows, a delete manifest. Files that the
+ * Checks and translates one batch of added files, and hands them to the snapshot's list. Files that the
  * log describes well enough are encoded at once. The rest are set aside and then fetched several at a time.
  */
 final class ManifestBatch {
@@ -37,8 +33,9 @@ final class ManifestBatch {
     private final StatsTranslator stats;
     private final PartitionParser partitions;
     private final Tracking added;
-    private final Output data;
-    private final Output deletes;
+    private final FileList.Batch out;
+    private final Summary.Tally data = new Summary.Tally();
+    private final Summary.Tally deletes = new Summary.Tally();
     private long rowIdsEnd;
 
     /**
@@ -66,19 +63,18 @@ final class ManifestBatch {
 
     private record Fetched(Listed listed, @Nullable DeleteFile deletes) {}
 
-    private ManifestBatch(Shared shared, int size) {
+    private ManifestBatch(Shared shared, FileList.Batch out) {
         this.shared = shared;
         this.draft = shared.draft;
         this.layout = draft.layout;
         this.stats = new StatsTranslator(shared.columns, metrics);
         this.partitions = new PartitionParser(layout, draft.attempt.settings().partitionZone(), draft.attempt.notes());
         this.added = new Tracking(Tracking.Status.ADDED, draft.id, draft.sequence, draft.sequence);
-        this.data = new Output(Content.DATA, size);
-        this.deletes = new Output(Content.DELETES, size);
+        this.out = out;
     }
 
-    static List<ManifestFile> write(Shared shared, List<AddFile> files) {
-        ManifestBatch batch = new ManifestBatch(shared, files.size());
+    static void write(Shared shared, FileList.Batch out, List<AddFile> files) {
+        ManifestBatch batch = new ManifestBatch(shared, out);
         List<Pending> pending = new ArrayList<>();
         for (int i = 0; i < files.size(); i++) {
             Pending later = batch.take(files.get(i));
@@ -91,7 +87,7 @@ final class ManifestBatch {
             batch.complete(pending.get(i), fetched.get(i));
         }
         shared.draft.attempt.workers().noteTranslated(files.size());
-        return batch.finish();
+        batch.finish();
     }
 
     private @Nullable Pending take(AddFile file) {
@@ -120,9 +116,12 @@ final class ManifestBatch {
         }
         long rows = stats.rows();
         draft.attempt.outside().note(draft.attempt, file.location());
-        data.writer().addData(tracking(file), encoded, partition, rows, file.size(), metrics, rowId(file, rows, null));
-        data.note(key);
-        data.tally.add(rows, file.size(), false);
+        out.addFile(
+                key,
+                tracking(file),
+                new FileList.Added(file, encoded, partition, rows, file.size(), hasNoNaN, metrics),
+                rowId(file, rows, null));
+        data.add(rows, file.size(), false);
         return null;
     }
 
@@ -152,28 +151,25 @@ final class ManifestBatch {
         if (pending.fate != Fate.MORE_DELETED) {
             boolean restated = before != null && pending.fate == Fate.RESTATED;
             stats.translate(pending.file, listed.rows(), listed.hasNoNaN());
-            data.writer()
-                    .addData(
-                            before != null && restated ? before.tracking().existing() : tracking(pending.file),
+            out.addFile(
+                    pending.key,
+                    before != null && restated ? before.tracking().existing() : tracking(pending.file),
+                    new FileList.Added(
+                            pending.file,
                             listed.location().getBytes(StandardCharsets.UTF_8),
                             pending.partition,
                             listed.rows(),
                             listed.size(),
-                            metrics,
-                            rowId(pending.file, listed.rows(), before));
-            data.note(pending.key);
+                            listed.hasNoNaN(),
+                            metrics),
+                    rowId(pending.file, listed.rows(), before));
             if (!restated) {
-                data.tally.add(
-                        listed.rows(), listed.size(), draft.attempt.files().isCopy(listed.location()));
+                data.add(listed.rows(), listed.size(), draft.attempt.files().isCopy(listed.location()));
             }
         }
         if (fetched.deletes != null) {
-            // Iceberg's library skips deletes of sequence number 0, and a clone has vectors at version 0.
-            Tracking tracking =
-                    new Tracking(Tracking.Status.ADDED, draft.id, Math.max(draft.sequence, 1), draft.sequence);
-            deletes.writer().addDeletes(tracking, fetched.deletes, pending.partition);
-            deletes.note(pending.key);
-            deletes.tally.add(fetched.deletes.rows(), fetched.deletes.size(), false);
+            out.addDeletes(pending.key, fetched.deletes, pending.partition);
+            deletes.add(fetched.deletes.rows(), fetched.deletes.size(), false);
         }
     }
 
@@ -197,43 +193,10 @@ final class ManifestBatch {
         return file.baseRowId();
     }
 
-    private List<ManifestFile> finish() {
+    private void finish() {
         draft.noteRowIdsUpTo(rowIdsEnd);
-        List<ManifestFile> manifests = new ArrayList<>();
-        data.finishInto(manifests);
-        deletes.finishInto(manifests);
-        return manifests;
-    }
-
-    private final class Output {
-        private final Content content;
-        private final long[] keys;
-        private final Summary.Tally tally = new Summary.Tally();
-        private @Nullable ManifestWriter writer;
-        private int count;
-
-        Output(Content content, int size) {
-            this.content = content;
-            this.keys = new long[size];
-        }
-
-        ManifestWriter writer() {
-            if (writer == null) {
-                ManifestLayout manifests = draft.manifestLayout(layout.spec().specId());
-                writer = new ManifestWriter(manifests, content);
-            }
-            return writer;
-        }
-
-        void note(FileKey key) {
-            keys[count++] = key.high();
-        }
-
-        void finishInto(List<ManifestFile> manifests) {
-            if (writer != null) {
-                manifests.add(draft.finish(writer, Arrays.copyOf(keys, count)));
-                draft.summary.added(content, tally);
-            }
-        }
+        out.finish();
+        draft.summary.added(Content.DATA, data);
+        draft.summary.added(Content.DELETES, deletes);
     }
 }

@@ -8,6 +8,7 @@ import dev.firth.formats.iceberg.ManifestFile;
 import dev.firth.formats.iceberg.ManifestWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -17,12 +18,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and rewrites the manifests that a snapshot inherits. Entries are copied as bytes, statistics and all. */
-final class ManifestEditor {
+final class ManifestEditor implements FileList.Editor {
     /** This many small manifests of one order of size are merged, so each entry is copied only a few times. */
     private static final int MERGE_WIDTH = 8;
 
@@ -30,36 +30,96 @@ final class ManifestEditor {
 
     private final Draft draft;
     private final MirrorFiles files;
+    private final List<ManifestFile> inherited;
+    private final Set<ManifestFile> found = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final List<NewManifests> batches = new ArrayList<>();
     private final Map<String, List<Keyed>> kept = new ConcurrentHashMap<>();
 
     /** A live entry, with the key of the Delta file that it is about. */
     record Keyed(FileKey key, ManifestEntry entry) {}
 
-    /** Receives live entries, one at a time but on any thread. */
-    interface Visitor {
+    private interface EntryVisitor {
         void visit(ManifestFile manifest, FileKey key, ManifestEntry entry);
     }
 
-    ManifestEditor(Draft draft) {
+    ManifestEditor(Draft draft, List<ManifestFile> inherited) {
         this.draft = draft;
         this.files = draft.attempt.files();
+        this.inherited = inherited;
     }
 
-    /** One of the given Delta files that the state lists as it is, and not as a mended copy; null if there is none. */
-    static @Nullable String findShared(Attempt attempt, MirrorState state, Set<FileKey> keys) {
-        List<String> found = new ArrayList<>();
-        new ManifestEditor(new Draft(attempt, state.layout(), 0))
-                .forEachLive(attempt.index().candidates(keys, state.manifests()), (manifest, key, entry) -> {
-                    if (found.isEmpty()
-                            && keys.contains(key)
-                            && !attempt.files().isCopy(entry.dataFile())) {
-                        found.add(entry.dataFile());
-                    }
-                });
-        return found.isEmpty() ? null : found.get(0);
+    @Override
+    public void forEachLive(FileList.Visitor visitor) {
+        forEachLive(inherited, (manifest, key, entry) -> show(manifest, key, entry, visitor));
     }
 
-    void forEachLive(List<ManifestFile> manifests, Visitor visitor) {
+    @Override
+    public void find(Set<FileKey> keys, FileList.Visitor visitor) {
+        if (inherited.isEmpty()) {
+            return;
+        }
+        forEachLive(Manifests.withTags(inherited, draft.attempt.index().candidates(keys)), (manifest, key, entry) -> {
+            if (keys.contains(key)) {
+                found.add(manifest);
+                show(manifest, key, entry, visitor);
+            }
+        });
+    }
+
+    @Override
+    public FileList.Batch batch(int size) {
+        NewManifests batch = new NewManifests(draft, size);
+        batches.add(batch);
+        return batch;
+    }
+
+    @Override
+    public FileList change(Function<FileKey, Fate> fates) {
+        List<ManifestFile> manifests = added();
+        manifests.addAll(merge(apply(inherited, found, fates)));
+        return new Manifests(List.copyOf(manifests));
+    }
+
+    @Override
+    public FileList replaceAll() {
+        List<ManifestFile> manifests = added();
+        if (!draft.attempt.dryRun()) {
+            requireDistinct(manifests);
+        }
+        manifests.addAll(apply(inherited, inherited, key -> Fate.REMOVED));
+        return new Manifests(List.copyOf(manifests));
+    }
+
+    /** Every step waits for its own workers. */
+    @Override
+    public void abandon() {}
+
+    private List<ManifestFile> added() {
+        List<ManifestFile> manifests = new ArrayList<>();
+        for (NewManifests batch : batches) {
+            manifests.addAll(batch.written);
+        }
+        return manifests;
+    }
+
+    private void show(ManifestFile manifest, FileKey key, ManifestEntry entry, FileList.Visitor visitor) {
+        if (manifest.content() == Content.DELETES) {
+            visitor.deletes(key, MirrorFiles.vectorIdOf(entry.location()));
+            return;
+        }
+        visitor.file(
+                key,
+                entry.location(),
+                () -> new LiveFile.Entry(
+                        entry.tracking(),
+                        files.isCopy(entry.location()) ? entry.location() : null,
+                        entry.partition(),
+                        entry.rows(),
+                        entry.size(),
+                        entry.firstRowId()));
+    }
+
+    private void forEachLive(List<ManifestFile> manifests, EntryVisitor visitor) {
         inParallel(manifests, manifest -> {
             List<Keyed> entries = read(manifest);
             synchronized (this) {
@@ -71,10 +131,12 @@ final class ManifestEditor {
         });
     }
 
-    /** Refuses new manifests that list one path twice, which no valid log leads to. */
-    void requireDistinct(List<ManifestFile> manifests) {
+    private void requireDistinct(List<ManifestFile> manifests) {
+        List<ManifestFile> data = new ArrayList<>(manifests);
+        data.removeIf(manifest -> manifest.content() != Content.DATA);
         Set<FileKey> seen = new HashSet<>();
-        forEachLive(draft.attempt.index().overlapping(manifests), (manifest, key, entry) -> {
+        BitSet suspects = draft.attempt.index().overlapping(Manifests.tagsOf(data));
+        forEachLive(Manifests.withTags(data, suspects), (manifest, key, entry) -> {
             if (!seen.add(key)) {
                 throw BridgeErrors.invalidLog(draft.layout.state(), "it lists " + entry.location() + " twice");
             }
@@ -85,7 +147,7 @@ final class ManifestEditor {
      * The manifests after the given fates. Only the {@code touched} are read, and one with nothing live that an earlier
      * snapshot left is dropped.
      */
-    List<ManifestFile> apply(
+    private List<ManifestFile> apply(
             List<ManifestFile> manifests, Collection<ManifestFile> touched, Function<FileKey, Fate> fates) {
         List<ManifestFile> reading = new ArrayList<>(touched);
         List<List<ManifestFile>> rewritten = inParallel(reading, manifest -> rewrite(manifest, fates));
@@ -103,7 +165,7 @@ final class ManifestEditor {
     }
 
     /** Merges small manifests of earlier snapshots, so that their number grows only with the table. */
-    List<ManifestFile> merge(List<ManifestFile> manifests) {
+    private List<ManifestFile> merge(List<ManifestFile> manifests) {
         Map<String, List<ManifestFile>> tiers = new TreeMap<>();
         for (ManifestFile manifest : manifests) {
             // Wide tables reach the size of a full manifest with fewer files.
@@ -214,13 +276,6 @@ final class ManifestEditor {
     }
 
     private <I, T> List<T> inParallel(List<I> items, Function<I, T> task) {
-        if (items.size() == 1) {
-            return List.of(task.apply(items.get(0)));
-        }
-        List<Future<T>> futures = new ArrayList<>();
-        for (I item : items) {
-            futures.add(draft.attempt.workers().batch(() -> task.apply(item)));
-        }
-        return Workers.awaitAll(futures);
+        return draft.attempt.workers().inBatches(items, task);
     }
 }

@@ -3,7 +3,6 @@ package dev.firth.bridge;
 import dev.firth.formats.delta.AddFile;
 import dev.firth.formats.delta.FileKey;
 import dev.firth.formats.delta.StatsColumns;
-import dev.firth.formats.iceberg.ManifestFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,12 +11,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Streams added files into new manifests. The caller's thread reads the log and cuts it into batches, and the workers
- * write one manifest for each. The reader waits while all workers are busy, so memory does not grow with the table.
+ * translate one each. The reader waits while all workers are busy, so memory does not grow with the table.
  */
 final class ManifestPipeline {
     /** Removing one file rewrites its manifest, so manifests are kept much smaller than Iceberg's usual 8 MB. */
@@ -27,13 +25,15 @@ final class ManifestPipeline {
 
     private final ManifestBatch.Shared shared;
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-    private final List<Future<List<ManifestFile>>> written = new ArrayList<>();
+    private final List<Future<Boolean>> written = new ArrayList<>();
+    private final FileList.Editor editor;
     private final Workers workers;
     private final Semaphore room;
     private List<AddFile> batch = new ArrayList<>();
     private long batchBytes;
 
-    private ManifestPipeline(Draft draft, Sampling sampling, Map<FileKey, LiveFile> live) {
+    private ManifestPipeline(Draft draft, FileList.Editor editor, Sampling sampling, Map<FileKey, LiveFile> live) {
+        this.editor = editor;
         StatsColumns columns = draft.layout.statsColumns();
         FileInspector inspector = new FileInspector(draft.attempt, draft.layout, columns, sampling);
         this.shared = new ManifestBatch.Shared(draft, columns, sampling, inspector, live, failure);
@@ -42,18 +42,19 @@ final class ManifestPipeline {
     }
 
     /** Writes all that {@code source} passes to its argument. No worker still runs when it returns or throws. */
-    static List<ManifestFile> write(
-            Draft draft, Sampling sampling, Map<FileKey, LiveFile> live, Consumer<Consumer<AddFile>> source) {
-        ManifestPipeline pipeline = new ManifestPipeline(draft, sampling, live);
-        List<ManifestFile> last = pipeline.guarded(() -> {
+    static void write(
+            Draft draft,
+            FileList.Editor editor,
+            Sampling sampling,
+            Map<FileKey, LiveFile> live,
+            Consumer<Consumer<AddFile>> source) {
+        ManifestPipeline pipeline = new ManifestPipeline(draft, editor, sampling, live);
+        pipeline.guarded(() -> {
             source.accept(pipeline::add);
-            return ManifestBatch.write(pipeline.shared, pipeline.batch);
+            ManifestBatch.write(pipeline.shared, editor.batch(pipeline.batch.size()), pipeline.batch);
         });
-        List<ManifestFile> manifests = new ArrayList<>();
-        Workers.awaitAll(pipeline.written).forEach(manifests::addAll);
+        Workers.awaitAll(pipeline.written);
         Workers.rethrow(pipeline.failure.get());
-        manifests.addAll(last);
-        return manifests;
     }
 
     private void add(AddFile file) {
@@ -70,21 +71,24 @@ final class ManifestPipeline {
     private void submit(List<AddFile> files) {
         room.acquireUninterruptibly();
         Workers.rethrow(failure.get());
+        FileList.Batch out = editor.batch(files.size());
         written.add(workers.batch(() -> {
             try {
-                return guarded(() -> ManifestBatch.write(shared, files));
+                guarded(() -> ManifestBatch.write(shared, out, files));
+                return true;
             } finally {
                 room.release();
             }
         }));
     }
 
-    private List<ManifestFile> guarded(Supplier<List<ManifestFile>> work) {
+    private void guarded(Runnable work) {
         try {
-            return failure.get() == null ? work.get() : List.of();
+            if (failure.get() == null) {
+                work.run();
+            }
         } catch (RuntimeException | Error e) {
             failure.compareAndSet(null, e);
-            return List.of();
         }
     }
 }

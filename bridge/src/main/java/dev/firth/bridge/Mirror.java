@@ -45,7 +45,10 @@ public final class Mirror {
         return new Mirror(store, places, other, progress);
     }
 
-    /** Makes the mirror or brings it up to date, with at most one publish. */
+    /**
+     * Makes the mirror or brings it up to date, with at most one publish. With {@link SyncOptions#forEngines}, a mirror
+     * that is a tree stays as it is, and its {@link EngineView} is synced and reported.
+     */
     public SyncReport sync(SyncOptions options) {
         places.requireSafe();
         try (Workers workers = workers()) {
@@ -55,6 +58,8 @@ public final class Mirror {
                     return report;
                 }
             }
+        } catch (TreeFound tree) {
+            return to(EngineView.rootOf(places.root())).sync(options.asViewOf(tree.mirror));
         }
         throw BridgeErrors.contended(places.root());
     }

@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * <pre>
  * metadata/N-RUN-SERIAL-mTAG.avro    a manifest, with its tag in the file index
  * metadata/N-RUN-SERIAL-list.avro    a manifest list
+ * metadata/N-RUN-SERIAL-*.parquet    of a tree: a root, a leaf as mTAG, or a column update as vectors
  * metadata/N-RUN-SERIAL-paths.index  a run of the file index
  * deletes/N-RUN-SERIAL-VECTOR.*      deleted rows, with the ID of Delta's vector
  * data/N-RUN-SERIAL-KEY.parquet      a mended copy, with the key of Delta's file
@@ -98,6 +99,18 @@ final class MirrorFiles {
 
     Location newManifestList() {
         return name(METADATA, "list.avro");
+    }
+
+    Location newRoot() {
+        return name(METADATA, "root.parquet");
+    }
+
+    Location newLeaf(int tag) {
+        return name(METADATA, "m" + tag + ".parquet");
+    }
+
+    Location newColumnUpdate() {
+        return name(METADATA, "vectors.parquet");
     }
 
     Location newIndexRun() {

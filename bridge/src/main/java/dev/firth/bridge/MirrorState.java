@@ -1,6 +1,5 @@
 package dev.firth.bridge;
 
-import dev.firth.formats.iceberg.ManifestFile;
 import dev.firth.formats.iceberg.Snapshot;
 import java.util.List;
 
@@ -8,11 +7,10 @@ import java.util.List;
  * A mirror at one Delta version, published or not.
  *
  * @param snapshots oldest first, and never empty
- * @param manifests those of the newest snapshot
+ * @param files those of the newest snapshot
  * @param inDoubt whether some footer has shown that every new file's footer should be read
  */
-record MirrorState(
-        Layout layout, List<Snapshot> snapshots, List<ManifestFile> manifests, long nextRowId, boolean inDoubt) {
+record MirrorState(Layout layout, List<Snapshot> snapshots, FileList files, long nextRowId, boolean inDoubt) {
     Snapshot current() {
         return snapshots.get(snapshots.size() - 1);
     }

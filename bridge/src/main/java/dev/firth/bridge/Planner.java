@@ -6,7 +6,9 @@ import dev.firth.formats.delta.LogListing;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.Snapshot;
 import dev.firth.formats.iceberg.TableMetadataFile;
+import dev.firth.formats.iceberg.TreeMirror;
 import dev.firth.storage.Location;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a mirror's next state from the published one, the log and the options. It publishes nothing. */
@@ -70,10 +72,19 @@ final class Planner {
         return before != null
                 && before.table().version() == target
                 && !startsOver(before)
+                && !before.isRelocated()
                 && attempt.settings().toProperties().equals(before.settings().toProperties());
     }
 
     Plan plan() {
+        if (Boolean.TRUE.equals(options.columnUpdates)
+                && Objects.requireNonNullElse(
+                                options.formatVersion,
+                                before == null ? 2 : before.metadata().formatVersion())
+                        != TreeMirror.FORMAT_VERSION) {
+            throw BridgeErrors.usage(
+                    "Only a tree has column updates", "Add --format-version 4, or leave out --column-updates");
+        }
         Plan plan = before == null || startsOver(before) ? anew() : onward(before);
         MirrorState state = plan.state;
         log.requireFileCount(listing, target, state.current().count(Summary.DATA_FILES));
@@ -98,8 +109,10 @@ final class Planner {
     }
 
     private boolean hasMoved(Published mirror) {
+        Location base = mirror.base();
         return !mirror.metadata().location().equals(root)
-                || !mirror.table().table().equals(log.table());
+                || !mirror.table().table().equals(log.table())
+                || (base != null && !base.equals(TreeMirror.base(log.table(), root)));
     }
 
     private static boolean dependsOnZone(TableMetadataFile metadata) {
@@ -116,7 +129,7 @@ final class Planner {
         if (before != null && !options.rebuild) {
             attempt.notes()
                     .warn(
-                            hasMoved(before)
+                            hasMoved(before) || before.isRelocated()
                                     ? "The table or its mirror has moved, so the mirror was made anew and its history starts here"
                                     : "The new settings change how every file is listed, so the mirror's history starts here");
         }
@@ -127,6 +140,10 @@ final class Planner {
         int formatVersion = formatVersion(options, state, before, same != null);
         FieldNames names = same == null || options.rebuild ? new FieldNames() : same.names();
         Layout layout = Evolution.fresh(state, formatVersion, names).layout();
+        if (layout.isTree()) {
+            attempt.notes()
+                    .warn("Format version 4 is experimental. It follows a draft, and only Firth reads such a mirror");
+        }
         attempt.index().startOver();
         attempt.outside().startOver();
         MirrorState next = new Steps(attempt, listing)
@@ -141,6 +158,9 @@ final class Planner {
 
     private Plan onward(Published mirror) {
         MirrorState state = mirror.load(attempt.files());
+        if (mirror.isRelocated() && !Relocation.adopt(attempt, state)) {
+            return anew();
+        }
         CatchUp catchUp = new CatchUp(attempt, listing, target);
         long commits = target - state.version();
         if (commits > 0) {
@@ -156,7 +176,7 @@ final class Planner {
     private MirrorState recheck(MirrorState state, Snapshot lastSeen) {
         DeltaSnapshot delta = log.snapshot(listing, target);
         Survey survey = Survey.of(attempt, listing, delta, state.layout());
-        if (ManifestEditor.findShared(attempt, state, survey.faultyFiles()) == null
+        if (FileList.findShared(attempt, state, survey.faultyFiles()) == null
                 && survey.snapshot().count(Summary.ROWS) == state.current().count(Summary.ROWS)) {
             if (state.snapshots().stream().skip(1).anyMatch(each -> each.count(Summary.DELETED_FILES) > 0)) {
                 attempt.notes()
@@ -165,7 +185,7 @@ final class Planner {
                                         + " only older snapshots list. If time travel must pass them too, --rebuild drops those snapshots");
             }
             boolean inDoubt = state.inDoubt() || survey.inDoubt();
-            return new MirrorState(state.layout(), state.snapshots(), state.manifests(), state.nextRowId(), inDoubt);
+            return new MirrorState(state.layout(), state.snapshots(), state.files(), state.nextRowId(), inDoubt);
         }
         Layout layout = Evolution.fresh(
                         delta.state(),

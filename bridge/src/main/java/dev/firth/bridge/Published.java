@@ -9,6 +9,7 @@ import dev.firth.formats.iceberg.MetadataFolder;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.formats.iceberg.Snapshot;
 import dev.firth.formats.iceberg.TableMetadataFile;
+import dev.firth.formats.iceberg.TreeMirror;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -53,6 +54,9 @@ record Published(
     private static final String SNAPSHOT_ID = "firth.snapshot-id";
     private static final String INDEX = "firth.index";
     private static final String NEXT_TAG = "firth.index-next-tag";
+    /** In a tree: the table's location as the index's keys have it. */
+    private static final String INDEXED_AT = "firth.index-location";
+
     private static final String IN_DOUBT = "firth.footers-in-doubt";
     private static final String SWEPT = "firth.swept-ms";
 
@@ -144,11 +148,14 @@ record Published(
         }
         properties.put(SNAPSHOT_ID, Long.toString(state.current().id()));
         List<String> runs = new ArrayList<>();
-        for (FileIndex.Run run : attempt.index().save(state.manifests())) {
+        for (FileIndex.Run run : attempt.index().save(state.files().tags())) {
             runs.add(run.name() + ":" + run.entries());
         }
         properties.put(INDEX, String.join(",", runs));
         properties.put(NEXT_TAG, Integer.toString(attempt.index().nextTag()));
+        if (state.layout().isTree()) {
+            properties.put(INDEXED_AT, table.table().toString());
+        }
         properties.put(IN_DOUBT, Boolean.toString(state.inDoubt()));
         properties.put(SWEPT, Long.toString(sweptMillis));
         List<String> outside = attempt.outside().names();
@@ -172,14 +179,30 @@ record Published(
         }
     }
 
-    /** Reads the manifest list, to go on from here. */
+    /** Where a tree's relative paths start. Null for any other mirror. */
+    @Nullable
+    Location base() {
+        return TreeMirror.base(metadata.formatVersion(), metadata.properties());
+    }
+
+    /** Whether it is a tree that has moved together with its table since it was published. */
+    boolean isRelocated() {
+        return base() != null
+                && !table.table().toString().equals(metadata.properties().get(INDEXED_AT));
+    }
+
+    /** Reads the manifest list or the root, to go on from here. */
     MirrorState load(MirrorFiles files) {
         Snapshot current = metadata.current();
+        Layout layout = Evolution.published(table, names(), metadata);
+        Location base = base();
         return new MirrorState(
-                Evolution.published(table, names(), metadata),
+                layout,
                 metadata.snapshots(),
-                ManifestList.decode(
-                        metadata.formatVersion(), current.manifestList(), files.read(current.manifestList())),
+                base != null
+                        ? TreeList.load(files, base, layout, current)
+                        : new Manifests(ManifestList.decode(
+                                metadata.formatVersion(), current.manifestList(), files.read(current.manifestList()))),
                 metadata.nextRowId(),
                 inDoubt);
     }

@@ -10,20 +10,28 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The options that a mirror remembers, in its table properties. */
+/**
+ * The options that a mirror remembers, in its table properties.
+ *
+ * @param shape a tree's thresholds, where they are not the usual; for one run only
+ */
 record Settings(
         boolean mend,
         Reader reader,
         @Nullable ZoneId partitionZone,
         boolean checkFooters,
         int keepSnapshots,
-        Duration grace) {
-    static final Settings DEFAULTS = new Settings(false, Reader.NONE, null, false, 100, Duration.ofHours(1));
+        Duration grace,
+        boolean columnUpdates,
+        TreeList.@Nullable Shape shape) {
+    static final Settings DEFAULTS =
+            new Settings(false, Reader.NONE, null, false, 100, Duration.ofHours(1), false, null);
 
     private static final String MEND = "firth.mend";
     private static final String READER = "firth.reader";
     private static final String CHECK_FOOTERS = "firth.check-footers";
     private static final String KEEP_SNAPSHOTS = "firth.keep-snapshots";
+    private static final String COLUMN_UPDATES = "firth.column-updates";
     private static final String GRACE = "firth.grace-ms";
 
     static Settings parse(Map<String, String> properties) {
@@ -34,7 +42,9 @@ record Settings(
                 zone == null ? null : ZoneId.of(zone),
                 Boolean.parseBoolean(properties.get(CHECK_FOOTERS)),
                 Integer.parseInt(properties.getOrDefault(KEEP_SNAPSHOTS, "")),
-                Duration.ofMillis(Long.parseLong(properties.getOrDefault(GRACE, ""))));
+                Duration.ofMillis(Long.parseLong(properties.getOrDefault(GRACE, ""))),
+                Boolean.parseBoolean(properties.get(COLUMN_UPDATES)),
+                null);
     }
 
     Settings with(SyncOptions options) {
@@ -44,7 +54,9 @@ record Settings(
                 options.partitionZone == null ? partitionZone : options.partitionZone,
                 Objects.requireNonNullElse(options.checkFooters, checkFooters),
                 Objects.requireNonNullElse(options.keepSnapshots, keepSnapshots),
-                Objects.requireNonNullElse(options.grace, grace));
+                Objects.requireNonNullElse(options.grace, grace),
+                Objects.requireNonNullElse(options.columnUpdates, columnUpdates),
+                options.shape);
     }
 
     ZoneId zoneOrUtc() {
@@ -66,6 +78,9 @@ record Settings(
         properties.put(CHECK_FOOTERS, Boolean.toString(checkFooters));
         properties.put(KEEP_SNAPSHOTS, Integer.toString(keepSnapshots));
         properties.put(GRACE, Long.toString(grace.toMillis()));
+        if (columnUpdates) {
+            properties.put(COLUMN_UPDATES, "true");
+        }
         return properties;
     }
 }

@@ -1,7 +1,6 @@
 package dev.firth.bridge;
 
 import dev.firth.bridge.Evolution.Effort;
-import dev.firth.bridge.LiveFile.Fate;
 import dev.firth.formats.delta.CommitInfo;
 import dev.firth.formats.delta.CommitRange;
 import dev.firth.formats.delta.DeltaLog;
@@ -9,9 +8,7 @@ import dev.firth.formats.delta.DeltaSnapshot;
 import dev.firth.formats.delta.FileChanges;
 import dev.firth.formats.delta.LogListing;
 import dev.firth.formats.delta.TableState;
-import dev.firth.formats.iceberg.ManifestFile;
 import dev.firth.formats.iceberg.Snapshot;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -39,12 +36,12 @@ final class Steps {
     MirrorState start(DeltaSnapshot delta, Layout layout, @Nullable Snapshot parent, long nextRowId, boolean inDoubt) {
         return sampled(layout, delta.filesAtMost(), inDoubt, sampling -> {
             Draft draft = new Draft(attempt, layout, layout.hasLineage() ? 0 : nextRowId);
-            List<ManifestFile> manifests = listAll(draft, sampling, delta);
+            FileList files = listAll(draft, FileList.empty(attempt, layout), sampling, delta);
             boolean appends = parent == null && draft.summary.operation().equals("append");
             return draft.complete(
                     List.of(),
                     parent != null && parent.sequence() < draft.sequence ? parent : null,
-                    manifests,
+                    files,
                     stamp(appends ? "append" : OVERWRITE, layout.state(), log.leadingInfo(listing, draft.sequence)),
                     sampling.inDoubt());
         });
@@ -75,8 +72,7 @@ final class Steps {
         if (mustRelist(before, evolution, delta)) {
             return relist(before, evolution, delta);
         }
-        ManifestEditor reader = new ManifestEditor(new Draft(attempt, before.layout(), 0));
-        Difference difference = new Difference(reader, before.manifests(), delta);
+        Difference difference = new Difference(before.files().edit(new Draft(attempt, before.layout(), 0)), delta);
         return change(before, evolution.layout(), difference, OVERWRITE, log.leadingInfo(listing, version));
     }
 
@@ -84,15 +80,15 @@ final class Steps {
             MirrorState before, Layout layout, FileChanges changes, @Nullable String operation, CommitInfo info) {
         return sampled(layout, changes.addsAtMost(), before.inDoubt(), sampling -> {
             Draft draft = new Draft(attempt, layout, before.nextRowId());
-            ManifestEditor editor = new ManifestEditor(draft);
-            Fates fates = new Fates(draft, editor, before.manifests(), changes);
-            List<ManifestFile> manifests =
-                    new ArrayList<>(ManifestPipeline.write(draft, sampling, fates.live, changes::forEachAdd));
-            manifests.addAll(editor.merge(editor.apply(before.manifests(), fates.touched, fates::of)));
+            FileList files = edit(draft, before.files(), editor -> {
+                Fates fates = new Fates(draft, editor, changes);
+                ManifestPipeline.write(draft, editor, sampling, fates.live, changes::forEachAdd);
+                return editor.change(fates::of);
+            });
             return draft.complete(
                     before.snapshots(),
                     before.current(),
-                    manifests,
+                    files,
                     stamp(operation == null ? draft.summary.operation() : operation, layout.state(), info),
                     sampling.inDoubt());
         });
@@ -125,24 +121,31 @@ final class Steps {
         }
         return sampled(layout, delta.filesAtMost(), before.inDoubt(), sampling -> {
             Draft draft = new Draft(attempt, layout, before.nextRowId());
-            List<ManifestFile> manifests = new ArrayList<>(listAll(draft, sampling, delta));
-            manifests.addAll(
-                    new ManifestEditor(draft).apply(before.manifests(), before.manifests(), key -> Fate.REMOVED));
+            FileList files = listAll(draft, before.files(), sampling, delta);
             return draft.complete(
                     before.snapshots(),
                     before.current(),
-                    manifests,
+                    files,
                     stamp(OVERWRITE, layout.state(), log.leadingInfo(listing, draft.sequence)),
                     sampling.inDoubt());
         });
     }
 
-    private List<ManifestFile> listAll(Draft draft, Sampling sampling, DeltaSnapshot delta) {
-        List<ManifestFile> manifests = ManifestPipeline.write(draft, sampling, Map.of(), delta::forEachFile);
-        if (!attempt.dryRun()) {
-            new ManifestEditor(draft).requireDistinct(manifests);
+    private static FileList listAll(Draft draft, FileList before, Sampling sampling, DeltaSnapshot delta) {
+        return edit(draft, before, editor -> {
+            ManifestPipeline.write(draft, editor, sampling, Map.of(), delta::forEachFile);
+            return editor.replaceAll();
+        });
+    }
+
+    private static FileList edit(Draft draft, FileList before, Function<FileList.Editor, FileList> work) {
+        FileList.Editor editor = before.edit(draft);
+        try {
+            return work.apply(editor);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            editor.abandon();
+            throw e;
         }
-        return manifests;
     }
 
     private MirrorState sampled(Layout layout, long files, boolean inDoubt, Function<Sampling, MirrorState> step) {
@@ -152,7 +155,7 @@ final class Steps {
         } catch (Sampling.ReadAll again) {
             state = step.apply(new Sampling(layout, attempt.settings(), files, true));
         }
-        attempt.index().retain(state.manifests());
+        attempt.index().retain(state.files().tags());
         return state;
     }
 

@@ -1,11 +1,9 @@
 package dev.firth.bridge;
 
 import dev.firth.formats.iceberg.Content;
-import dev.firth.formats.iceberg.ManifestFile;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.formats.iceberg.Snapshot;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +30,13 @@ final class Summary {
         long bytes;
         long copies;
 
+        static Tally of(long files, long rows) {
+            Tally tally = new Tally();
+            tally.files = files;
+            tally.rows = rows;
+            return tally;
+        }
+
         void add(long fileRows, long fileBytes, boolean copy) {
             files++;
             rows += fileRows;
@@ -52,6 +57,7 @@ final class Summary {
     private final Tally removedData = new Tally();
     private final Tally removedDeletes = new Tally();
     private @Nullable String removedFile;
+    private boolean removedIsData;
 
     synchronized void added(Content content, Tally tally) {
         (content == Content.DATA ? addedData : addedDeletes).add(tally);
@@ -59,7 +65,18 @@ final class Summary {
 
     synchronized void removed(Content content, Tally tally, @Nullable String leftForGood) {
         (content == Content.DATA ? removedData : removedDeletes).add(tally);
-        removedFile = removedFile == null ? leftForGood : removedFile;
+        // A vector file may serve other files too, and so stay. A data file is the better witness.
+        if (leftForGood != null && (removedFile == null || (content == Content.DATA && !removedIsData))) {
+            removedFile = leftForGood;
+            removedIsData = content == Content.DATA;
+        }
+    }
+
+    /** The files and rows that are live once this snapshot has changed these. */
+    synchronized Tally after(Content content, Tally before) {
+        Tally added = content == Content.DATA ? addedData : addedDeletes;
+        Tally removed = content == Content.DATA ? removedData : removedDeletes;
+        return Tally.of(before.files + added.files - removed.files, before.rows + added.rows - removed.rows);
     }
 
     /** The narrowest of Iceberg's operations that describes a change of rows. */
@@ -71,8 +88,7 @@ final class Summary {
     }
 
     /** {@code base} is the snapshot whose files this one starts from, if any. */
-    synchronized Map<String, String> toMap(
-            String operation, Layout layout, @Nullable Snapshot base, List<ManifestFile> manifests) {
+    synchronized Map<String, String> toMap(String operation, Layout layout, @Nullable Snapshot base, FileList files) {
         Map<String, String> summary = new LinkedHashMap<>();
         summary.put("operation", operation);
         summary.put(MirrorKeys.DELTA_VERSION, Long.toString(layout.state().version()));
@@ -91,13 +107,8 @@ final class Summary {
         long removedBytes = removedData.bytes + removedDeletes.bytes;
         putUnlessZero(summary, "added-files-size", addedBytes);
         putUnlessZero(summary, "removed-files-size", removedBytes);
-        Tally data = new Tally();
-        Tally deletes = new Tally();
-        for (ManifestFile manifest : manifests) {
-            Tally total = manifest.content() == Content.DATA ? data : deletes;
-            total.files += manifest.liveFiles();
-            total.rows += manifest.liveRows();
-        }
+        Tally data = files.live(Content.DATA);
+        Tally deletes = files.live(Content.DELETES);
         summary.put(DATA_FILES, Long.toString(data.files));
         summary.put(ROWS, Long.toString(data.rows));
         summary.put(DELETE_FILES, Long.toString(deletes.files));

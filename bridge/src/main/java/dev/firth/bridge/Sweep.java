@@ -9,6 +9,12 @@ import dev.firth.formats.iceberg.ManifestList;
 import dev.firth.formats.iceberg.MetadataFolder;
 import dev.firth.formats.iceberg.Snapshot;
 import dev.firth.formats.iceberg.TableMetadataFile;
+import dev.firth.formats.iceberg.TreeMirror;
+import dev.firth.formats.tree.FileVector;
+import dev.firth.formats.tree.Tree;
+import dev.firth.formats.tree.TreeDiff;
+import dev.firth.formats.tree.TreeFile;
+import dev.firth.formats.tree.TreeSchema;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
@@ -21,6 +27,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes the mirror's own files that no reader can still need: expired snapshots' files, and whatever a killed or
@@ -73,10 +80,17 @@ final class Sweep {
         if (copies.size() == everListed(base, Summary.MENDED_FILES, Summary.ADDED_MENDED_FILES)) {
             copies.clear();
         }
-        if (deletes.size() == everListed(base, Summary.DELETE_FILES, Summary.ADDED_DELETE_FILES)) {
-            deletes.clear();
+        base.indexRuns().forEach(run -> needed.add(run.name()));
+        Location treeBase = base.base();
+        if (treeBase != null) {
+            // A tree's counts include Delta's own vectors, so they tell nothing of these.
+            markTrees(base, treeBase, !copies.isEmpty() || !deletes.isEmpty());
+        } else {
+            if (deletes.size() == everListed(base, Summary.DELETE_FILES, Summary.ADDED_DELETE_FILES)) {
+                deletes.clear();
+            }
+            mark(base, !copies.isEmpty(), !deletes.isEmpty());
         }
-        mark(base, !copies.isEmpty(), !deletes.isEmpty());
         garbage.addAll(older(metadataFiles, oldest));
         garbage.addAll(copies);
         garbage.addAll(deletes);
@@ -100,9 +114,41 @@ final class Sweep {
         return count;
     }
 
+    /** Each leaf is read once, and again only where a snapshot changed it. */
+    private void markTrees(Published oldest, Location base, boolean entries) {
+        TreeSchema bare = new TreeSchema(List.of(), List.of());
+        List<Tree> trees = workers.map(
+                oldest.metadata().snapshots(),
+                (Snapshot snapshot) ->
+                        TreeList.read(files, base, bare, TreeMirror.root(snapshot.manifestList(), snapshot.summary())));
+        Tree previous = null;
+        for (Tree tree : trees) {
+            tree.manifests().forEach(manifest -> needed.add(manifest.name()));
+            if (entries && previous == null) {
+                tree.forEach(false, entry -> mark(entry.file()));
+            } else if (entries && previous != null) {
+                // A file that was listed anew has new own files under new names, so it counts as changed.
+                TreeDiff.between(previous, tree, (before, after) -> mark(after));
+            }
+            previous = tree;
+        }
+    }
+
+    private void mark(@Nullable TreeFile file) {
+        if (file != null) {
+            FileVector vector = file.vector();
+            for (String name : List.of(
+                    file.location().name(),
+                    vector == null ? "" : vector.location().name())) {
+                if (MirrorFiles.versionOf(name) >= 0) {
+                    needed.add(name);
+                }
+            }
+        }
+    }
+
     private void mark(Published oldest, boolean copies, boolean deletes) {
         TableMetadataFile metadata = oldest.metadata();
-        oldest.indexRuns().forEach(run -> needed.add(run.name()));
         Map<String, ManifestFile> manifests = new ConcurrentHashMap<>();
         workers.map(metadata.snapshots(), (Snapshot snapshot) -> {
             Location list = files.inMetadata(snapshot.manifestList().name());

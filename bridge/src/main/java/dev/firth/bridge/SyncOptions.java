@@ -1,5 +1,6 @@
 package dev.firth.bridge;
 
+import dev.firth.formats.iceberg.TreeMirror;
 import java.time.Duration;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,18 @@ public final class SyncOptions implements Cloneable {
     @Nullable
     Duration grace;
 
+    @Nullable
+    Boolean columnUpdates;
+
+    TreeList.@Nullable Shape shape;
+
+    /** Whether a tree is left alone. */
+    boolean forEngines;
+
+    /** For a view, the UUID of its tree. */
+    @Nullable
+    String treeUuid;
+
     private SyncOptions() {}
 
     /** Syncs to the latest version with the mirror's own settings. */
@@ -64,11 +77,12 @@ public final class SyncOptions implements Cloneable {
         return copy;
     }
 
-    /** Iceberg's format version, 2 or 3. A new mirror takes 2 unless the table's types need 3. */
+    /** Iceberg's format version: 2, 3, or the experimental 4. A new mirror takes 2 unless the table's types need 3. */
     public SyncOptions formatVersion(int version) {
-        if (version != 2 && version != 3) {
+        if (version < 2 || version > TreeMirror.FORMAT_VERSION) {
             throw BridgeErrors.usage(
-                    "Firth does not write Iceberg format version " + version, "Give --format-version 2 or 3");
+                    "Firth does not write Iceberg format version " + version,
+                    "Give --format-version 2, 3, or the experimental 4");
         }
         SyncOptions copy = copy();
         copy.formatVersion = version;
@@ -122,6 +136,48 @@ public final class SyncOptions implements Cloneable {
         }
         SyncOptions copy = copy();
         copy.grace = period;
+        return copy;
+    }
+
+    /** In a tree, writes many new vectors of one leaf as a narrow file beside it, which is Firth's own extension. */
+    public SyncOptions columnUpdates(boolean on) {
+        SyncOptions copy = copy();
+        copy.columnUpdates = on;
+        return copy;
+    }
+
+    /** For a server, which must not be told to write what no engine reads. */
+    public SyncOptions forEngines() {
+        if (formatVersion != null && formatVersion == TreeMirror.FORMAT_VERSION) {
+            throw BridgeErrors.usage(
+                    "No engine reads format version 4, so it is neither served nor published",
+                    "Give --format-version 2 or 3. firth sync alone makes a tree, which a server shows as version 3");
+        }
+        SyncOptions copy = copy();
+        copy.forEngines = true;
+        return copy;
+    }
+
+    /** For the view of a tree, whose settings hold wherever none is given. */
+    SyncOptions asViewOf(Published tree) {
+        Settings settings = tree.settings().with(this);
+        SyncOptions copy = copy();
+        copy.treeUuid = tree.metadata().uuid();
+        copy.forEngines = false;
+        copy.formatVersion = 3;
+        copy.columnUpdates = false;
+        copy.mend = settings.mend();
+        copy.reader = settings.reader();
+        copy.partitionZone = settings.partitionZone();
+        copy.checkFooters = settings.checkFooters();
+        copy.keepSnapshots = settings.keepSnapshots();
+        copy.grace = settings.grace();
+        return copy;
+    }
+
+    SyncOptions shaped(TreeList.Shape other) {
+        SyncOptions copy = copy();
+        copy.shape = other;
         return copy;
     }
 

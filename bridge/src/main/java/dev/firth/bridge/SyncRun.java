@@ -39,6 +39,9 @@ final class SyncRun {
         this.options = options;
         this.head = head;
         this.before = head.version() == 0 ? null : Published.load(store, asked.root(), head.version(), options.rebuild);
+        if (options.forEngines && before != null && before.base() != null) {
+            throw new TreeFound(before);
+        }
         Places places = before == null ? asked : asked.spelledAs(before);
         this.folder = new MetadataFolder(store, places.root());
         MirrorFiles files = new MirrorFiles(store, places.root(), head.version() + 1);
@@ -181,7 +184,7 @@ final class SyncRun {
         }
         return new TableMetadataFile(
                 layout.formatVersion(),
-                previous == null ? newUuid() : previous.uuid(),
+                previous == null ? newUuid(options, before) : previous.uuid(),
                 attempt.files().root(),
                 updated,
                 layout.names().highestId(),
@@ -210,6 +213,12 @@ final class SyncRun {
 
     private long grace() {
         return attempt.settings().grace().toMillis();
+    }
+
+    /** A view starts as the same table as its tree. One that is rebuilt for another Delta table may be ahead of that. */
+    private static String newUuid(SyncOptions options, @Nullable Published before) {
+        String tree = options.treeUuid;
+        return tree != null && (before == null || !tree.equals(before.metadata().uuid())) ? tree : newUuid();
     }
 
     /** Version 4. It names a table and guards nothing, so it is not worth the start of a secure generator. */

@@ -57,7 +57,7 @@ final class Vacuum {
             });
         }
         probe.run();
-        String needed = ManifestEditor.findShared(attempt, state, gone);
+        String needed = FileList.findShared(attempt, state, gone);
         if (needed != null) {
             throw BridgeErrors.dataFileMissing(state.layout().state(), needed, null);
         }
@@ -75,7 +75,10 @@ final class Vacuum {
             String removed = snapshots.get(i).summary().get(Summary.REMOVED_FILE);
             if (removed != null) {
                 positions.add(i);
-                witnesses.add(Location.parse(removed));
+                witnesses.add(
+                        Location.hasScheme(removed)
+                                ? Location.parse(removed)
+                                : attempt.log().table().resolve(removed));
             }
         }
         if (witnesses.isEmpty()

@@ -51,6 +51,18 @@ final class Workers implements AutoCloseable {
         return batchPool.submit(task);
     }
 
+    /** As {@link #map}, for tasks that each hold a manifest in memory. */
+    <I, T> List<T> inBatches(List<I> items, Function<I, T> task) {
+        if (items.size() == 1) {
+            return List.of(task.apply(items.get(0)));
+        }
+        List<Future<T>> futures = new ArrayList<>();
+        for (I item : items) {
+            futures.add(batch(() -> task.apply(item)));
+        }
+        return awaitAll(futures);
+    }
+
     /** Runs a task for each item, several at once, and returns the results in order. None still runs if it throws. */
     <I, T> List<T> map(List<I> items, Function<I, T> task) {
         List<Future<T>> futures = new ArrayList<>(items.size());

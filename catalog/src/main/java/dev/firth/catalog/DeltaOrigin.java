@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.bridge.EngineView;
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.bridge.SyncReport;
@@ -18,7 +19,7 @@ import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** A Delta table, served as its mirror. */
+/** A Delta table, served as its mirror, or as the mirror's view where a user has made that a tree. */
 final class DeltaOrigin implements Origin {
     private final ObjectStore files;
     private final Location table;
@@ -58,7 +59,8 @@ final class DeltaOrigin implements Origin {
 
     @Override
     public State refresh(UnaryOperator<SyncOptions> once) {
-        SyncReport report = Mirror.of(files, table).to(root).sync(once.apply(options));
+        SyncReport report =
+                Mirror.of(files, table).to(root).sync(once.apply(options).forEngines());
         long version = report.deltaVersion();
         Location file = report.metadataLocation();
         Place commit = asItIs(DeltaLog.commitFile(table, version));
@@ -69,7 +71,7 @@ final class DeltaOrigin implements Origin {
             throw new FirthException(
                     ErrorCode.PUBLISH_CONTENDED, "The mirror of " + table + " was just removed", "Try again");
         }
-        Location next = new MetadataFolder(files, root).file(MetadataFolder.versionOf(file.name()) + 1);
+        Location next = nextAfter(file);
         // Where the log no longer has the commit, only a sync can tell.
         if (commit.expected != null) {
             known = new Known(
@@ -90,9 +92,18 @@ final class DeltaOrigin implements Origin {
             }
             return still;
         }
-        MetadataFolder folder = new MetadataFolder(files, root);
+        LoadedTable newest = newestAt(root);
+        return newest != null && cache.isTree(newest) ? newestAt(EngineView.rootOf(root)) : newest;
+    }
+
+    private @Nullable LoadedTable newestAt(Location mirror) {
+        MetadataFolder folder = new MetadataFolder(files, mirror);
         long version = folder.head().version();
         return version < 1 ? null : cache.at(files, folder.file(version));
+    }
+
+    private Location nextAfter(Location file) {
+        return new MetadataFolder(files, file.parent().parent()).file(MetadataFolder.versionOf(file.name()) + 1);
     }
 
     @Override

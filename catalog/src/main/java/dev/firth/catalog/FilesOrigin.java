@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.bridge.EngineView;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.storage.ErrorCode;
@@ -11,12 +12,15 @@ import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** Another writer's Iceberg table, found in its files: at one metadata file, or at the newest in its folder. */
+/** Another writer's Iceberg table, found in its files: at one metadata file, or at the newest in its folder. A mirror that is a tree is served as its view. */
 final class FilesOrigin implements Origin {
     private final ObjectStore files;
     private final Entry link;
     private final MetadataCache cache;
-    private volatile @Nullable LoadedTable known;
+    private volatile @Nullable Known known;
+
+    /** {@code source} is the version of the linked file, which is not that of {@code table} if that is a view. */
+    private record Known(String source, LoadedTable table) {}
 
     FilesOrigin(ObjectStore files, Entry link, MetadataCache cache) {
         this.files = files;
@@ -42,16 +46,23 @@ final class FilesOrigin implements Origin {
 
     @Override
     public @Nullable LoadedTable ifCurrent() {
-        LoadedTable last = known;
+        Known last = known;
         LoadedTable present = last == null ? null : cache.at(files, file());
-        return last != null && present != null && last.version().equals(present.version()) ? last : null;
+        if (last == null || present == null || !last.source.equals(present.version())) {
+            return null;
+        }
+        boolean isView = !last.source.equals(last.table.version());
+        return isView && files.stat(Location.parse(last.table.location())) == null ? null : last.table;
     }
 
     @Override
     public State refresh(UnaryOperator<SyncOptions> once) {
         Location file = file();
-        LoadedTable table = cache.at(files, file);
-        if (table == null) {
+        LoadedTable source = cache.at(files, file);
+        LoadedTable table = source != null && cache.isTree(source)
+                ? cache.at(files, EngineView.of(files, file, link.optional(Definition.METADATA) == null))
+                : source;
+        if (source == null || table == null) {
             throw new FirthException(
                     ErrorCode.MISSING_FILE,
                     "The metadata file " + file + " does not exist",
@@ -66,15 +77,16 @@ final class FilesOrigin implements Origin {
                     file + " is the metadata of another table than the one that was linked",
                     "If that one is meant, link it with CREATE OR REPLACE ICEBERG TABLE");
         }
-        LoadedTable last = known;
-        known = table;
-        return new State(table, null, last != null && !last.version().equals(table.version()), List.of());
+        Known last = known;
+        known = new Known(source.version(), table);
+        return new State(table, null, last != null && !last.table.version().equals(table.version()), List.of());
     }
 
     /** A link that stands still has its file in its entry. */
     @Override
     public LoadedTable published() {
-        LoadedTable last = link.optional(Definition.METADATA) == null ? known : ifCurrent();
+        Known seen = known;
+        LoadedTable last = link.optional(Definition.METADATA) != null ? ifCurrent() : seen == null ? null : seen.table;
         return last == null ? refresh(UnaryOperator.identity()).table() : last;
     }
 

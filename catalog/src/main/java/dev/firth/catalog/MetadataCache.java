@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firth.formats.Fingerprint;
 import dev.firth.formats.iceberg.TableRoot;
+import dev.firth.formats.iceberg.TreeMirror;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
@@ -32,6 +33,9 @@ final class MetadataCache {
             .weigher((String version, Parsed table) -> table.length)
             .executor(Runnable::run)
             .build();
+
+    private final Cache<String, Boolean> trees =
+            Caffeine.newBuilder().maximumSize(TABLES).executor(Runnable::run).build();
 
     private record Parsed(TableMetadata metadata, int length) {}
 
@@ -78,6 +82,12 @@ final class MetadataCache {
                         table.version(),
                         absent -> new Parsed(table.parse(), table.json().get().length))
                 .metadata;
+    }
+
+    /** Whether it is a mirror in format version 4, which must not reach an engine. */
+    boolean isTree(LoadedTable table) {
+        return trees.get(
+                table.version(), absent -> TreeMirror.isTree(table.json().get()));
     }
 
     List<Location> folders(LoadedTable table) {

@@ -22,6 +22,14 @@ final class MirrorFlags {
     @Nullable
     Long at;
 
+    @Option(
+            names = "--column-updates",
+            order = 8,
+            negatable = true,
+            description = "With format version 4, write many new vectors as one narrow file. Experimental.")
+    @Nullable
+    Boolean columnUpdates;
+
     @Mixin
     final SettingFlags settings = new SettingFlags();
 
@@ -32,6 +40,8 @@ final class MirrorFlags {
     }
 
     SyncOptions options() {
-        return at == null ? settings.options() : settings.options().at(at);
+        SyncOptions options =
+                at == null ? settings.options() : settings.options().at(at);
+        return columnUpdates == null ? options : options.columnUpdates(columnUpdates);
     }
 }

@@ -1,6 +1,7 @@
 package dev.firth.cli;
 
 import dev.firth.bridge.Lake;
+import dev.firth.bridge.SyncOptions;
 import dev.firth.bridge.SyncReport;
 import dev.firth.links.Publication;
 import dev.firth.links.Remote;
@@ -92,6 +93,8 @@ final class Publisher implements AutoCloseable {
 
     /** Returns the address. */
     String publish(TableIdentifier name, SyncReport report) {
+        // A mirror remembers its format version, so the flags do not always tell.
+        SyncOptions.defaults().formatVersion(report.formatVersion()).forEngines();
         try {
             Publication.publish(remote, name, store, report.metadataLocation());
             return address(name);

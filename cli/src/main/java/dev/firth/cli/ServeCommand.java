@@ -108,7 +108,7 @@ final class ServeCommand implements Subcommand {
                 ObjectStore files = settings.storage.openStore(session);
                 Store store = catalogFlags.openStore(home, session);
                 Catalog catalog = new Catalog(store, files, brought)) {
-            catalog.serve(roots(files), settings.options(), pause);
+            catalog.serve(roots(files), settings.options().forEngines(), pause);
             try (Server server = new Server(catalog, listening)) {
                 announce(server, catalog.refreshes().size(), given == null ? home.tokenFile() : null, session);
                 shutdown.await();

@@ -12,8 +12,9 @@ final class SettingFlags {
     @Option(
             names = "--format-version",
             order = 3,
-            paramLabel = "2|3",
-            description = "Iceberg's format version. Default: 2, or 3 where the table's types need it.")
+            paramLabel = "2|3|4",
+            description =
+                    "Iceberg's format version. Default: 2, or 3 where the table's types need it. 4 is experimental.")
     @Nullable
     Integer formatVersion;
 

@@ -99,7 +99,7 @@ class CommandLineTest {
                 "sync t u",
                 "sync t --at -1",
                 "sync t --at x",
-                "sync t --format-version 4",
+                "sync t --format-version 5",
                 "sync t --reader trino",
                 "sync t --partition-zone Mars/Olympus",
                 "sync t --watch --at 1",

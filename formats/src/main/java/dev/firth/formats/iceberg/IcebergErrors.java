@@ -49,6 +49,23 @@ public final class IcebergErrors {
                 "Restore the table's metadata from a backup, or pin another snapshot");
     }
 
+    /** A mirror that is a tree was given to something that needs manifest lists. */
+    public static FirthException treeMirror(Location file) {
+        return new FirthException(
+                ErrorCode.UNSUPPORTED_FEATURE,
+                file
+                        + " is a mirror in the experimental format version 4, which only Firth reads, and only a sync writes",
+                "Use the Delta table itself, or a mirror of it that firth sync --format-version 3 --to DIR makes");
+    }
+
+    static FirthException unknownDialect(Location file, @Nullable Object dialect, @Nullable Object revision) {
+        return new FirthException(
+                ErrorCode.UNSUPPORTED_FEATURE,
+                file + " is a tree in the dialect " + dialect + ", revision " + revision
+                        + ", which this Firth does not know",
+                "Use a newer Firth");
+    }
+
     static FirthException rivalMetadata(Location root, List<Location> files) {
         return new FirthException(
                 ErrorCode.NOT_A_TABLE,

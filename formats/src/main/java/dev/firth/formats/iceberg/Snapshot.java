@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One snapshot of a table.
  *
+ * @param manifestList for a {@link TreeMirror}, the root manifest
  * @param summary includes {@code operation}
  * @param firstRowId with {@code addedRows}, the range of row IDs that it took; ignored before format version 3
  */

@@ -2,6 +2,8 @@ package dev.firth.formats.iceberg;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.firth.formats.Json;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -58,9 +60,11 @@ public record TableMetadataFile(
     /** Parses and validates with Iceberg's library. */
     public static TableMetadataFile parse(Location file, byte[] json) {
         try {
-            return of(TableMetadataParser.fromJson(file.toString(), new String(json, StandardCharsets.UTF_8)));
+            return of(TableRoot.fromJson(file, new String(json, StandardCharsets.UTF_8)));
         } catch (RuntimeException e) {
-            throw IcebergErrors.damaged(file, e);
+            throw e instanceof FirthException known && known.code() == ErrorCode.UNSUPPORTED_FEATURE
+                    ? known
+                    : IcebergErrors.damaged(file, e);
         }
     }
 
@@ -74,7 +78,7 @@ public record TableMetadataFile(
         return snapshots.get(snapshots.size() - 1);
     }
 
-    /** Encodes it, and throws if Iceberg's library would not load the result. */
+    /** Encodes it, and throws if Iceberg's library would not load the result, or for a tree its usual shape. */
     public byte[] toJson() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator out = Json.FACTORY.createGenerator(bytes)) {
@@ -87,11 +91,13 @@ public record TableMetadataFile(
             out.writeEndArray();
             writeFields(out, body());
             out.writeEndObject();
+            out.flush();
+            String text = bytes.toString(StandardCharsets.UTF_8);
+            TableMetadataParser.fromJson(text);
+            return formatVersion == TreeMirror.FORMAT_VERSION ? TreeMirror.encode(text) : bytes.toByteArray();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        TableMetadataParser.fromJson(bytes.toString(StandardCharsets.UTF_8));
-        return bytes.toByteArray();
     }
 
     private static void writeFields(JsonGenerator out, Map<String, ?> fields) throws IOException {
@@ -167,7 +173,8 @@ public record TableMetadataFile(
         return json;
     }
 
-    private static TableMetadataFile of(TableMetadata table) {
+    /** A mirror's partition specs. */
+    public static List<IdentitySpec> specsOf(TableMetadata table) {
         List<IdentitySpec> specs = new ArrayList<>();
         for (PartitionSpec spec : table.specs()) {
             List<IdentitySpec.Field> fields = new ArrayList<>();
@@ -180,6 +187,10 @@ public record TableMetadataFile(
             }
             specs.add(new IdentitySpec(spec.specId(), fields));
         }
+        return specs;
+    }
+
+    private static TableMetadataFile of(TableMetadata table) {
         List<Snapshot> snapshots = new ArrayList<>();
         for (org.apache.iceberg.Snapshot snapshot : table.snapshots()) {
             snapshots.add(of(snapshot));
@@ -199,7 +210,7 @@ public record TableMetadataFile(
                 table.lastUpdatedMillis(),
                 table.lastColumnId(),
                 table.schemas(),
-                specs,
+                specsOf(table),
                 table.defaultSpecId(),
                 table.properties(),
                 snapshots,

@@ -77,8 +77,8 @@ public final class TableRoot {
         suspects.add(Collections.max(descending, Comparator.comparingLong(ObjectInfo::modifiedMillis)));
         suspects.remove(highest);
         for (ObjectInfo suspect : suspects) {
-            TableMetadata first = parse(highest.location(), store.read(highest.location()));
-            TableMetadata other = parse(suspect.location(), store.read(suspect.location()));
+            TableMetadata first = parseEvenTree(highest.location(), store.read(highest.location()));
+            TableMetadata other = parseEvenTree(suspect.location(), store.read(suspect.location()));
             boolean oneSeries =
                     isByCatalog(suspect) == isByCatalog(highest) && Objects.equals(first.uuid(), other.uuid());
             if (!oneSeries && other.lastUpdatedMillis() >= first.lastUpdatedMillis()) {
@@ -97,7 +97,29 @@ public final class TableRoot {
         return !file.location().name().matches("v?\\d+\\..*");
     }
 
-    /** Parses a metadata file, compressed or not. */
+    /** As {@link #parse}, for a caller that also knows what to do with a {@link TreeMirror}. */
+    public static TableMetadata parseEvenTree(Location file, byte[] content) {
+        try {
+            return fromJson(file, new String(json(content), UTF_8));
+        } catch (RuntimeException e) {
+            throw IcebergErrors.unreadable(file, e);
+        }
+    }
+
+    /** The library comes first, so that no other table pays for trees. It fails on each of those. */
+    static TableMetadata fromJson(Location file, String text) {
+        try {
+            return TableMetadataParser.fromJson(file.toString(), text);
+        } catch (RuntimeException e) {
+            TableMetadata tree = TreeMirror.parse(file, text);
+            if (tree == null) {
+                throw e;
+            }
+            return tree;
+        }
+    }
+
+    /** Parses a metadata file, compressed or not. A {@link TreeMirror} is refused by name. */
     public static TableMetadata parse(Location file, byte[] content) {
         return parse(file, file.toString(), content);
     }
@@ -107,7 +129,7 @@ public final class TableRoot {
         try {
             return TableMetadataParser.fromJson(spelling, new String(json(content), UTF_8));
         } catch (RuntimeException e) {
-            throw IcebergErrors.unreadable(file, e);
+            throw TreeMirror.isTree(content) ? IcebergErrors.treeMirror(file) : IcebergErrors.unreadable(file, e);
         }
     }
 

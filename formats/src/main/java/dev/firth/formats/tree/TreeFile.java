@@ -30,7 +30,8 @@ public record TreeFile(
         return new TreeFile(lineage, location, rows, size, specId, partition, other, vector, sortOrderId, splits);
     }
 
-    TreeFile withVector(FileVector other, @Nullable Long snapshot) {
+    /** With a vector that the given snapshot set, under which its bounds are no longer tight. */
+    public TreeFile withVector(FileVector other, @Nullable Long snapshot) {
         return new TreeFile(
                 lineage.withVectorOf(snapshot),
                 location,

@@ -29,6 +29,7 @@ final class IcebergChanges {
     private final Location address;
     private final Table table;
     private final WholeFiles files;
+    private final @Nullable MirrorTrees trees;
     private final IcebergScan scan;
     private final List<TableField> wanted;
     private final List<Change> changes = new ArrayList<>();
@@ -37,7 +38,14 @@ final class IcebergChanges {
 
     private @Nullable Long lastPlanned;
 
-    IcebergChanges(Location address, Table table, WholeFiles files, IcebergScan scan, List<TableField> wanted) {
+    IcebergChanges(
+            Location address,
+            Table table,
+            WholeFiles files,
+            @Nullable MirrorTrees trees,
+            IcebergScan scan,
+            List<TableField> wanted) {
+        this.trees = trees;
         this.address = address;
         this.table = table;
         this.files = files;
@@ -110,6 +118,8 @@ final class IcebergChanges {
     private boolean onlyAppends(Snapshot snapshot) {
         if (!DataOperations.APPEND.equals(snapshot.operation())) {
             return false;
+        } else if (trees != null) {
+            return true;
         }
         files.requireWholeList(snapshot);
         for (ManifestFile deletes : snapshot.deleteManifests(files)) {
@@ -122,15 +132,20 @@ final class IcebergChanges {
 
     private void appended(Snapshot snapshot) {
         long id = snapshot.snapshotId();
-        for (PlannedFile file : PlannedFile.all(
-                table.newIncrementalAppendScan().fromSnapshotInclusive(id).toSnapshot(id))) {
+        List<PlannedFile> added = trees != null
+                ? trees.addedBy(snapshot)
+                : PlannedFile.all(table.newIncrementalAppendScan()
+                        .fromSnapshotInclusive(id)
+                        .toSnapshot(id));
+        for (PlannedFile file : added) {
             add(Kind.INSERT, snapshot, rows(file, wanted));
         }
     }
 
     private void difference(@Nullable Long from, @Nullable Long to, @Nullable Snapshot commit) {
-        Map<String, PlannedFile> before = plan(from);
-        Map<String, PlannedFile> after = plan(to);
+        MirrorTrees.Differing differing = trees == null ? null : trees.between(kept(from), kept(to));
+        Map<String, PlannedFile> before = differing == null ? plan(from) : differing.before();
+        Map<String, PlannedFile> after = differing == null ? plan(to) : differing.after();
         before.forEach((path, file) -> lost(Kind.DELETE, commit, file, after.get(path)));
         after.forEach((path, file) -> lost(Kind.INSERT, commit, file, before.get(path)));
     }
@@ -151,15 +166,19 @@ final class IcebergChanges {
         return scan.parts(List.of(file), fields).get(0);
     }
 
+    private @Nullable Snapshot kept(@Nullable Long id) {
+        Snapshot snapshot = id == null ? null : table.snapshot(id);
+        if (id != null && snapshot == null) {
+            throw ChangeErrors.unavailable(address, "its snapshot " + id + " has expired");
+        }
+        return snapshot;
+    }
+
     private Map<String, PlannedFile> plan(@Nullable Long id) {
         if (id == null) {
             return Map.of();
         } else if (!id.equals(lastPlanned)) {
-            Snapshot snapshot = table.snapshot(id);
-            if (snapshot == null) {
-                throw ChangeErrors.unavailable(address, "its snapshot " + id + " has expired");
-            }
-            files.requireWholeList(snapshot);
+            files.requireWholeList(Objects.requireNonNull(kept(id)));
             Map<String, PlannedFile> plan = new LinkedHashMap<>();
             for (PlannedFile file : PlannedFile.all(table.newScan().useSnapshot(id))) {
                 if (plan.put(file.entry().location(), file) != null) {

@@ -2,6 +2,7 @@ package dev.firth.rows.lake;
 
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.formats.iceberg.TableRoot;
+import dev.firth.formats.iceberg.TreeMirror;
 import dev.firth.rows.Changing;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
@@ -40,12 +41,13 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
-/** An Iceberg table at one snapshot. Iceberg's own library reads its manifests and delete files. */
+/** An Iceberg table at one snapshot. Iceberg's own library reads its delete files, and its manifests unless it is a mirror in the form of a tree. */
 public final class IcebergSource implements Changing, Source.Pruning {
     /** May be wanted from a plan: the place of a row's file in the plan, and in the low 32 bits its position there. */
     public static final Column ROW = new Column("firth$row", ColumnType.LONG);
@@ -68,12 +70,13 @@ public final class IcebergSource implements Changing, Source.Pruning {
     private final List<TableField> fields;
     private final IcebergScan scan;
     private final IcebergFaults faults;
+    private final @Nullable MirrorTrees trees;
     private final List<String> warnings = new ArrayList<>();
     private @Nullable List<PlannedFile> tasks;
 
     /** Loads a metadata file. The pin is a snapshot's ID, a branch, a tag, or for a mirror {@code version:N}. */
     public IcebergSource(ObjectStore store, Location address, TableRoot.Newest newest, ReadOptions options) {
-        this(store, address, TableRoot.parse(newest.file(), store.read(newest.file())), options.at());
+        this(store, address, TableRoot.parseEvenTree(newest.file(), store.read(newest.file())), options.at());
         if (!newest.certain()) {
             warnings.add(
                     "The newest metadata file, " + newest.file().name() + ", was read. Only the table's catalog knows"
@@ -100,6 +103,8 @@ public final class IcebergSource implements Changing, Source.Pruning {
         NameMapping names = mapping == null ? null : faults.guard(() -> NameMappingParser.fromJson(mapping));
         this.fields = IcebergTypes.fields(schema.columns(), names);
         this.scan = new IcebergScan(store, new IcebergFields(table, schema, names), faults);
+        Location base = TreeMirror.base(metadata.formatVersion(), metadata.properties());
+        this.trees = base == null ? null : new MirrorTrees(store, base, metadata, schema);
     }
 
     @Override
@@ -125,6 +130,10 @@ public final class IcebergSource implements Changing, Source.Pruning {
     @Override
     public List<Part> candidates(List<Column> wanted, Condition filter) {
         Snapshot read = snapshot;
+        MirrorTrees mirror = trees;
+        if (mirror != null && read != null) {
+            return parts(faults.guard(() -> mirror.plan(read, pruning(filter))), wanted);
+        }
         // A scan binds the filter's names to the table's schema, or to the snapshot's if it is told one.
         boolean current = Objects.equals(read, table.currentSnapshot()) && schema.sameSchema(table.schema());
         if (read == null || !(current || Objects.equals(read.schemaId(), schema.schemaId()))) {
@@ -166,8 +175,8 @@ public final class IcebergSource implements Changing, Source.Pruning {
         position.requireSameValues(address, selected, IcebergChanges.NAMING, false);
         Long from = position.pin().equals("none") ? null : Long.valueOf(position.pin());
         try {
-            return faults.guard(
-                    () -> new IcebergChanges(address, table, files, scan, selected).between(from, snapshotId(), each));
+            return faults.guard(() ->
+                    new IcebergChanges(address, table, files, trees, scan, selected).between(from, snapshotId(), each));
         } catch (FirthException e) {
             throw ChangeErrors.explain(address, e);
         }
@@ -312,8 +321,14 @@ public final class IcebergSource implements Changing, Source.Pruning {
     /** A snapshot that only rearranges files says so. Any other has to show that it lists the same manifests. */
     private boolean keepsRows(Snapshot later) {
         Snapshot earlier = table.snapshot(later.parentId());
-        return DataOperations.REPLACE.equals(later.operation())
-                || (earlier != null && liveManifests(earlier).equals(liveManifests(later)));
+        return DataOperations.REPLACE.equals(later.operation()) || (earlier != null && listSame(earlier, later));
+    }
+
+    private boolean listSame(Snapshot earlier, Snapshot later) {
+        MirrorTrees mirror = trees;
+        return mirror == null
+                ? liveManifests(earlier).equals(liveManifests(later))
+                : faults.guard(() -> mirror.between(earlier, later)).isEmpty();
     }
 
     private Set<String> liveManifests(Snapshot of) {
@@ -344,6 +359,9 @@ public final class IcebergSource implements Changing, Source.Pruning {
     }
 
     private List<PlannedFile> plan(Snapshot read, TableScan scanning) {
+        if (trees != null) {
+            return trees.plan(read, Expressions.alwaysTrue());
+        }
         files.requireWholeList(read);
         return PlannedFile.all(scanning);
     }
