@@ -1,5 +1,6 @@
 package dev.firth.bench.peers;
 
+import java.io.IOException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -8,7 +9,7 @@ import org.apache.spark.sql.SparkSession;
 public final class SparkCopy {
     private SparkCopy() {}
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         SparkSession.Builder builder = SparkSession.builder()
                 .master("local[*]")
                 .config("spark.ui.enabled", "false")
