@@ -1,5 +1,6 @@
 package dev.firth.cli;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firth.testkit.KernelReader;
@@ -99,6 +100,24 @@ class CopyCommandTest {
 
         assertThat(rows("id, name, price, city"))
                 .containsExactly("1 ann 1.50 null", "2 bea 2.25 Oslo", "3 null null null");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"delta", "iceberg"})
+    void aStructGainsAFieldWithItsRows(String format) throws IOException {
+        String sink = format + ":" + folder.resolve("people");
+        copy(Files.writeString(folder.resolve("a.jsonl"), "{\"who\":[{\"name\":\"ann\"}]}\n"), sink);
+        Path wider = Files.writeString(folder.resolve("b.jsonl"), "{\"who\":[{\"city\":\"Oslo\",\"name\":\"bob\"}]}\n");
+
+        copy(wider, sink, "--mode=append", "--allow-drift", "--verify");
+        copy(sink, folder.resolve("out.jsonl"));
+
+        assertThat(Files.readAllLines(folder.resolve("out.jsonl"))).hasSize(2).contains("{\"who\":[{\"name\":\"bob\",\"city\":\"Oslo\"}]}");
+    }
+
+    @Test
+    void skipsNoFirstLoadThatIsStillToCome() throws IOException {
+        assertThat(refusal(csv(""), table, "--incremental", "--skip-first-load")).contains("no first load to skip");
     }
 
     @Test

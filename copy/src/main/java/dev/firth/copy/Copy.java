@@ -200,17 +200,25 @@ public final class Copy {
     private CopyReport withoutColumns() {
         List<SinkColumn> columns = ends.sink.columns();
         Start start = Plan.start(options);
+        Increment increment = options.increment;
+        String name = stream(increment == null ? null : increment.stream());
+        boolean resumes = ends.sink.cursor(name) != null;
+        if (increment != null && increment.skipFirstLoad() && !resumes) {
+            // No cursor can be stored without columns, so the next run would skip real rows.
+            throw CopyErrors.usage("The source has no rows yet, so there is no first load to skip", "Leave out --skip-first-load");
+        }
+        String stream = resumes && start != Start.KEEP && (increment == null || options.first == null) ? name : null;
         warnings.add("The source has no rows and no columns" + (columns == null ? ", so no sink was made" : ""));
         if (columns == null || (start == Start.KEEP && options.script == null)) {
             return report(options.dryRun ? Outcome.PLANNED : Outcome.NO_NEW_DATA, NOTHING);
         }
-        LoadPlan plan = new LoadPlan(start, columns, List.of(), Set.of(Action.APPEND), options.script, null);
+        LoadPlan plan = new LoadPlan(start, columns, List.of(), Set.of(Action.APPEND), options.script, stream);
         if (options.dryRun) {
             steps.addAll(ends.sink.describe(plan));
             return report(Outcome.PLANNED, NOTHING);
         }
         try (Load load = ends.sink.begin(plan)) {
-            return report(Outcome.COPIED, load.commit(null));
+            return report(Outcome.COPIED, load.commit(stream == null ? null : Sink.REPLACED));
         }
     }
 

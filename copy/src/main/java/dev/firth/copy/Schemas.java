@@ -1,5 +1,6 @@
 package dev.firth.copy;
 
+import dev.firth.rows.Vector;
 import dev.firth.copy.change.SystemColumns;
 import dev.firth.copy.convert.Conversion;
 import dev.firth.copy.convert.Types;
@@ -252,7 +253,7 @@ final class Schemas {
         }
         return (values, row) -> {
             String objection = added.objection(values, row);
-            return objection == null ? old.objection(values, row) : objection;
+            return objection == null ? old.objection(new Vector.Constant(Types.within(held.type(), values.get(row))), 0) : objection;
         };
     }
 }

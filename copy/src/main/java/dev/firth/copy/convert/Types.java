@@ -1,5 +1,6 @@
 package dev.firth.copy.convert;
 
+import java.util.Arrays;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnNames;
 import dev.firth.rows.ColumnType;
@@ -59,6 +60,20 @@ public final class Types {
         }
         spare.values().forEach(child -> children.add(new Column(child.name(), withoutVoid(child.type()))));
         return with(sink, children);
+    }
+
+    /** A value of a {@link #union}, without the fields that the sink's own type lacks. */
+    public static @Nullable Object within(ColumnType sink, @Nullable Object value) {
+        if (value instanceof Object[] fields) {
+            @Nullable Object[] kept = new Object[sink.children().size()];
+            Arrays.setAll(kept, i -> within(sink.child(i), fields[i]));
+            return kept;
+        } else if (value instanceof List<?> items) {
+            List<@Nullable Object> kept = new ArrayList<>();
+            items.forEach(item -> kept.add(within(sink.kind() == Kind.MAP ? sink : sink.child(0), item)));
+            return kept;
+        }
+        return value;
     }
 
     /** With text wherever the type says only that every value is NULL. */
