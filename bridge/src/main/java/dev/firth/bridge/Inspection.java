@@ -1,5 +1,6 @@
 package dev.firth.bridge;
 
+import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
@@ -69,6 +70,10 @@ public record Inspection(
     /** Describes the Iceberg table at a root or in a metadata file, also where a Delta table shares the folder. */
     public static Inspection ofIceberg(ObjectStore store, Location address) {
         Inspection table = IcebergInspector.inspect(store, address);
+        if (table == null && !TableRoot.isMetadataName(address.name())) {
+            // The address of a Delta table stands for its mirror, where that is in the usual place.
+            table = IcebergInspector.inspect(store, address.resolve("_iceberg"));
+        }
         if (table == null) {
             throw BridgeErrors.notIceberg(address);
         }

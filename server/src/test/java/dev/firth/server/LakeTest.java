@@ -1,5 +1,7 @@
 package dev.firth.server;
 
+import dev.firth.bridge.Mirror;
+import dev.firth.bridge.SyncOptions;
 import static dev.firth.server.TestServer.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -24,6 +26,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.TableUtil;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -50,6 +55,23 @@ class LakeTest {
     void aLakeOfOneTable() {
         root = folder.resolve("lake");
         orders = table("orders");
+    }
+
+    @Test
+    void aMirrorThatIsATreeIsServedAndPlannedAsVersionThree() throws IOException {
+        Mirror.of(Storage.local(), Location.of(orders.root())).sync(SyncOptions.defaults().formatVersion(4));
+        orders.append(Row.of("id", 70L), Row.of("id", 71L));
+        orders.deleteByVector(row -> row.getLong("id") == 70);
+        try (TestServer server = TestServer.in(folder, lake())) {
+            assertRows(server.get("namespaces/default/tables/orders"), orders);
+            Table table = server.client("scan-planning-mode", "server").loadTable(TableIdentifier.of("default", "orders"));
+
+            assertThat(TableUtil.formatVersion(table)).isEqualTo(3);
+            assertThat(table.newScan().filter(Expressions.equal("id", 71L)).planFiles())
+                    .singleElement()
+                    .matches(task -> task.deletes().size() == 1);
+        }
+        assertThat(orders.root().resolve("_iceberg/metadata/version-hint.text")).hasContent("1");
     }
 
     @Test
