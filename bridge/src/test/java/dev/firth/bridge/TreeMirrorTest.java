@@ -96,7 +96,8 @@ class TreeMirrorTest extends MirrorTestBase {
                 .contains("format version 4");
         assertThat(Mirror.of(LOCAL, file).inspect(DEFAULTS).protocol()).contains("experimental", "iceberg-1.12");
         assertThat(mirror(table).inspect(DEFAULTS).blockers()).isEmpty();
-        assertThat(Inspection.ofIceberg(LOCAL, Location.of(table.root())).size().rows()).isEqualTo(3);
+        assertThat(Inspection.ofIceberg(LOCAL, Location.of(table.root())).size().rows())
+                .isEqualTo(3);
 
         edit(file.toPath(), json -> json.replace("\"firth.tree.revision\":\"1\"", "\"firth.tree.revision\":\"2\""));
         assertThat(failure(ErrorCode.UNSUPPORTED_FEATURE, () -> sync(table, DEFAULTS.rebuild(true))))

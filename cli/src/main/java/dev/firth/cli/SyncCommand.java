@@ -103,6 +103,11 @@ final class SyncCommand implements Subcommand {
                     ErrorCode.USAGE,
                     "--lake takes neither --watch nor --at",
                     "To keep a lake fresh, use firth serve --lake");
+        } else if (publish != null && Integer.valueOf(4).equals(flags.settings.formatVersion)) {
+            throw new FirthException(
+                    ErrorCode.USAGE,
+                    "No engine reads format version 4, so it is not published",
+                    "Give --format-version 2 or 3");
         } else if (dryRun && !lake) {
             throw new FirthException(ErrorCode.USAGE, "--dry-run needs --lake", "For one table, use firth inspect");
         }
@@ -187,7 +192,8 @@ final class SyncCommand implements Subcommand {
 
     static String describe(SyncReport report) {
         return (report.published() ? "Mirrored" : "Already at") + " Delta version " + report.deltaVersion()
-                + " as Iceberg v" + report.formatVersion() + ": " + Console.count(report.dataFiles(), "data file")
+                + " as Iceberg v" + report.formatVersion() + (report.formatVersion() == 4 ? " (experimental): " : ": ")
+                + Console.count(report.dataFiles(), "data file")
                 + (report.mendedFiles() > 0 ? " (" + Console.grouped(report.mendedFiles()) + " mended)" : "")
                 + (report.deleteFiles() > 0 ? ", " + Console.count(report.deleteFiles(), "delete file") : "")
                 + (report.commits() > 1 ? ", after " + Console.count(report.commits(), "commit") : "");

@@ -1,12 +1,12 @@
 package dev.firth.server;
 
-import dev.firth.bridge.Mirror;
-import dev.firth.bridge.SyncOptions;
 import static dev.firth.server.TestServer.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firth.bridge.Lake;
+import dev.firth.bridge.Mirror;
+import dev.firth.bridge.SyncOptions;
 import dev.firth.catalog.Store;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
@@ -21,19 +21,20 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.TableUtil;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -59,17 +60,22 @@ class LakeTest {
 
     @Test
     void aMirrorThatIsATreeIsServedAndPlannedAsVersionThree() throws IOException {
-        Mirror.of(Storage.local(), Location.of(orders.root())).sync(SyncOptions.defaults().formatVersion(4));
+        Mirror.of(Storage.local(), Location.of(orders.root()))
+                .sync(SyncOptions.defaults().formatVersion(4));
         orders.append(Row.of("id", 70L), Row.of("id", 71L));
         orders.deleteByVector(row -> row.getLong("id") == 70);
         try (TestServer server = TestServer.in(folder, lake())) {
             assertRows(server.get("namespaces/default/tables/orders"), orders);
-            Table table = server.client("scan-planning-mode", "server").loadTable(TableIdentifier.of("default", "orders"));
+            Table table =
+                    server.client("scan-planning-mode", "server").loadTable(TableIdentifier.of("default", "orders"));
 
             assertThat(TableUtil.formatVersion(table)).isEqualTo(3);
-            assertThat(table.newScan().filter(Expressions.equal("id", 71L)).planFiles())
-                    .singleElement()
-                    .matches(task -> task.deletes().size() == 1);
+            List<Integer> deletes = new ArrayList<>();
+            table.newScan()
+                    .filter(Expressions.equal("id", 71L))
+                    .planFiles()
+                    .forEach(task -> deletes.add(task.deletes().size()));
+            assertThat(deletes).containsExactly(1);
         }
         assertThat(orders.root().resolve("_iceberg/metadata/version-hint.text")).hasContent("1");
     }
