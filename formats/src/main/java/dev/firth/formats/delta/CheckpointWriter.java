@@ -182,7 +182,7 @@ public final class CheckpointWriter {
         actions++;
     }
 
-    private static void set(Group parent, String name, @Nullable Object value) {
+    static void set(Group parent, String name, @Nullable Object value) {
         if (value == null) {
             return;
         }

@@ -81,7 +81,7 @@ final class PendingFiles {
             paths.put(
                     action.file.location(),
                     earlier == null
-                            ? new Pending(next, action.entry, certain)
+                            ? new Pending(next, certain ? action.entry : null, certain)
                             : new Pending(next, earlier.entry, earlier.certain));
         }
         actions += own.size();

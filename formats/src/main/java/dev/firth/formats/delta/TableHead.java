@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableHead {
     static final String ROW_TRACKING_DOMAIN = "delta.rowTracking";
 
-    private static final List<String> KINDS = List.of("protocol", "metaData", "txn", "domainMetadata", "sidecar");
+    private static final List<String> KINDS = List.of("protocol", "metaData", "txn", "domainMetadata", "sidecar", "contentRoot");
 
     private final ObjectStore store;
     private final Location table;
@@ -43,6 +43,7 @@ public final class TableHead {
     private final TableDefinition definition;
     private final @Nullable String fingerprint;
     private Segment segment;
+private boolean standalone;
     private @Nullable DeltaSnapshot snapshot;
 
     private TableHead(ObjectStore store, DeltaLog log, LogListing known, long version) {
@@ -141,8 +142,7 @@ public final class TableHead {
 
     /** Null unless the files are listed in a metadata tree. */
     public @Nullable TreeVersion tree() {
-        return segment.action() != null || protocol.supports(TableFeature.ADAPTIVE_METADATA)
-                ? snapshot().tree()
+        return segment.action() != null || standalone ? snapshot().tree()
                 : null;
     }
 
@@ -221,6 +221,7 @@ public final class TableHead {
     private boolean take(Fields action, long from) {
         switch (action.owner()) {
             case "sidecar" -> takeSidecar(action, from);
+case "contentRoot" -> standalone = true;
             // A manifest commit logs its other actions too, so only the files have to start anew.
             case TreeCheckpoint.ACTION ->
                 segment = segment.from(TreeCheckpoint.parse(table, from, action.get(TreeCheckpoint.ACTION)));

@@ -195,14 +195,11 @@ public final class Transaction {
      * @throws FirthException {@code SINK_CHANGED}, {@code PUBLISH_CONTENDED} or {@code PUBLISH_UNKNOWN}
      */
     public synchronized long commit(String operation, Map<String, String> parameters, Map<String, String> metrics) {
-        if (base != null && isTree(base.protocol()) && !isTree(protocol)) {
-            leaveTree(base);
-        }
-        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            long version = rivals.catchUp() + 1;
-            if (exact && base != null && version != base.version() + 1) {
-                throw WriteErrors.conflict(table, base.version() + 1, "was committed by another writer");
-            } else if (attempt(version, operation, parameters, metrics)) {
+        boolean leavesTree = base != null && isTree(base.protocol()) && !isTree(protocol);
+for (int attempt = 0; attempt < ATTEMPTS; attempt++) { long version = rivals.catchUp() + 1;
+if ((exact || leavesTree) && base != null && version != base.version() + 1) { throw WriteErrors.conflict(table, base.version() + 1, "was committed by another writer"); }
+else if (leavesTree && base != null && attempt == 0) { leaveTree(base); }
+if (attempt(version, operation, parameters, metrics)) {
                 return version;
             }
         }
@@ -320,7 +317,6 @@ public final class Transaction {
      * none of them can take the log alone for the table.
      */
     private void leaveTree(TableHead last) {
-        exact = true;
         Set<Location> named = Stream.concat(changes.added.stream(), changes.removed.stream())
                 .map(file -> file.location(table))
                 .collect(Collectors.toSet());

@@ -10,6 +10,11 @@
  * commits in between against its own. Below that, a {@code Commit} takes actions of any kind and makes one conditional
  * put, for a writer that chooses its own versions. Neither knows how the data files were made.
  *
+ * <p>A tree table's checkpoint is an action in a commit, and names a metadata tree. A {@code Segment} finds it, and a
+ * {@code TreeVersion} lays the later commits over the tree, by path alone. A commit that writes a tree need not log its
+ * files, so whatever follows commits gets them from {@code UnloggedFiles}. A {@code TreeCommit} is the tree's part in one
+ * attempt of a transaction.
+ *
  * <p>Delta Kernel names the log's files, chooses the checkpoint, decodes vector addresses and writes the sample table.
  * The actions are parsed here, because Kernel's scan is too slow for a bridge (see {@code docs/performance.md}) and
  * rejects tables that other readers accept, such as those with a blank line in a commit or a {@code void} column.
