@@ -1,53 +1,53 @@
 package dev.firth.cli;
 
-import dev.firth.rows.sink.Action;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import dev.firth.formats.delta.DeltaLog;
 import dev.firth.formats.delta.FileEntry;
-import dev.firth.formats.parquet.FileField;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.firth.testkit.IcebergReader;
-import java.util.stream.IntStream;
-import dev.firth.testkit.KernelReader;
-import java.util.List;
-import dev.firth.storage.Location;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.firth.storage.ObjectStore;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.firth.formats.parquet.ParquetFile;
-import java.nio.file.Path;
-import java.util.Random;
-import dev.firth.testkit.RandomHistory;
-import dev.firth.testkit.Seeds;
-import java.util.Set;
-import dev.firth.storage.Storage;
-import java.util.stream.Stream;
 import dev.firth.formats.delta.TableHead;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.firth.formats.delta.Transaction;
 import dev.firth.formats.delta.TreeSettings;
 import dev.firth.formats.delta.WriterFeature;
-import java.time.ZoneOffset;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.firth.testkit.Row;
+import dev.firth.formats.parquet.FileField;
+import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.rows.delta.Loads;
 import dev.firth.rows.lake.Reading;
-import dev.firth.testkit.DeltaTable;
+import dev.firth.rows.sink.Action;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import dev.firth.storage.Storage;
+import dev.firth.testkit.IcebergReader;
+import dev.firth.testkit.KernelReader;
+import dev.firth.testkit.RandomHistory;
+import dev.firth.testkit.Row;
+import dev.firth.testkit.Seeds;
 import dev.firth.testkit.Version;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Tree tables through the commands. Iceberg's library judges their mirrors, and Delta Kernel what comes out of them. */
 class TreeCopyTest {
     private static final ObjectStore STORE = Storage.local();
-    private static final List<String> SMALL = List.of(
-            "--write=property.firth.tree.rootFiles=1", "--write=property.firth.tree.loggedFiles=3");
+    private static final List<String> SMALL =
+            List.of("--write=property.firth.tree.rootFiles=1", "--write=property.firth.tree.loggedFiles=3");
 
     @TempDir
     Path folder;
@@ -57,8 +57,16 @@ class TreeCopyTest {
     void everyModeReachesAMirrorAndAReplica(String mode, String dialect, boolean updates) throws IOException {
         Path table = folder.resolve("table");
         Path replica = folder.resolve("replica");
-        run("copy", csv("1,a,x;2,b,x;3,c,y;4,d,z;5,e,"), table, "--sink-format=delta", "--partition-by=part", SMALL,
-                "--write=tree=" + mode, "--write=tree-dialect=" + dialect, "--write=column-updates=" + updates,
+        run(
+                "copy",
+                csv("1,a,x;2,b,x;3,c,y;4,d,z;5,e,"),
+                table,
+                "--sink-format=delta",
+                "--partition-by=part",
+                SMALL,
+                "--write=tree=" + mode,
+                "--write=tree-dialect=" + dialect,
+                "--write=column-updates=" + updates,
                 "--write=property.delta.enableChangeDataFeed=" + mode.equals("native"));
         List<List<String>> steps = List.of(
                 List.of("append", "6,f,y", "1a 2b 3c 4d 5e 6f"),
@@ -74,8 +82,11 @@ class TreeCopyTest {
 
             assertThat(show(KernelReader.open(replica).rows())).isEqualTo(step.get(2));
             assertThat(show(mirror(table).rows())).isEqualTo(step.get(2));
-            for (Row row : step.get(0).equals("overwrite") ? List.<Row>of() : mirror(table).rowsWithLineage()) {
-                assertThat(rowIds.computeIfAbsent(row.getLong("id"), absent -> row.get(Row.ROW_ID))).isEqualTo(row.get(Row.ROW_ID));
+            for (Row row : step.get(0).equals("overwrite")
+                    ? List.<Row>of()
+                    : mirror(table).rowsWithLineage()) {
+                assertThat(rowIds.computeIfAbsent(row.getLong("id"), absent -> row.get(Row.ROW_ID)))
+                        .isEqualTo(row.get(Row.ROW_ID));
             }
         }
         run("compare", table, replica);
@@ -83,20 +94,27 @@ class TreeCopyTest {
 
         run("copy", csv("7,r,x;8,s,y"), table, "--mode=recreate", "--partition-by=name", "--verify");
         assertThat(show(mirror(table).rows())).isEqualTo("7r 8s");
-        assertThat(TreeSettings.of(TableHead.latest(STORE, Location.of(table)).state()).dialect()).hasToString(dialect);
+        assertThat(TreeSettings.of(TableHead.latest(STORE, Location.of(table)).state())
+                        .dialect())
+                .hasToString(dialect);
         assertThatThrownBy(() -> KernelReader.open(table).rows()).isInstanceOf(RuntimeException.class);
     }
 
     @Test
     void aNewTableStoresEveryColumnUnderItsNameWithAFieldId() throws IOException {
         Path table = folder.resolve("table");
-        Path source = Files.writeString(folder.resolve("a.jsonl"), "{\"id\":1,\"part\":\"x\",\"tags\":[\"t\"],\"a b\":1}\n");
+        Path source =
+                Files.writeString(folder.resolve("a.jsonl"), "{\"id\":1,\"part\":\"x\",\"tags\":[\"t\"],\"a b\":1}\n");
         run("copy", source, table, "--sink-format=delta", "--partition-by=part", "--write=tree=native");
         run("copy", csv("1,a,x"), table, "--mode=upsert", "--key=id", "--allow-drift", "--verify");
 
         List<FileEntry> files = new ArrayList<>();
         TableHead.latest(STORE, Location.of(table)).forEachFile(files::add);
-        FileField stored = ParquetFile.open(STORE, files.get(0).location(Location.of(table)), files.get(0).size()).root();
+        FileField stored = ParquetFile.open(
+                        STORE,
+                        files.get(0).location(Location.of(table)),
+                        files.get(0).size())
+                .root();
         assertThat(stored.children())
                 .map(field -> field.name().replaceAll("col-.*", "col") + " " + field.id())
                 .containsExactly("id 1", "part 2", "tags 3", "col 5", "name 6", "_row-id-col 2147483540");
@@ -115,7 +133,8 @@ class TreeCopyTest {
             STORE.delete(file.location(location));
             return true;
         });
-        assertThat(Invocation.of("sync", table, "--format-version=3", "--json").out()).contains("VACUUM has removed");
+        assertThat(Invocation.of("sync", table, "--format-version=3", "--json").out())
+                .contains("VACUUM has removed");
 
         run("copy", csv("4,d,x"), table, "--mode=overwrite");
         STORE.delete(TableHead.at(STORE, location, 2).tree().root().location());
@@ -144,15 +163,31 @@ class TreeCopyTest {
     void refusesSettingsThatItCannotHonour(String kind, String settings, String message) throws IOException {
         Path table = folder.resolve("table");
         if (!kind.equals("new")) {
-            run("copy", csv("1,a,x"), table, "--sink-format=delta", kind.equals("tree") ? List.of("--write=tree=log") : List.of());
+            run(
+                    "copy",
+                    csv("1,a,x"),
+                    table,
+                    "--sink-format=delta",
+                    kind.equals("tree") ? List.of("--write=tree=log") : List.of());
         }
 
-        Invocation refused = Invocation.of("copy", csv("2,b,x"), table, "--sink-format=delta", "--mode=append", "--home", folder,
-                Stream.of(settings.split(" ")).map(setting -> "--write=" + setting).toList());
+        Invocation refused = Invocation.of(
+                "copy",
+                csv("2,b,x"),
+                table,
+                "--sink-format=delta",
+                "--mode=append",
+                "--home",
+                folder,
+                Stream.of(settings.split(" "))
+                        .map(setting -> "--write=" + setting)
+                        .toList());
 
         assertThat(refused.exitCode()).isEqualTo(2);
         assertThat(refused.err()).contains(message);
-        assertThat(DeltaLog.commitFile(Location.of(table), kind.equals("new") ? 0 : 1).toPath()).doesNotExist();
+        assertThat(DeltaLog.commitFile(Location.of(table), kind.equals("new") ? 0 : 1)
+                        .toPath())
+                .doesNotExist();
     }
 
     static IntStream seeds() {
@@ -171,7 +206,10 @@ class TreeCopyTest {
         Version start = history.table().setProperty(TreeSettings.LOGGED_FILES, "2");
         TableHead head = TableHead.latest(STORE, location);
         assumeFalse(WriterFeature.V2_CHECKPOINT.isIn(head.protocol()));
-        mirror(table, "--mend"); Transaction enable = new TreeSettings(TreeSettings.Mode.values()[seed % 2], dev.firth.formats.tree.Dialect.values()[seed % 3], true).enable(STORE, head);
+        mirror(table, "--mend");
+        Transaction enable = new TreeSettings(
+                        TreeSettings.Mode.values()[seed % 2], dev.firth.formats.tree.Dialect.values()[seed % 3], true)
+                .enable(STORE, head);
         enable.setPartitionZone(ZoneOffset.UTC);
         enable.commit("SET TBLPROPERTIES", Map.of(), Map.of());
         List<Row> rows = new ArrayList<>(start.rows());
@@ -179,7 +217,10 @@ class TreeCopyTest {
 
         Random random = new Random(seed);
         for (int step = 0; step < 3 && !rows.isEmpty(); step++) {
-            Loads.load(table, Action.DELETE, Row.of("id", rows.remove(random.nextInt(rows.size())).get("id")));
+            Loads.load(
+                    table,
+                    Action.DELETE,
+                    Row.of("id", rows.remove(random.nextInt(rows.size())).get("id")));
             assertThat(mirror(table).rows()).as("%s", history).containsExactlyInAnyOrderElementsOf(rows);
         }
         TreeSettings.disable(STORE, TableHead.latest(STORE, location)).commit("DROP FEATURE", Map.of(), Map.of());
@@ -188,19 +229,26 @@ class TreeCopyTest {
         assertThat(KernelReader.open(table).rows()).as("%s", history).containsExactlyInAnyOrderElementsOf(rows);
     }
 
-    private IcebergReader mirror(Path table, String... flags) { return IcebergReader.open(Invocation.of("sync", table, "--format-version=3", "--json", List.of(flags)).metadataLocation());
+    private IcebergReader mirror(Path table, String... flags) {
+        return IcebergReader.open(Invocation.of("sync", table, "--format-version=3", "--json", List.of(flags))
+                .metadataLocation());
     }
 
     private static String show(List<Row> rows) {
-        return rows.stream().map(row -> row.get("id") + "" + row.get("name")).sorted().collect(Collectors.joining(" "));
+        return rows.stream()
+                .map(row -> row.get("id") + "" + row.get("name"))
+                .sorted()
+                .collect(Collectors.joining(" "));
     }
 
     private Path csv(String rows) throws IOException {
-        return Files.writeString(Files.createTempFile(folder, "rows", ".csv"), "id,name,part\n" + rows.replace(';', '\n') + "\n");
+        return Files.writeString(
+                Files.createTempFile(folder, "rows", ".csv"), "id,name,part\n" + rows.replace(';', '\n') + "\n");
     }
 
     private void run(Object... arguments) {
-        Invocation run = Invocation.of(Stream.concat(Stream.of(arguments), Stream.of("--home", folder)).toArray());
+        Invocation run = Invocation.of(
+                Stream.concat(Stream.of(arguments), Stream.of("--home", folder)).toArray());
         assertThat(run.exitCode()).as(run.out() + run.err()).isZero();
     }
 }

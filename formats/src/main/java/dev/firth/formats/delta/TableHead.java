@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class TableHead {
     static final String ROW_TRACKING_DOMAIN = "delta.rowTracking";
 
-    private static final List<String> KINDS = List.of("protocol", "metaData", "txn", "domainMetadata", "sidecar", "contentRoot");
+    private static final List<String> KINDS =
+            List.of("protocol", "metaData", "txn", "domainMetadata", "sidecar", "contentRoot");
 
     private final ObjectStore store;
     private final Location table;
@@ -43,7 +44,7 @@ public final class TableHead {
     private final TableDefinition definition;
     private final @Nullable String fingerprint;
     private Segment segment;
-private boolean standalone;
+    private boolean standalone;
     private @Nullable DeltaSnapshot snapshot;
 
     private TableHead(ObjectStore store, DeltaLog log, LogListing known, long version) {
@@ -142,8 +143,7 @@ private boolean standalone;
 
     /** Null unless the files are listed in a metadata tree. */
     public @Nullable TreeVersion tree() {
-        return segment.action() != null || standalone ? snapshot().tree()
-                : null;
+        return segment.action() != null || standalone ? snapshot().tree() : null;
     }
 
     /** Passes the live files until the consumer returns false. False if it did. */
@@ -221,7 +221,7 @@ private boolean standalone;
     private boolean take(Fields action, long from) {
         switch (action.owner()) {
             case "sidecar" -> takeSidecar(action, from);
-case "contentRoot" -> standalone = true;
+            case "contentRoot" -> standalone = true;
             // A manifest commit logs its other actions too, so only the files have to start anew.
             case TreeCheckpoint.ACTION ->
                 segment = segment.from(TreeCheckpoint.parse(table, from, action.get(TreeCheckpoint.ACTION)));

@@ -196,10 +196,14 @@ public final class Transaction {
      */
     public synchronized long commit(String operation, Map<String, String> parameters, Map<String, String> metrics) {
         boolean leavesTree = base != null && isTree(base.protocol()) && !isTree(protocol);
-for (int attempt = 0; attempt < ATTEMPTS; attempt++) { long version = rivals.catchUp() + 1;
-if ((exact || leavesTree) && base != null && version != base.version() + 1) { throw WriteErrors.conflict(table, base.version() + 1, "was committed by another writer"); }
-else if (leavesTree && base != null && attempt == 0) { leaveTree(base); }
-if (attempt(version, operation, parameters, metrics)) {
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            long version = rivals.catchUp() + 1;
+            if ((exact || leavesTree) && base != null && version != base.version() + 1) {
+                throw WriteErrors.conflict(table, base.version() + 1, "was committed by another writer");
+            } else if (leavesTree && base != null && attempt == 0) {
+                leaveTree(base);
+            }
+            if (attempt(version, operation, parameters, metrics)) {
                 return version;
             }
         }

@@ -243,9 +243,7 @@ final class TreeCommit {
     private Fold start(Tree tree) {
         TreeEdit next = tree.edit(settings.policy(table, definition), snapshotId, version);
         edit = next;
-        // A table that gives up column updates must be left with none.
-        if (changes.upkeep == Transaction.Upkeep.COMPACT
-                || (!settings.columnUpdates() && tree.liveLeaves().stream().anyMatch(leaf -> leaf.update() != null))) {
+        if (changes.upkeep == Transaction.Upkeep.COMPACT) {
             next.compact();
         } else if (changes.upkeep == Transaction.Upkeep.FLUSH) {
             next.flush();

@@ -119,7 +119,8 @@ public record TreeSettings(Mode mode, Dialect dialect, boolean columnUpdates) {
      * The transaction that gives a table these settings, whether or not it has a tree. Its commit lists every file in a
      * tree, and rewrites none. Columns that were not mapped are mapped by their present names.
      */
-    public Transaction enable(ObjectStore store, TableHead head) { WriterFeature.requireWritable(head);
+    public Transaction enable(ObjectStore store, TableHead head) {
+        WriterFeature.requireWritable(head);
         TableDefinition definition = head.definition();
         if (head.state().mapping() == TableState.Mapping.NONE) {
             definition = definition
@@ -142,7 +143,8 @@ public record TreeSettings(Mode mode, Dialect dialect, boolean columnUpdates) {
     }
 
     /** The transaction that makes a tree table a classic one. Its commit first writes a classic checkpoint. */
-    public static Transaction disable(ObjectStore store, TableHead head) { WriterFeature.requireWritable(head);
+    public static Transaction disable(ObjectStore store, TableHead head) {
+        WriterFeature.requireWritable(head);
         TableDefinition definition = head.definition();
         for (String name : List.of(MODE, DIALECT, REVISION)) {
             definition = definition.with(name, null);

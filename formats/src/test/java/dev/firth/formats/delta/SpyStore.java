@@ -1,15 +1,15 @@
 package dev.firth.formats.delta;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
-import java.io.InputStream;
-import java.util.List;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.Storage;
+import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /** The local store, which records its calls and can fail from one of them on. */
 final class SpyStore {
@@ -27,7 +27,8 @@ final class SpyStore {
                     int number;
                     synchronized (calls) {
                         number = calls.size();
-                        calls.add(method.getName().replace("open", "read") + " " + (arguments == null ? "" : arguments[0]));
+                        calls.add(method.getName().replace("open", "read") + " "
+                                + (arguments == null ? "" : arguments[0]));
                     }
                     boolean fails = number == failing || (staysDown && number > failing);
                     try {
@@ -53,6 +54,9 @@ final class SpyStore {
 
     /** The distinct objects of the calls that match. */
     long objects(String verb, String ending) {
-        return calls.stream().filter(call -> call.matches(verb + " .*" + ending)).distinct().count();
+        return calls.stream()
+                .filter(call -> call.matches(verb + " .*" + ending))
+                .distinct()
+                .count();
     }
 }

@@ -1,37 +1,37 @@
 package dev.firth.formats.delta;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.firth.storage.ErrorCode;
-import dev.firth.formats.tree.FileVector;
-import dev.firth.storage.FirthException;
-import java.io.IOException;
-import dev.firth.formats.tree.Lineage;
-import java.util.List;
-import dev.firth.storage.Location;
-import java.util.Map;
-import dev.firth.storage.ObjectStore;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.firth.formats.tree.Tree;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.firth.formats.delta.TreeSettings.Mode.LOG;
 import static dev.firth.formats.delta.TreeSettings.Mode.NATIVE;
 import static dev.firth.formats.delta.TreeTable.change;
 import static dev.firth.formats.delta.TreeTable.commit;
 import static dev.firth.formats.delta.TreeTable.settings;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firth.formats.tree.Dialect;
+import dev.firth.formats.tree.FileVector;
+import dev.firth.formats.tree.Lineage;
+import dev.firth.formats.tree.Tree;
 import dev.firth.formats.tree.TreeEdit.Manifest;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import io.delta.kernel.internal.deletionvectors.Base85Codec;
+import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.roaringbitmap.RoaringBitmap;
-import io.delta.kernel.internal.deletionvectors.Base85Codec;
 
 /** What a commit to a tree table stores, and what it costs. */
 class TreeCommitTest {
@@ -66,7 +66,8 @@ class TreeCommitTest {
     void smallCommitsGoToTheLogUntilOneFoldsItWithoutALeaf() throws IOException {
         TreeTable table = create(settings(LOG));
         Location leaf = table.head().tree().tree().leaves().get(1).location();
-        assertThat(commit(change(table.begin(), null, number -> number == 57)).tree()).isNull();
+        assertThat(commit(change(table.begin(), null, number -> number == 57)).tree())
+                .isNull();
         commit(change(table.begin(), TreeTable.vector(), number -> number == 58));
 
         Map<?, ?> removal = table.actions(1, "remove").get(0);
@@ -87,8 +88,12 @@ class TreeCommitTest {
         Tree folded = table.append(table.begin(spy.store), 1).tree().tree();
         assertThat(spy.objects("\\w+", "leaf.parquet")).isZero();
         assertThat(folded.liveFiles()).isEqualTo(207);
-        assertThat(folded.inlineFiles()).filteredOn(file -> file.lineage().status() == Lineage.Status.ADDED).hasSize(1);
-        assertThat(CheckpointWriter.writeIfDue(TreeTable.STORE, table.location, 10, table.head().definition())).isFalse();
+        assertThat(folded.inlineFiles())
+                .filteredOn(file -> file.lineage().status() == Lineage.Status.ADDED)
+                .hasSize(1);
+        assertThat(CheckpointWriter.writeIfDue(
+                        TreeTable.STORE, table.location, 10, table.head().definition()))
+                .isFalse();
     }
 
     @Test
@@ -109,18 +114,27 @@ class TreeCommitTest {
     @Test
     void manyVectorsGoToAColumnUpdateOnlyWhereTheTableAllowsIt() {
         TreeTable table = create(new TreeSettings(NATIVE, Dialect.DELTA_RFC, true));
-        assertThat(table.head().protocol().readerFeatures()).contains("firthColumnUpdates").doesNotContain("firthNativeTree");
+        assertThat(table.head().protocol().readerFeatures())
+                .contains("firthColumnUpdates")
+                .doesNotContain("firthNativeTree");
         assertThat(table.head().protocol().writerFeatures()).contains("firthColumnUpdates", "firthNativeTree");
         for (int again = 0; again < 2; again++) {
-            assertThat(commit(change(table.begin(), TreeTable.vector(), number -> number < 40)).tree().manifests())
+            assertThat(commit(change(table.begin(), TreeTable.vector(), number -> number < 40))
+                            .tree()
+                            .manifests())
                     .map(Manifest::kind)
                     .containsExactly(Manifest.Kind.COLUMN_UPDATE, Manifest.Kind.ROOT);
         }
 
-        assertThat(commit(settings(LOG).enable(TreeTable.STORE, table.head())).tree().tree().liveLeaves())
+        assertThat(commit(settings(LOG).enable(TreeTable.STORE, table.head()))
+                        .tree()
+                        .tree()
+                        .liveLeaves())
                 .allMatch(leaf -> leaf.update() == null);
         assertThat(table.head().protocol().features()).noneMatch(name -> name.startsWith("firth"));
-        assertThat(commit(change(table.begin(), TreeTable.vector(), number -> true)).tree().manifests())
+        assertThat(commit(change(table.begin(), TreeTable.vector(), number -> true))
+                        .tree()
+                        .manifests())
                 .noneMatch(file -> file.kind() == Manifest.Kind.COLUMN_UPDATE);
     }
 
@@ -192,9 +206,16 @@ class TreeCommitTest {
         first.setInfo("origin", Map.of("side", "iceberg"));
         first.keepsRows();
 
-        assertThat(table.append(first, 1).tree().tree().liveInline().get(0).file().lineage())
+        assertThat(table.append(first, 1)
+                        .tree()
+                        .tree()
+                        .liveInline()
+                        .get(0)
+                        .file()
+                        .lineage())
                 .isEqualTo(Lineage.added(-42, 1, 2000L));
-        assertThatThrownBy(() -> table.append(late, 1)).hasMessageContaining("version 1 was committed by another writer");
+        assertThatThrownBy(() -> table.append(late, 1))
+                .hasMessageContaining("version 1 was committed by another writer");
         DeltaLog log = new DeltaLog(TreeTable.STORE, table.location);
         CommitRange range = log.commits(log.listLatest(), 1, 1);
         assertThat(range.changesData()).isFalse();
@@ -207,10 +228,12 @@ class TreeCommitTest {
     void enablingNumbersTheRowsAndMovesInlineVectorsToAFile() {
         TreeTable table = new TreeTable(folder);
         TableDefinition definition = TreeTable.definition("delta.enableDeletionVectors=true");
-        Transaction classic = new Transaction(TreeTable.STORE, table.location, null, WriterFeature.lowest(null, null, definition), definition);
+        Transaction classic = new Transaction(
+                TreeTable.STORE, table.location, null, WriterFeature.lowest(null, null, definition), definition);
         byte[] framed = DeletionVector.of(RoaringBitmap.bitmapOf(1, 5)).toFramedBytes();
         byte[] bare = Arrays.copyOfRange(framed, 4, framed.length - 4);
-        classic.add(table.newFile().withVector(new VectorDescriptor("i", Base85Codec.encodeBytes(bare), -1, bare.length, 2), 10));
+        classic.add(table.newFile()
+                .withVector(new VectorDescriptor("i", Base85Codec.encodeBytes(bare), -1, bare.length, 2), 10));
         table.append(classic, 2);
 
         commit(settings(LOG).enable(TreeTable.STORE, table.head()));
@@ -220,20 +243,32 @@ class TreeCommitTest {
         assertThat(files).map(AddFile::baseRowId).containsExactly(0L, 10L, 20L);
         assertThat(table.snapshot(1).state().rowIdHighWaterMark()).isEqualTo(29);
         assertThat(files.get(0).vector().storageType()).isEqualTo("u");
-        assertThat(DeletionVector.load(TreeTable.STORE, table.location, files.get(0).vector(), files.get(0).location(), 1).toFramedBytes())
+        assertThat(DeletionVector.load(
+                                TreeTable.STORE,
+                                table.location,
+                                files.get(0).vector(),
+                                files.get(0).location(),
+                                1)
+                        .toFramedBytes())
                 .isEqualTo(framed);
         DeltaLog log = new DeltaLog(TreeTable.STORE, table.location);
         CommitFiles commit = CommitFiles.read(log, log.listLatest(), 1);
         assertThat(commit.changesData()).isFalse();
-        assertThat(commit.added()).map(AddFile::vector).containsExactly(files.get(0).vector(), null, null);
-        assertThat(settings(LOG).enable(TreeTable.STORE, table.head()).isEmpty()).isTrue();
+        assertThat(commit.added())
+                .map(AddFile::vector)
+                .containsExactly(files.get(0).vector(), null, null);
+        assertThat(settings(LOG).enable(TreeTable.STORE, table.head()).isEmpty())
+                .isTrue();
     }
 
     @Test
     void disablingLeavesNoRelativeVectorAndLosesToAnyRival() {
         TreeTable table = create(settings(LOG));
         Location puffin = table.location.resolve("data/a b.puffin");
-        commit(change(table.begin(), VectorDescriptor.of(table.location, new FileVector(puffin, 4, 40, 1)), number -> number == 1));
+        commit(change(
+                table.begin(),
+                VectorDescriptor.of(table.location, new FileVector(puffin, 4, 40, 1)),
+                number -> number == 1));
         Transaction late = TreeSettings.disable(TreeTable.STORE, table.head());
         table.append(table.begin(), 1);
         assertThatThrownBy(() -> commit(late)).hasMessageContaining("another writer");
@@ -243,7 +278,8 @@ class TreeCommitTest {
 
         List<VectorDescriptor> vectors = new ArrayList<>();
         table.snapshot(3).forEachFile(file -> Stream.ofNullable(file.vector()).forEach(vectors::add));
-        assertThat(vectors).containsExactly(new VectorDescriptor("p", puffin.toString().replace(" ", "%20"), 4, 32, 1));
+        assertThat(vectors)
+                .containsExactly(new VectorDescriptor("p", puffin.toString().replace(" ", "%20"), 4, 32, 1));
         assertThat(table.snapshot(3).tree()).isNull();
         assertThat(table.numbers(3)).hasSize(201);
         assertThat(table.numbers(1)).hasSize(200);

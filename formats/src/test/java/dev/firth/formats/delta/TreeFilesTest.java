@@ -1,21 +1,22 @@
 package dev.firth.formats.delta;
 
-import java.nio.ByteBuffer;
-import java.util.Collections;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.firth.formats.tree.FileVector;
-import dev.firth.formats.tree.Lineage;
-import java.util.List;
-import dev.firth.storage.Location;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.firth.formats.tree.Stats;
-import org.junit.jupiter.api.Test;
-import dev.firth.formats.tree.TreeFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firth.formats.tree.FileVector;
+import dev.firth.formats.tree.Lineage;
+import dev.firth.formats.tree.Stats;
+import dev.firth.formats.tree.TreeFile;
+import dev.firth.storage.Location;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Statistics and partition values on their way into a tree and out again. */
 class TreeFilesTest {
@@ -33,11 +34,21 @@ class TreeFilesTest {
     }
 
     private static AddFile file(String partition, String stats, VectorDescriptor vector, boolean knowsNaN) {
-        return new AddFile(TABLE.resolve("f"), Collections.singletonMap("c", partition), 1, ByteBuffer.wrap(stats.getBytes(UTF_8)), vector, 0, 0, 0, knowsNaN);
+        return new AddFile(
+                TABLE.resolve("f"),
+                Collections.singletonMap("c", partition),
+                1,
+                ByteBuffer.wrap(stats.getBytes(UTF_8)),
+                vector,
+                0,
+                0,
+                0,
+                knowsNaN);
     }
 
     private static TreeFile entry(List<Object> partition, List<Stats> stats, FileVector vector) {
-        return new TreeFile(Lineage.added(1, 0, 0L), TABLE.resolve("f"), 5, 1, 0, partition, stats, vector, null, List.of());
+        return new TreeFile(
+                Lineage.added(1, 0, 0L), TABLE.resolve("f"), 5, 1, 0, partition, stats, vector, null, List.of());
     }
 
     private static String stats(String min, String max) {
@@ -66,7 +77,9 @@ class TreeFilesTest {
 
         List<Stats> stats = files.newStats().translate(file, -1, id -> knowsNaN);
 
-        assertThat(stats.get(0).lower() + " " + stats.get(0).upper() + " " + stats.get(0).tight()).isEqualTo(inTree);
+        assertThat(stats.get(0).lower() + " " + stats.get(0).upper() + " "
+                        + stats.get(0).tight())
+                .isEqualTo(inTree);
         assertThat(files.stats(entry(List.of(), stats, null)))
                 .isEqualTo("{\"numRecords\":5" + (minBack == null ? "" : stats(minBack, maxBack)) + "}");
     }
@@ -81,13 +94,17 @@ class TreeFilesTest {
 
         assertThat(stats).containsExactly(new Stats(1L, 2L, false, Stats.UNKNOWN, Stats.UNKNOWN, Stats.UNKNOWN));
         assertThat(files.stats(entry(List.of(), stats, null))).isEqualTo(wide + "}");
-        assertThat(files.stats(entry(List.of(), List.of(new Stats(1L, 2L, true, -1, -1, -1)), file.vector().toTree(TABLE))))
+        assertThat(files.stats(entry(
+                        List.of(),
+                        List.of(new Stats(1L, 2L, true, -1, -1, -1)),
+                        file.vector().toTree(TABLE))))
                 .isEqualTo(wide + "}");
     }
 
     @Test
     void boundsThatMayLeaveOutNaNDoNotReachTheLog() {
-        assertThat(files("double", false).stats(entry(List.of(), List.of(new Stats(1.0, 2.0, true, 5, -1, Stats.UNKNOWN)), null)))
+        assertThat(files("double", false)
+                        .stats(entry(List.of(), List.of(new Stats(1.0, 2.0, true, 5, -1, Stats.UNKNOWN)), null)))
                 .isEqualTo("{\"numRecords\":5}");
     }
 
@@ -108,12 +125,14 @@ class TreeFilesTest {
         TreeFiles files = files(type, true);
         List<Object> tuple = files.partitionOf(file(text, "", null, false), ZoneOffset.ofHours(1));
 
-        assertThat(files.toFile(entry(tuple, List.of(), null), 0, false).partitionValues()).containsEntry("c", back);
+        assertThat(files.toFile(entry(tuple, List.of(), null), 0, false).partitionValues())
+                .containsEntry("c", back);
     }
 
     @Test
     void refusesPartitionValuesThatWouldChange() {
-        assertThatThrownBy(() -> files("timestamp", true).partitionOf(file("2020-01-01 00:00:00", "", null, false), null))
+        assertThatThrownBy(
+                        () -> files("timestamp", true).partitionOf(file("2020-01-01 00:00:00", "", null, false), null))
                 .hasMessageContaining("timestamps with no zone");
         assertThatThrownBy(() -> files("string", true).toFile(entry(List.of(""), List.of(), null), 0, false))
                 .hasMessageContaining("is empty or not UTF-8");

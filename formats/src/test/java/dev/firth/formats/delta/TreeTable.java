@@ -1,20 +1,20 @@
 package dev.firth.formats.delta;
 
+import dev.firth.formats.Json;
+import dev.firth.formats.tree.Dialect;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
+import dev.firth.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.firth.formats.Json;
 import java.util.List;
-import java.time.LocalDate;
-import dev.firth.storage.Location;
 import java.util.Map;
-import java.util.function.LongPredicate;
-import dev.firth.storage.ObjectStore;
-import java.nio.file.Path;
-import dev.firth.storage.Storage;
-import dev.firth.formats.tree.Dialect;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongPredicate;
 
 /** A tree table whose data files exist only in its metadata. File n has the ten IDs from 10n, and the size 100 + n. */
 final class TreeTable {
@@ -38,7 +38,9 @@ final class TreeTable {
     static TableDefinition definition(String... properties) {
         TableDefinition definition = TableDefinition.empty(0)
                 .withColumns(
-                        List.of(SchemaNode.of("id", "long", true, List.of()), SchemaNode.of("day", "date", true, List.of())),
+                        List.of(
+                                SchemaNode.of("id", "long", true, List.of()),
+                                SchemaNode.of("day", "date", true, List.of())),
                         List.of("day"));
         for (String property : properties) {
             definition = definition.with(property.split("=")[0], property.split("=")[1]);
@@ -71,10 +73,16 @@ final class TreeTable {
         return FileEntry.of(
                 location,
                 location.resolve(FOLDERS.get((int) (number % FOLDERS.size())) + number + ".parquet"),
-                Collections.singletonMap("day", number % 5 == 0 ? null : LocalDate.ofEpochDay(number / 7).toString()),
+                Collections.singletonMap(
+                        "day",
+                        number % 5 == 0
+                                ? null
+                                : LocalDate.ofEpochDay(number / 7).toString()),
                 100 + number,
                 0,
-                new FileStats(10).add(List.of("id"), 0, false, 10 * number, 10 * number + 9).toJson());
+                new FileStats(10)
+                        .add(List.of("id"), 0, false, 10 * number, 10 * number + 9)
+                        .toJson());
     }
 
     Transaction.Report append(Transaction transaction, int count) {
@@ -125,7 +133,10 @@ final class TreeTable {
     }
 
     List<Map<?, ?>> actions(long version, String kind) throws IOException {
-        return actions(version).stream().filter(action -> action.containsKey(kind)).<Map<?, ?>>map(action -> (Map<?, ?>) action.get(kind)).toList();
+        return actions(version).stream()
+                .filter(action -> action.containsKey(kind))
+                .<Map<?, ?>>map(action -> (Map<?, ?>) action.get(kind))
+                .toList();
     }
 
     void write(long version, List<? extends Map<?, ?>> actions) throws IOException {
