@@ -58,7 +58,7 @@ interface Bucket extends AutoCloseable {
     void delete(String key);
 
     /** As {@link ObjectStore#lease}, with its retries and errors, for folders of any bucket with an equal issuer. */
-    default List<Lease> lease(List<Location> folders, boolean write) {
+    default List<Lease> lease(List<Location> folders, boolean write, List<Location> writable) {
         return List.of();
     }
 

@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A store in front of others. A lease looks through it, so that one set of keys can span buckets and mounts. */
@@ -25,9 +27,23 @@ interface Forwarding extends ObjectStore {
 
     @Override
     default List<Lease> lease(List<Location> folders, boolean write) {
+        return leaseFromEach(folders, folder -> write, (store, own) -> store.lease(own, write));
+    }
+
+    @Override
+    default List<Lease> lease(List<Location> folders, List<Location> writable) {
+        Predicate<Location> isWritten = folder -> writable.stream().anyMatch(inner -> inner.isWithin(folder));
+        return leaseFromEach(folders, isWritten, (store, own) -> store.lease(own, writable));
+    }
+
+    private List<Lease> leaseFromEach(
+            List<Location> folders,
+            Predicate<Location> isWritten,
+            BiFunction<ObjectStore, List<Location>, List<Lease>> ask) {
         record Share(ObjectStore store, List<Location> folders) {}
         Map<Object, Share> shares = new LinkedHashMap<>();
         for (Location folder : folders) {
+            boolean write = isWritten.test(folder);
             ObjectStore store = this;
             for (ObjectStore next = lender(folder, write); !next.equals(store); next = next.lender(folder, write)) {
                 store = next;
@@ -37,7 +53,7 @@ interface Forwarding extends ObjectStore {
             Objects.requireNonNull(shares.get(issuer)).folders.add(folder);
         }
         return shares.values().stream()
-                .flatMap(share -> share.store.lease(share.folders, write).stream())
+                .flatMap(share -> ask.apply(share.store, share.folders).stream())
                 .sorted(Comparator.comparingInt(lease -> -lease.prefixes().size()))
                 .toList();
     }

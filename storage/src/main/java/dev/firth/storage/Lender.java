@@ -61,12 +61,12 @@ final class Lender implements AutoCloseable {
     }
 
     /** Several, where one policy cannot hold all the folders. */
-    List<Lease> lease(List<Location> folders, boolean write, String region) {
+    List<Lease> lease(List<Location> folders, boolean write, List<Location> writable, String region) {
         if (!vends()) {
             return List.of();
         }
         String role = settings.find(Setting.S3_ROLE_ARN, "arn:aws:");
-        SessionPolicy policy = new SessionPolicy(aws, aws ? role.split(":", -1)[1] : "aws", write);
+        SessionPolicy policy = new SessionPolicy(aws, aws ? role.split(":", -1)[1] : "aws", write, writable);
         List<Lease> leases = new ArrayList<>();
         for (List<Location> group : policy.split(nameable(folders, policy))) {
             Sts.Session session = session(policy.toJson(group), group.get(0));

@@ -65,6 +65,11 @@ public interface ObjectStore extends AutoCloseable {
         return List.of();
     }
 
+    /** As a lease to read, which also allows writes in some folders inside those. */
+    default List<Lease> lease(List<Location> folders, List<Location> writable) {
+        return lease(folders, false);
+    }
+
     /** The store that this one would ask for a lease, or itself. Through it, folders behind several can share one. */
     default ObjectStore lender(Location folder, boolean write) {
         return this;

@@ -193,7 +193,12 @@ final class RemoteStore implements ObjectStore {
 
     @Override
     public List<Lease> lease(List<Location> folders, boolean write) {
-        return bucket.lease(folders, write);
+        return bucket.lease(folders, write, List.of());
+    }
+
+    @Override
+    public List<Lease> lease(List<Location> folders, List<Location> writable) {
+        return bucket.lease(folders, false, writable);
     }
 
     Object issuer() {

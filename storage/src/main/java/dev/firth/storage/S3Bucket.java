@@ -157,8 +157,8 @@ final class S3Bucket implements Bucket {
     }
 
     @Override
-    public List<Lease> lease(List<Location> folders, boolean write) {
-        return lender == null ? List.of() : lender.lease(folders, write, region);
+    public List<Lease> lease(List<Location> folders, boolean write, List<Location> writable) {
+        return lender == null ? List.of() : lender.lease(folders, write, writable, region);
     }
 
     @Override

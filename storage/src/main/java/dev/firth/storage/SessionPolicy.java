@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param aws whether AWS judges it. Look-alikes know neither its escapes nor its key service
  * @param partition as in an ARN
+ * @param write whether all its folders may be written
+ * @param writable folders inside them that may be written even if not
  */
-record SessionPolicy(boolean aws, String partition, boolean write) {
+record SessionPolicy(boolean aws, String partition, boolean write, List<Location> writable) {
     /** The limit of STS, in characters. */
     static final int LONGEST = 2048;
 
@@ -48,14 +50,19 @@ record SessionPolicy(boolean aws, String partition, boolean write) {
         List<String> objects = new ArrayList<>();
         Map<String, List<String>> prefixes = new LinkedHashMap<>();
         for (Location folder : folders) {
-            String bucket = "arn:" + partition + ":s3:::" + literal(folder.authority());
-            // The slash keeps orders2 out of a lease for orders.
-            String below = folder.key().isEmpty() ? "*" : literal(folder.key()) + "/*";
-            objects.add('"' + bucket + '/' + below + '"');
-            prefixes.computeIfAbsent(bucket, absent -> new ArrayList<>()).add('"' + below + '"');
+            objects.add(objectsIn(folder));
+            prefixes.computeIfAbsent(bucket(folder), absent -> new ArrayList<>())
+                    .add('"' + below(folder) + '"');
         }
+        List<String> written = writable.stream()
+                .filter(inner -> folders.stream().anyMatch(inner::isWithin))
+                .map(this::objectsIn)
+                .toList();
         List<String> statements = new ArrayList<>();
         statements.add(allow(write ? READ + ',' + WRITE : READ, String.join(",", objects), ""));
+        if (!written.isEmpty()) {
+            statements.add(allow(WRITE, String.join(",", written), ""));
+        }
         prefixes.forEach((bucket, patterns) -> {
             // The listing of a whole bucket has no prefix for a condition to match.
             String condition = patterns.contains("\"*\"") ? "" : like("s3:prefix", String.join(",", patterns));
@@ -64,11 +71,24 @@ record SessionPolicy(boolean aws, String partition, boolean write) {
         if (aws) {
             // S3 uses a bucket's KMS key in the caller's name.
             statements.add(allow(
-                    write ? "\"kms:Decrypt\",\"kms:GenerateDataKey\"" : "\"kms:Decrypt\"",
+                    write || !written.isEmpty() ? "\"kms:Decrypt\",\"kms:GenerateDataKey\"" : "\"kms:Decrypt\"",
                     "\"*\"",
                     like("kms:ViaService", "\"s3.*\"")));
         }
         return "{\"Version\":\"2012-10-17\",\"Statement\":[" + String.join(",", statements) + "]}";
+    }
+
+    private String objectsIn(Location folder) {
+        return '"' + bucket(folder) + '/' + below(folder) + '"';
+    }
+
+    private String bucket(Location folder) {
+        return "arn:" + partition + ":s3:::" + literal(folder.authority());
+    }
+
+    /** The slash keeps orders2 out of a lease for orders. */
+    private String below(Location folder) {
+        return folder.key().isEmpty() ? "*" : literal(folder.key()) + "/*";
     }
 
     private boolean fits(List<Location> folders) {

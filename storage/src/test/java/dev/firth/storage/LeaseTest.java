@@ -114,7 +114,7 @@ class LeaseTest {
     @Test
     void aNameNeverBecomesAPattern() {
         Location odd = Location.parse("s3://lake/a*b?${aws:username}\"é");
-        assertThat(new SessionPolicy(true, "aws-cn", false).toJson(List.of(odd)))
+        assertThat(new SessionPolicy(true, "aws-cn", false, List.of()).toJson(List.of(odd)))
                 .contains("\"arn:aws-cn:s3:::lake/a${*}b${?}${$}{aws:username}\\u0022\\u00e9/*\"")
                 .contains("\"s3:prefix\":[\"a${*}b${?}${$}{aws:username}\\u0022\\u00e9/*\"]");
 
