@@ -44,6 +44,13 @@ final class BridgeErrors {
                 "Use a newer Firth");
     }
 
+    static FirthException newerRecord(TableState state, String name, long version) {
+        return new FirthException(
+                ErrorCode.UNSUPPORTED_FEATURE,
+                of(state) + " has " + name + " in the format " + version + ", which is newer than this Firth's",
+                "Use a newer Firth");
+    }
+
     static FirthException foreignCommit(Location metadata) {
         return new FirthException(
                 ErrorCode.MIRROR_DAMAGED,

@@ -19,15 +19,23 @@ import org.jspecify.annotations.Nullable;
 final class Draft {
     final Attempt attempt;
     final Layout layout;
-    final long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
+    final long id;
     final long sequence;
     final Summary summary = new Summary();
 
+    private final @Nullable ClientSnapshot client;
     private final long firstRowId;
     private final AtomicLong nextRowId;
     private final Map<Integer, ManifestLayout> manifestLayouts = new ConcurrentHashMap<>();
 
     Draft(Attempt attempt, Layout layout, long firstRowId) {
+        this(attempt, layout, firstRowId, null);
+    }
+
+    /** @param client the Iceberg snapshot that the version was made from, if it was */
+    Draft(Attempt attempt, Layout layout, long firstRowId, @Nullable ClientSnapshot client) {
+        this.client = client;
+        this.id = client == null ? ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE) : client.id();
         this.attempt = attempt;
         this.layout = layout;
         this.sequence = layout.state().version();
@@ -66,6 +74,9 @@ final class Draft {
             List<Snapshot> history, @Nullable Snapshot parent, FileList files, Stamp stamp, boolean inDoubt) {
         Map<String, String> properties =
                 summary.toMap(stamp.operation, layout, history.isEmpty() ? null : parent, files);
+        if (client != null) {
+            properties.putAll(client.summary());
+        }
         if (!stamp.deltaOperation.isEmpty()) {
             properties.put("firth.delta-operation", stamp.deltaOperation);
         }

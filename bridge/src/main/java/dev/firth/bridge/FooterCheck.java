@@ -31,6 +31,10 @@ final class FooterCheck {
     private final WriterCalendar calendar;
     private final TimeCheck times;
     private final boolean hasIds;
+
+    /** Whether every reader goes by IDs alone, so that the names which Iceberg's writers give to fields mean nothing. */
+    private final boolean namesAreIdle;
+
     private final Reader reader;
     private final Set<Integer> foundByName;
     private final List<Finding> findings = new ArrayList<>();
@@ -54,6 +58,7 @@ final class FooterCheck {
         this.calendar = calendar;
         this.times = new TimeCheck(file, calendar, stats);
         this.hasIds = file.root().hasIds();
+        this.namesAreIdle = layout.state().isTree() && hasAllIds(file.root());
         if (mapping == TableState.Mapping.ID && !hasIds) {
             found(Check.NO_IDS, "", "");
         } else {
@@ -129,7 +134,7 @@ final class FooterCheck {
         if (foundByName.contains(column.id()) && !name.equals(column.delta().name())) {
             found(Check.NESTED_NAMES, column.path(), "");
         }
-        if (!name.equals(column.physicalName())) {
+        if (!name.equals(column.physicalName()) && !namesAreIdle) {
             boolean known = layout.names().hasSpelling(parent, name);
             if (layout.names().alias(parent, name, column.id())) {
                 learntSpelling |= !known;
@@ -141,6 +146,10 @@ final class FooterCheck {
 
     /** A field that the table does not have, such as a dropped column. */
     private void stray(int parent, String name, FileField field) {
+        Integer own = field.id();
+        if (namesAreIdle && own != null && layout.schema().findType(own) == null) {
+            return;
+        }
         learntStray |= !layout.names().hasSpelling(parent, name);
         int id = layout.names().adopt(parent, name, field.id());
         Integer stored = field.id();
@@ -246,6 +255,12 @@ final class FooterCheck {
 
     private void found(Check check, String column, String detail) {
         findings.add(new Finding(check, file.location(), column, detail));
+    }
+
+    /** The parts of a variant never have any. */
+    private static boolean hasAllIds(FileField parent) {
+        return parent.shape() == Shape.VARIANT
+                || parent.children().stream().allMatch(child -> child.id() != null && hasAllIds(child));
     }
 
     private static String describe(FileField leaf) {

@@ -35,6 +35,9 @@ final class MirrorFiles {
     static final String DELETES = "deletes";
     static final String DATA = "data";
 
+    /** Where the writers of a tree table's view put their manifests, under names of their own. */
+    static final String STAGED = "staged";
+
     private static final int RUN_DIGITS = 16;
 
     private final ObjectStore store;

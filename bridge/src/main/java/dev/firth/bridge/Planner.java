@@ -58,13 +58,15 @@ final class Planner {
         }
     }
 
-    /** The version asked for, or else the mirror's own. Only for a table that is new to it may the types raise that. */
+    /** The version asked for, or else the mirror's own. Only for a table that is new to it may its types or its tree raise that. */
     static int formatVersion(SyncOptions options, TableState state, @Nullable Published mirror, boolean sameTable) {
         if (options.formatVersion != null) {
             return options.formatVersion;
         }
         int current = mirror == null ? 2 : mirror.metadata().formatVersion();
-        return !sameTable && DeltaTypes.needVersionThree(state.columns()) ? Math.max(current, 3) : current;
+        return !sameTable && (state.isTree() || DeltaTypes.needVersionThree(state.columns()))
+                ? Math.max(current, 3)
+                : current;
     }
 
     /** Whether the published mirror is already what was asked for. Nothing but its metadata file has been read. */

@@ -168,7 +168,21 @@ record Published(
         // data.
         properties.put(TableProperties.GC_ENABLED, "false");
         putMetricsModes(properties, state.layout(), schemas);
+        properties.putAll(ViewProperties.of(state.layout(), attempt.files().root()));
         return properties;
+    }
+
+    /** Whether a mirror's properties are those of a tree table. */
+    static boolean isOfTree(Map<String, String> properties, long version) {
+        try {
+            return TableState.parse(
+                            Location.parse(required(properties, MirrorKeys.DELTA_LOCATION)),
+                            version,
+                            required(properties, DELTA_STATE))
+                    .isTree();
+        } catch (IOException | IllegalArgumentException e) {
+            return false;
+        }
     }
 
     FieldNames names() {

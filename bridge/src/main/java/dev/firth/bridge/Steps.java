@@ -35,7 +35,7 @@ final class Steps {
      */
     MirrorState start(DeltaSnapshot delta, Layout layout, @Nullable Snapshot parent, long nextRowId, boolean inDoubt) {
         return sampled(layout, delta.filesAtMost(), inDoubt, sampling -> {
-            Draft draft = new Draft(attempt, layout, layout.hasLineage() ? 0 : nextRowId);
+            Draft draft = new Draft(attempt, layout, layout.hasLineage() ? 0 : nextRowId, client(layout, List.of()));
             FileList files = listAll(draft, FileList.empty(attempt, layout), sampling, delta);
             boolean appends = parent == null && draft.summary.operation().equals("append");
             return draft.complete(
@@ -62,6 +62,10 @@ final class Steps {
             }
         }
         String operation = collapsed ? OVERWRITE : commits.rearranges() && !commits.changesData() ? "replace" : null;
+        ClientSnapshot client = client(evolution.layout(), before.snapshots());
+        if (client != null && !collapsed && state.version() == before.version() + 1) {
+            operation = client.operation();
+        }
         return change(before, evolution.layout(), commits, operation, commits.info());
     }
 
@@ -79,7 +83,7 @@ final class Steps {
     private MirrorState change(
             MirrorState before, Layout layout, FileChanges changes, @Nullable String operation, CommitInfo info) {
         return sampled(layout, changes.addsAtMost(), before.inDoubt(), sampling -> {
-            Draft draft = new Draft(attempt, layout, before.nextRowId());
+            Draft draft = next(before, layout);
             FileList files = edit(draft, before.files(), editor -> {
                 Fates fates = new Fates(draft, editor, changes);
                 ManifestPipeline.write(draft, editor, sampling, fates.live, changes::forEachAdd);
@@ -120,7 +124,7 @@ final class Steps {
             return after;
         }
         return sampled(layout, delta.filesAtMost(), before.inDoubt(), sampling -> {
-            Draft draft = new Draft(attempt, layout, before.nextRowId());
+            Draft draft = next(before, layout);
             FileList files = listAll(draft, before.files(), sampling, delta);
             return draft.complete(
                     before.snapshots(),
@@ -157,6 +161,18 @@ final class Steps {
         }
         attempt.index().retain(state.files().tags());
         return state;
+    }
+
+    private Draft next(MirrorState before, Layout layout) {
+        return new Draft(attempt, layout, before.nextRowId(), client(layout, before.snapshots()));
+    }
+
+    /** The Iceberg snapshot that a tree table's version was made from, unless an earlier one has its ID. */
+    private @Nullable ClientSnapshot client(Layout layout, List<Snapshot> history) {
+        TableState state = layout.state();
+        ClientSnapshot client =
+                state.isTree() ? ClientSnapshot.in(log.leadingInfo(listing, state.version()), state) : null;
+        return client == null || history.stream().anyMatch(earlier -> earlier.id() == client.id()) ? null : client;
     }
 
     private Draft.Stamp stamp(String operation, TableState state, CommitInfo info) {

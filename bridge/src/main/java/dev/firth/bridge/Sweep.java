@@ -1,5 +1,6 @@
 package dev.firth.bridge;
 
+import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.Content;
 import dev.firth.formats.iceberg.IdentitySpec;
 import dev.firth.formats.iceberg.ManifestEntry;
@@ -18,6 +19,7 @@ import dev.firth.formats.tree.TreeSchema;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -55,6 +57,21 @@ final class Sweep {
     /** {@code cutoffMillis} is the start of the grace period. */
     static void run(MirrorFiles files, Workers workers, long cutoffMillis) {
         new Sweep(files, workers).run(cutoffMillis);
+    }
+
+    /**
+     * Deletes what a view's writers have left. No published version needs any of it, but a job that has still to commit
+     * may, for as long as the table spares that job's data files.
+     */
+    static void staged(MirrorFiles files, Workers workers, TableState table, long nowMillis) {
+        long cutoff = nowMillis
+                - Math.max(table.fileRetention().toMillis(), Duration.ofDays(1).toMillis());
+        files.delete(
+                files.store().list(files.root().resolve(MirrorFiles.STAGED), "").stream()
+                        .filter(object -> object.modifiedMillis() < cutoff)
+                        .map(ObjectInfo::location)
+                        .toList(),
+                workers);
     }
 
     private void run(long cutoffMillis) {

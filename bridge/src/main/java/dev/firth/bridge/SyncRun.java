@@ -158,6 +158,9 @@ final class SyncRun {
     private void sweep() {
         try {
             Sweep.run(attempt.files(), attempt.workers(), clock.millis() - grace());
+            if (before != null && before.table().isTree()) {
+                Sweep.staged(attempt.files(), attempt.workers(), before.table(), clock.millis());
+            }
         } catch (FirthException e) {
             attempt.notes().warn("The mirror's old files were left for a later run: " + e.getMessage());
         }
@@ -187,7 +190,7 @@ final class SyncRun {
                 previous == null ? newUuid(options, before) : previous.uuid(),
                 attempt.files().root(),
                 updated,
-                layout.names().highestId(),
+                lastColumnId(layout),
                 schemas,
                 layout.specs(),
                 layout.spec().specId(),
@@ -195,6 +198,12 @@ final class SyncRun {
                 snapshots,
                 log.subList(Math.max(0, log.size() - LOGGED_VERSIONS), log.size()),
                 planned.nextRowId());
+    }
+
+    /** A view's writers number new columns from it, and a mirror that was made anew knows no dropped one. */
+    private static int lastColumnId(Layout layout) {
+        long given = layout.state().isTree() ? layout.state().maxColumnId() : 0;
+        return (int) Math.max(layout.names().highestId(), Math.min(given, FieldNames.LAST_ORDINARY_ID));
     }
 
     private SyncReport report(long version, TableMetadataFile metadata, boolean published, long commits) {

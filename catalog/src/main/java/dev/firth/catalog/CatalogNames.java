@@ -8,7 +8,6 @@ import dev.firth.query.Scope;
 import dev.firth.query.syntax.Token;
 import dev.firth.rows.address.TableNames;
 import dev.firth.rows.address.Tables;
-import dev.firth.rows.iceberg.IcebergSink;
 import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.WriteOptions;
 import dev.firth.storage.ErrorCode;
@@ -73,7 +72,7 @@ public final class CatalogNames implements TableNames {
         }
         Resolver names = new Resolver(principal, SqlSession.Place.START);
         Resolver.Located located = catalog.store().read(entries -> names.locate(entries, target));
-        return IcebergSink.open(new CatalogPointer(catalog, located, Name.join(target.name()), source), options);
+        return new CatalogPointer(catalog, located, Name.join(target.name()), source).sink(options);
     }
 
     /** Null if there is no such database. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Commits to native tables: to one, or to several as one transaction. */
 final class Commits {
     /** A lost race is tried again here, since the winner may have left the requirements true. */
-    private static final int ATTEMPTS = 10;
+    static final int ATTEMPTS = 10;
 
     private final Publisher publisher;
 
@@ -68,7 +68,7 @@ final class Commits {
     }
 
     /** It reads nothing, so whatever else goes wrong is the fault of the updates. */
-    private static TableMetadata updated(@Nullable TableMetadata before, List<MetadataUpdate> updates) {
+    static TableMetadata updated(@Nullable TableMetadata before, List<MetadataUpdate> updates) {
         try {
             TableMetadata.Builder builder = before == null ? empty(updates) : TableMetadata.buildFrom(before);
             updates.forEach(update -> update.applyTo(builder));

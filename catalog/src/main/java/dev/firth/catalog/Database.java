@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.bridge.TreeView;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.overlay.Overlay;
@@ -30,7 +31,7 @@ public final class Database {
     /**
      * A table that the principal may read.
      *
-     * @param writable whether it may also commit to it
+     * @param writable whether it may also commit to it, if it is no mirror or a tree table's view
      */
     public record Opened(LoadedTable table, boolean writable, Overlay overlay) {}
 
@@ -181,9 +182,10 @@ public final class Database {
                 return null;
             }
             Rights.require(entries, tree.principal(), trail, Privilege.SELECT);
+            Definition definition = Definition.read(entries, trail.last());
             return new Found(
-                    Definition.read(entries, trail.last()),
-                    takesCommits(entries, trail.last())
+                    definition,
+                    takesCommits(entries, definition)
                             && Rights.held(entries, tree.principal(), trail).containsAll(Privilege.write()));
         });
     }
@@ -215,9 +217,18 @@ public final class Database {
     /** Credentials for a table's files and no others. There are none where its storage cannot make any. */
     public List<Lease> lease(Opened opened) {
         LoadedTable table = opened.table;
-        return Location.parse(table.location()).isLocal()
-                ? List.of()
-                : table.reach().lease(() -> catalog.origins().cache().folders(table), opened.writable);
+        if (Location.parse(table.location()).isLocal()) {
+            return List.of();
+        } else if (opened.writable && isMirror(opened)) {
+            // Whoever could write its log or its metadata could list any file of the volume, and so read it.
+            return table.files()
+                    .lease(catalog.origins().cache().folders(table), TreeView.writeFolders(metadata(opened)));
+        }
+        return table.reach().lease(() -> catalog.origins().cache().folders(table), opened.writable);
+    }
+
+    boolean isMirror(Opened opened) {
+        return metadata(opened).properties().containsKey(MirrorKeys.DELTA_LOCATION);
     }
 
     /** Parsed once for all who ask while it is in use. */
@@ -238,7 +249,7 @@ public final class Database {
      * write any file.
      */
     void requireWritable(TableIdentifier name) {
-        if (LinkRules.isLinked(tree.database())) {
+        if (LinkRules.isLinked(tree.database()) || TreeTable.find(catalog, tree, name) != null) {
             commit(List.of(new Change(name, List.of(), List.of())));
         } else {
             // The store checks grants only for a commit that changes something.
@@ -264,8 +275,10 @@ public final class Database {
         return looked ? store.find(search) : found;
     }
 
-    private boolean takesCommits(Entries entries, Entry table) throws SQLException {
+    private boolean takesCommits(Entries entries, Definition definition) throws SQLException {
+        Entry table = definition.table();
         return table.kind() == Entry.Kind.TABLE
+                || (table.kind() == Entry.Kind.MIRROR && TreeTable.obstacle(definition) == null)
                 || (table.kind() == Entry.Kind.LINK
                         && tree.database().is(LinkRules.WRITABLE)
                         && !entries.states().of(table.id()).containsKey(States.IS_MIRROR));

@@ -31,6 +31,7 @@ record Refreshes(Store store) {
     enum Trigger {
         POLL,
         LOAD,
+        COMMIT,
         STATEMENT
     }
 

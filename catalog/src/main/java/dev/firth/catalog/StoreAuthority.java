@@ -38,6 +38,12 @@ record StoreAuthority(Catalog catalog, Publisher publisher) implements Authority
 
     @Override
     public List<TableMetadata> commit(List<Database.Change> changes) {
+        for (Database.Change change : changes) {
+            TreeTable mirror = TreeTable.find(catalog, publisher.tree(), change.table());
+            if (mirror != null) {
+                return List.of(mirror.commit(change, changes.size() == 1));
+            }
+        }
         return new Commits(publisher).apply(changes);
     }
 

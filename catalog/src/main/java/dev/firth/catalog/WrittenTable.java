@@ -36,7 +36,7 @@ record WrittenTable(Database database, TableIdentifier name) implements Destinat
     /** Its present state, or the reason why the principal may not change it. */
     Database.Opened writable() {
         Database.Opened opened = current();
-        if (!opened.writable()) {
+        if (!opened.writable() || database.isMirror(opened)) {
             database.requireWritable(name);
         }
         return opened;

@@ -1,10 +1,13 @@
 package dev.firth.cli;
 
+import dev.firth.bridge.Mirror;
+import dev.firth.bridge.SyncOptions;
 import dev.firth.copy.Copy;
 import dev.firth.copy.CopyOptions;
 import dev.firth.copy.CopyReport;
 import dev.firth.copy.CopySetting;
 import dev.firth.copy.CopySettings;
+import dev.firth.rows.address.Place;
 import dev.firth.rows.address.Tables;
 import dev.firth.storage.ObjectStore;
 import java.util.EnumMap;
@@ -74,7 +77,8 @@ final class CopyCommand implements Subcommand {
         CopyReport report;
         try (ObjectStore store = storage.openStore(session);
                 Names names = new Names(Home.of(common, session), session, store, storeUrl);
-                Tables tables = new Tables(store, names::connection).knowing(names)) {
+                Tables tables =
+                        new Tables(store, names::connection).knowing(names).refreshing(CopyCommand::refreshMirror)) {
             report = Copy.run(tables, source, sink, options);
         }
         if (session.json()) {
@@ -84,5 +88,10 @@ final class CopyCommand implements Subcommand {
             CopyOutput.lines(report).forEach(session.console()::line);
         }
         return report.exitCode();
+    }
+
+    /** The one that a tree table's address stands for after {@code iceberg:}. */
+    static void refreshMirror(Place table) {
+        Mirror.of(table.store(), table.location()).sync(SyncOptions.defaults());
     }
 }

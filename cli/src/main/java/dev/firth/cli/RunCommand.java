@@ -95,6 +95,7 @@ final class RunCommand implements Subcommand {
                 Names names = new Names(home, session, store, storeUrl)) {
             RunOptions options = new RunOptions(store)
                     .connections(names::find)
+                    .refreshing(CopyCommand::refreshMirror)
                     .catalog(names, CatalogNames::mayNameSink)
                     .secrets(Secrets.of(secrets == null ? home.secrets() : secrets, session.environment()))
                     .environment(session.environment())

@@ -48,7 +48,7 @@ final class Verification implements AutoCloseable {
      */
     Verification(Tables tables, String address, Sink sink, Source source, Plan plan, LoadPlan load, boolean whole) {
         this.tables = tables;
-        this.address = address;
+        this.address = Tables.writtenAs(sink.format(), address);
         this.sink = sink;
         this.source = source;
         this.plan = plan;

@@ -1,6 +1,7 @@
 package dev.firth.copy.pipeline;
 
 import dev.firth.rows.Connection;
+import dev.firth.rows.address.Place;
 import dev.firth.rows.address.TableNames;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -9,6 +10,7 @@ import dev.firth.storage.Secret;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,8 @@ public final class RunOptions {
 
     @Nullable
     TableNames catalog;
+
+    Consumer<Place> views = table -> {};
 
     Predicate<String> tableName = address -> false;
     Map<String, String> parameters = Map.of();
@@ -62,6 +66,12 @@ public final class RunOptions {
     public RunOptions catalog(TableNames names, Predicate<String> isName) {
         catalog = names;
         tableName = isName;
+        return this;
+    }
+
+    /** See {@link dev.firth.rows.address.Tables#refreshing}. */
+    public RunOptions refreshing(Consumer<Place> mirror) {
+        views = mirror;
         return this;
     }
 

@@ -139,6 +139,7 @@ public final class Scope {
             }
             return found;
         });
+        tables.refreshing(run.options.views);
         TableNames catalog = run.options.catalog;
         return catalog == null ? tables : tables.knowing(catalog);
     }

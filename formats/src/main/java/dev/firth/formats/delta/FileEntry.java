@@ -86,7 +86,7 @@ public record FileEntry(
     }
 
     /** The same file of so many rows under another vector, with its statistics marked as mere bounds. */
-    public FileEntry withVector(VectorDescriptor other, long rows) {
+    public FileEntry withVector(@Nullable VectorDescriptor other, long rows) {
         return new FileEntry(
                 path,
                 partitionValues,

@@ -37,6 +37,11 @@ final class RowIds {
         return highest - rows + 1;
     }
 
+    /** Counts the IDs below this one as given out. */
+    void skipTo(long next) {
+        highest = Math.max(highest, next - 1);
+    }
+
     /** Whether an earlier commit gave out this ID. */
     boolean wasInTable(long rowId) {
         return rowId >= 0 && rowId <= before;

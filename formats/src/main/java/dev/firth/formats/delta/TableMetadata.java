@@ -34,6 +34,7 @@ record TableMetadata(
             COMMIT_TIMESTAMPS,
             CHANGE_FEED,
             FILE_RETENTION,
+            TableState.ICEBERG_PROPERTIES,
             TreeSettings.MODE,
             TreeSettings.DIALECT,
             TreeSettings.REVISION);

@@ -22,6 +22,9 @@ public final class TableState {
         ID
     }
 
+    /** The property in which a tree table keeps those that were set on its Iceberg side. */
+    public static final String ICEBERG_PROPERTIES = "firth.iceberg.properties";
+
     private static final Duration DEFAULT_RETENTION = Duration.ofDays(7);
 
     private final Location table;
@@ -186,6 +189,10 @@ public final class TableState {
     /** The hidden column in which rewritten rows keep the version that last changed them. */
     public @Nullable String rowVersionColumn() {
         return metadata.settings().get(TableMetadata.ROW_VERSION_COLUMN);
+    }
+
+    public @Nullable String icebergProperties() {
+        return metadata.settings().get(ICEBERG_PROPERTIES);
     }
 
     public boolean hasChangeFeed() {

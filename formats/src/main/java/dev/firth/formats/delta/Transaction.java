@@ -38,6 +38,7 @@ public final class Transaction {
     private final List<Fields> others = new ArrayList<>();
     private final Map<String, @Nullable Object> info = new LinkedHashMap<>();
     private final Rivals rivals;
+    private long nextRowId;
     private boolean exact;
     private boolean mayHaveLanded;
     private @Nullable Report report;
@@ -97,6 +98,22 @@ public final class Transaction {
         }
     }
 
+    /** The live files among these. Of a tree's other entries only the paths are read. Any rival conflicts. */
+    public void read(Set<Location> paths, Consumer<FileEntry> consumer) {
+        requireNextVersion();
+        TreeVersion tree = base == null ? null : base.tree();
+        if (tree == null) {
+            read(file -> paths.contains(file.location(table)), consumer);
+            return;
+        }
+        tree.locate(paths, (file, place) -> {
+            if (place != null) {
+                changes.seen.put(file.location(), place);
+            }
+            consumer.accept(FileEntry.of(table, file));
+        });
+    }
+
     /**
      * Its statistics must count its rows, and give no maximum for a column with NaN, as {@link FileStats} sees to. On a
      * tree table, a path that may be live must keep its row IDs or be removed too: a new file is not looked for.
@@ -144,6 +161,11 @@ public final class Transaction {
     /** Commits as the version after the base or not at all: every rival conflicts. */
     public synchronized void requireNextVersion() {
         exact = true;
+    }
+
+    /** Gives no later file a row ID below this one. Iceberg's writers take more than their files need. */
+    public synchronized void reserveRowIds(long next) {
+        nextRowId = next;
     }
 
     /** Declares that the files hold the same rows before and after, as {@code dataChange=false} does. */
@@ -214,6 +236,7 @@ public final class Transaction {
     private boolean attempt(
             long version, String operation, Map<String, String> parameters, Map<String, String> metrics) {
         RowIds rowIds = new RowIds(rivals.highestRowId(), version);
+        rowIds.skipTo(nextRowId);
         TreeCommit tree = !isTree(protocol)
                 ? null
                 : new TreeCommit(

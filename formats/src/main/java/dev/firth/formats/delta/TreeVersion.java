@@ -6,9 +6,11 @@ import dev.firth.formats.tree.Tree;
 import dev.firth.formats.tree.TreeSchema;
 import dev.firth.storage.Location;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -134,6 +136,18 @@ public final class TreeVersion {
         }
         tree().liveInline().forEach(taker);
         return goOn[0] && pendingFiles().stream().allMatch(file -> consumer.test(file, null));
+    }
+
+    /** Passes the live files among these, each with its row if a leaf has it. */
+    void locate(Set<Location> paths, BiConsumer<AddFile, @Nullable BackReference> consumer) {
+        pendingFiles().stream()
+                .filter(file -> paths.contains(file.location()))
+                .forEach(file -> consumer.accept(file, null));
+        Set<Location> inTree = new HashSet<>(paths);
+        inTree.removeAll(pendingPaths());
+        for (Located entry : tree().locate(inTree).values()) {
+            consumer.accept(files().toFile(entry.file(), treeVersion(), true), BackReference.to(entry));
+        }
     }
 
     private Tree read(TreeSchema schema) {

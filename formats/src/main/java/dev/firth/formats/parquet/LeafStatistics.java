@@ -42,6 +42,23 @@ public final class LeafStatistics {
         return least;
     }
 
+    /** A bound on the numbers of a floating-point leaf, or null if there is none. A zero counts as both zeros. */
+    public @Nullable Double floatingBound(boolean upper) {
+        Double outermost = null;
+        for (ColumnMetaData chunk : chunks) {
+            if (present(chunk) > 0) {
+                ByteBuffer bound = bound(chunk, upper);
+                if (bound == null) {
+                    return null;
+                }
+                double value = chunk.type == Type.FLOAT ? bound.getFloat() : bound.getDouble();
+                value = value == 0 ? Math.copySign(0.0, upper ? 1 : -1) : value;
+                outermost = outermost == null ? value : upper ? Math.max(outermost, value) : Math.min(outermost, value);
+            }
+        }
+        return outermost;
+    }
+
     /** Whether a floating-point leaf is known to hold no NaN. */
     public boolean rulesOutNaN() {
         for (ColumnMetaData chunk : chunks) {

@@ -1,7 +1,10 @@
 package dev.firth.rows.address;
 
+import dev.firth.formats.delta.TableHead;
 import dev.firth.formats.iceberg.TableRoot;
+import dev.firth.rows.Pin;
 import dev.firth.rows.delta.DeltaSink;
+import dev.firth.rows.delta.ViewedSink;
 import dev.firth.rows.files.FileSink;
 import dev.firth.rows.iceberg.IcebergSink;
 import dev.firth.rows.sink.Sink;
@@ -10,13 +13,14 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tells what a sink is, by what its place holds and how it is named, and opens it. */
 final class SinkFormats {
     private SinkFormats() {}
 
-    static Sink open(Place place, @Nullable String prefix, WriteOptions options) {
+    static Sink open(Place place, @Nullable String prefix, WriteOptions options, Consumer<Place> views) {
         ObjectStore store = place.store();
         Location location = place.location();
         String asked = options.format();
@@ -38,7 +42,13 @@ final class SinkFormats {
                 : Tables.isDelta(store, location)
                         ? "delta"
                         : TableRoot.newest(store, location) != null ? "iceberg" : null;
-        if (table != null && named != null && !table.equals(named)) {
+        if ("delta".equals(table) && "iceberg".equals(named) && isTree(store, location)) {
+            // A commit to a tree table is the same from either side.
+            return ViewedSink.of(DeltaSink.open(store, location, options), version -> {
+                views.accept(place);
+                return new Pin("version", Long.toString(version));
+            });
+        } else if (table != null && named != null && !table.equals(named)) {
             throw new FirthException(
                     ErrorCode.WRONG_FORMAT,
                     location + " is a table of the format " + table + ", and cannot be written as " + named,
@@ -58,5 +68,10 @@ final class SinkFormats {
             case "iceberg" -> IcebergSink.open(store, location, options);
             default -> FileSink.open(store, location, options.as(format));
         };
+    }
+
+    private static boolean isTree(ObjectStore store, Location table) {
+        TableHead head = TableHead.latest(store, table);
+        return head != null && head.state().isTree();
     }
 }

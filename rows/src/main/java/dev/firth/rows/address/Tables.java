@@ -26,6 +26,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ public final class Tables implements AutoCloseable {
     private final Set<String> warnings = new ConcurrentSkipListSet<>();
     private final Map<String, Source> given = new ConcurrentHashMap<>();
     private volatile @Nullable TableNames names;
+    private volatile Consumer<Place> views = table -> {};
     private volatile boolean remote;
 
     /**
@@ -79,6 +81,17 @@ public final class Tables implements AutoCloseable {
         return this;
     }
 
+    /** From now on, this brings the mirror of a tree table up to date after a load that named the table as Iceberg. */
+    public Tables refreshing(Consumer<Place> mirror) {
+        views = mirror;
+        return this;
+    }
+
+    /** Where a sink of some format is read back. A tree table that was named as Iceberg is written as Delta. */
+    public static String writtenAs(String format, String address) {
+        return format.equals("delta") ? address.replaceFirst("^iceberg:", "delta:") : address;
+    }
+
     /** Pins the table now. The caller closes the source. */
     public Source open(String address, ReadOptions options) {
         Source ready = given.remove(address);
@@ -112,7 +125,7 @@ public final class Tables implements AutoCloseable {
             requireAbsent(parsed.format() != null || options.format() != null, "A format", "a database");
             return DatabaseSinks.open(connection, parsed.path(), options);
         }
-        return SinkFormats.open(place(parsed, connection), parsed.format(), options);
+        return SinkFormats.open(place(parsed, connection), parsed.format(), options, views);
     }
 
     /** The Parquet, CSV or JSON files that opening the address would read. */

@@ -3,6 +3,7 @@ package dev.firth.rows.delta;
 import dev.firth.formats.delta.DeltaField;
 import dev.firth.formats.delta.Protocol;
 import dev.firth.formats.delta.SchemaNode;
+import dev.firth.formats.delta.StatsChoice;
 import dev.firth.formats.delta.TableDefinition;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.delta.TreeSettings;

@@ -2,7 +2,9 @@ package dev.firth.rows.delta;
 
 import dev.firth.formats.delta.DeltaField;
 import dev.firth.formats.delta.FileEntry;
+import dev.firth.formats.delta.FileStats;
 import dev.firth.formats.delta.PartitionValues;
+import dev.firth.formats.delta.StatsChoice;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.delta.Transaction;
 import dev.firth.rows.Batch;
@@ -10,6 +12,7 @@ import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Vector;
 import dev.firth.rows.files.DataFiles;
+import dev.firth.rows.files.FileFacts;
 import dev.firth.rows.files.ParquetFormat;
 import dev.firth.rows.files.StoredField;
 import dev.firth.rows.lake.DeltaCopies;
@@ -53,7 +56,7 @@ final class FileOutput implements AutoCloseable {
         this.table = table;
         this.transaction = transaction;
         this.uploads = uploads;
-        this.stats = new StatsChoice(table);
+        this.stats = new StatsChoice(table.state(), table.definition());
         this.feed = feed;
         List<StoredField> stored = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
@@ -125,7 +128,7 @@ final class FileOutput implements AutoCloseable {
                 partition,
                 written.facts().bytes(),
                 System.currentTimeMillis(),
-                feed ? null : stats.json(written.facts()));
+                feed ? null : statsOf(written.facts()));
         if (feed) {
             transaction.addChanges(entry);
         } else {
@@ -139,6 +142,17 @@ final class FileOutput implements AutoCloseable {
         return id == null
                 ? StoredField.of(column)
                 : new StoredField(id, column.name(), column.type(), false, List.of());
+    }
+
+    private String statsOf(FileFacts facts) {
+        FileStats chosen = new FileStats(facts.rows());
+        for (FileFacts.Leaf leaf : facts.leaves()) {
+            List<String> path = leaf.path().stream().map(StoredField::name).toList();
+            if (stats.wants(path)) {
+                chosen.add(path, leaf.nulls(), leaf.nans() > 0, leaf.min(), leaf.max());
+            }
+        }
+        return chosen.toJson();
     }
 
     private static StoredField stored(DeltaField field, ColumnType type, boolean required) {

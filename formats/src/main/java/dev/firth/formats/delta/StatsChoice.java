@@ -1,10 +1,5 @@
-package dev.firth.rows.delta;
+package dev.firth.formats.delta;
 
-import dev.firth.formats.delta.DeltaField;
-import dev.firth.formats.delta.FileStats;
-import dev.firth.formats.delta.WriterFeature;
-import dev.firth.rows.files.FileFacts;
-import dev.firth.rows.files.StoredField;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -12,8 +7,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The fields on which a table wants statistics. */
-final class StatsChoice {
-    static final String COLUMNS = "delta.dataSkippingStatsColumns";
+public final class StatsChoice {
+    public static final String COLUMNS = "delta.dataSkippingStatsColumns";
 
     private static final int USUAL_COUNT = 32;
 
@@ -22,31 +17,27 @@ final class StatsChoice {
     private long left;
 
     /** A clustered table gets them all, so that those on which it clusters are among them. */
-    StatsChoice(Table table) {
-        boolean clustered = WriterFeature.CLUSTERING.isIn(table.protocol());
-        String list = clustered ? "" : table.definition().property(COLUMNS);
+    public StatsChoice(TableState state, TableDefinition definition) {
+        boolean clustered = WriterFeature.CLUSTERING.isIn(state.protocol());
+        String list = clustered ? "" : definition.property(COLUMNS);
         named = Stream.of(list.toLowerCase(Locale.ROOT).replace("`", "").split(",", -1))
                 .map(String::strip)
                 .filter(name -> !name.isEmpty())
                 .toList();
-        long count = table.definition().number("delta.dataSkippingNumIndexedCols", USUAL_COUNT);
+        long count = definition.number("delta.dataSkippingNumIndexedCols", USUAL_COUNT);
         left = clustered || !named.isEmpty() || count < 0 ? Long.MAX_VALUE : count;
-        for (Table.Field field : table.fields()) {
-            if (!field.rules().partition()) {
-                choose(field.stored(), "", List.of());
+        List<DeltaField> columns = state.columns();
+        List<Integer> partition = state.partitionPositions(columns);
+        for (int i = 0; i < columns.size(); i++) {
+            if (!partition.contains(i) && !columns.get(i).type().equals("void")) {
+                choose(columns.get(i), "", List.of());
             }
         }
     }
 
-    String json(FileFacts facts) {
-        FileStats stats = new FileStats(facts.rows());
-        for (FileFacts.Leaf leaf : facts.leaves()) {
-            List<String> path = leaf.path().stream().map(StoredField::name).toList();
-            if (paths.contains(path)) {
-                stats.add(path, leaf.nulls(), leaf.nans() > 0, leaf.min(), leaf.max());
-            }
-        }
-        return stats.toJson();
+    /** Of a field, by its physical names from the column down. */
+    public boolean wants(List<String> path) {
+        return paths.contains(path);
     }
 
     private void choose(DeltaField field, String parent, List<String> above) {
