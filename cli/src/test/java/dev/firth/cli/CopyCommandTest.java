@@ -1,6 +1,5 @@
 package dev.firth.cli;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firth.testkit.KernelReader;
@@ -21,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command as users run it. DuckDB judges files, and Delta Kernel tables. */
 class CopyCommandTest {
@@ -112,12 +112,15 @@ class CopyCommandTest {
         copy(wider, sink, "--mode=append", "--allow-drift", "--verify");
         copy(sink, folder.resolve("out.jsonl"));
 
-        assertThat(Files.readAllLines(folder.resolve("out.jsonl"))).hasSize(2).contains("{\"who\":[{\"name\":\"bob\",\"city\":\"Oslo\"}]}");
+        assertThat(Files.readAllLines(folder.resolve("out.jsonl")))
+                .hasSize(2)
+                .contains("{\"who\":[{\"name\":\"bob\",\"city\":\"Oslo\"}]}");
     }
 
     @Test
     void skipsNoFirstLoadThatIsStillToCome() throws IOException {
-        assertThat(refusal(csv(""), table, "--incremental", "--skip-first-load")).contains("no first load to skip");
+        assertThat(refusal(csv(""), table, "--incremental", "--skip-first-load"))
+                .contains("no first load to skip");
     }
 
     @Test
@@ -195,6 +198,80 @@ class CopyCommandTest {
         assertThat(Invocation.object(
                         copy(table, replica, "--incremental", "--verify").get("verify")))
                 .containsEntry("right_rows", 4L);
+    }
+
+    @Test
+    void aRunThatOnlyDeletesHasCopied() throws IOException {
+        Path replica = folder.resolve("replica");
+        copy(table, replica, "--sink-format=delta", "--incremental");
+        copy(csv("id\n2\n"), table, "--mode=delete", "--key=id");
+        assertThat(List.of("status", "rows_read", "rows_written", "rows_deleted"))
+                .map(copy(table, replica, "--incremental", "--verify")::get)
+                .containsExactly("copied", 1L, 0L, 1L);
+        assertThat(copy(table, replica, "--incremental", "--first=truncate")).containsEntry("status", "copied");
+    }
+
+    @Test
+    void aDeleteAmongAppendedChangesTakesOnlyItsKey() throws IOException {
+        Path source = csv("id,name,price\n1,gone,\n4,dan,4\n");
+        copy(source, table, "--incremental", "--mode=append", "--key=id", "--delete-where=name = 'gone'", "--verify");
+        assertThat(rows("id")).containsExactly("2", "3", "4");
+    }
+
+    @Test
+    void provesRunsThatEachAddTheirOwnConstant() throws IOException {
+        Path replica = folder.resolve("replica");
+        copy(table, replica, "--sink-format=delta", "--incremental", "--add=run=a", "--verify");
+        copy(csv("id,name,price\n4,dan,4\n"), table, "--mode=append");
+        assertThat(copy(table, replica, "--incremental", "--add=run=b", "--verify"))
+                .containsEntry("rows_written", 1L);
+    }
+
+    @Test
+    void refusesWhatWouldMatchNothingOrTooMuch() throws IOException {
+        Path source = csv("id\n1\n");
+        String missing = "delta:" + folder.resolve("tabel");
+        assertThat(refusal(source, missing, "--mode=delete", "--key=id")).contains("does not exist");
+        assertThat(refusal(source, missing, "--incremental", "--add-path=file", "--key=file,id"))
+                .contains("path cannot be part of the key");
+    }
+
+    @Test
+    void keepsABadRowThatIsAllThatIsNew() throws IOException {
+        Path source = csv("id,name,price\n4,dan,4\n");
+        Path rejects = folder.resolve("bad.csv");
+        copy(source, table, "--incremental", "--watermark=id", "--rejects", rejects);
+        Files.writeString(source, "id,name,price\n4,dan,4\n5,eve,much\n");
+        assertThat(copy(source, table, "--incremental", "--watermark=id", "--rejects", rejects))
+                .containsEntry("rows_read", 1L)
+                .containsEntry("rows_rejected", 1L);
+        assertThat(rejects).content().contains("much");
+    }
+
+    @Test
+    void namesTheFirstBadRowWhicheverThreadIsFaster() throws IOException {
+        Path source = Files.createDirectory(folder.resolve("in"));
+        Files.writeString(source.resolve("a.csv"), "id,name,price\n" + "5,eve,1\n".repeat(200_000) + "6,fay,1.001\n");
+        Files.writeString(source.resolve("b.csv"), "id,name,price\n7,gil,2.002\n");
+        assertThat(refusal(source, table, "--mode=append")).contains("a.csv, line 200002");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"out.csv", "out.jsonl"})
+    void provesAnAppendToTextWithOtherDigits(String name) throws IOException {
+        copy(table, folder.resolve(name));
+        copy(csv("id,name,price\n4,dan,4\n"), folder.resolve(name), "--mode=append", "--verify");
+        assertThat(Files.readString(folder.resolve(name))).contains("2.25", "dan");
+    }
+
+    @Test
+    void doesNotCopyWhatItWroteIntoItsSource() throws IOException {
+        Path source = Files.createDirectory(folder.resolve("in"));
+        Files.writeString(source.resolve("a.csv"), "id\n1\n");
+        copy(source, source.resolve("all.csv"), "--mode=overwrite");
+        assertThat(refusal(source, source.resolve("all.csv"), "--mode=overwrite"))
+                .contains("among the source's");
+        copy(source, source.resolve("all.csv"), "--mode=overwrite", "--files=a.csv");
     }
 
     private Path csv(String text) throws IOException {

@@ -17,6 +17,8 @@ import dev.firth.rows.Source;
 import dev.firth.rows.address.Place;
 import dev.firth.rows.address.Tables;
 import dev.firth.rows.filter.Filters;
+import dev.firth.rows.jdbc.SnowflakeOptions;
+import dev.firth.rows.jdbc.SnowflakeSink;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.Load;
 import dev.firth.rows.sink.LoadPlan;
@@ -28,6 +30,8 @@ import dev.firth.rows.sink.WriteOptions;
 import dev.firth.rows.spool.Workers;
 import dev.firth.rows.text.TextFiles;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectInfo;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,6 +42,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One run of {@code firth copy}: plan, stream into one load, commit, and if asked, prove. */
@@ -77,7 +82,7 @@ public final class Copy {
         Plan.check(options);
         WriteOptions write = writeOptions(tables.connection(sink), options);
         try (Sink target = tables.sink(sink, write);
-                Rejects rejects = new Rejects(tables, source, sink, options)) {
+                Rejects rejects = new Rejects(tables, source, sink, options, skipsBadRows(target, write))) {
             boolean unsaid = options.mode == null
                     && options.first == null
                     && options.increment == null
@@ -101,15 +106,42 @@ public final class Copy {
         return new WriteOptions(write.format(), settings, write.partitionBy(), write.merge(), write.fileBytes());
     }
 
+    /** Rows that Firth finds bad on their way to a stage would have been Snowflake's to skip. */
+    private static boolean skipsBadRows(Sink sink, WriteOptions write) {
+        return sink instanceof SnowflakeSink
+                && "CONTINUE"
+                        .equals(SnowflakeOptions.parse(write.settings()).copy().get("ON_ERROR"));
+    }
+
     private CopyReport run() {
         if (ends.source.columns().isEmpty()) {
             return withoutColumns();
         }
+        requireSinkOutsideSource();
         Place place = tables.place(ends.from);
         Plan plan = new Plan(ends.source, place == null ? null : place.location(), ends.sink, options);
         warnings.addAll(plan.schemas.warnings);
         plan.schemas.lanes.forEach(lane -> steps.add(lane.toString()));
         return options.increment == null ? full(plan) : incremental(plan, options.increment);
+    }
+
+    /** Each run would copy what the last one wrote. Files that are only rewritten in their place do no harm. */
+    private void requireSinkOutsideSource() {
+        Place target = tables.place(ends.to);
+        if (target == null || !ends.source.pin().kind().equals("files")) {
+            return;
+        }
+        Map<Boolean, List<Location>> files = ends.source.parts(List.of()).stream()
+                .map(Part::plainFile)
+                .filter(Objects::nonNull)
+                .map(ObjectInfo::location)
+                .collect(Collectors.groupingBy(file -> file.isWithin(target.location())));
+        List<Location> own = files.get(true);
+        if (own != null && files.size() > 1) {
+            throw CopyErrors.usage(
+                    "The sink's file " + own.get(0) + " is among the source's files, so its rows would be repeated",
+                    "Write outside the source's folder, or choose the source's files with --files");
+        }
     }
 
     private CopyReport full(Plan plan) {
@@ -128,6 +160,7 @@ public final class Copy {
                     ? transfer(plan, load, flows, () -> stream == null ? null : Sink.REPLACED, null)
                     : shortcut.run();
             if (shortcut != null) {
+                rejects.publish();
                 leftOut = shortcut.rejected(loaded);
                 rowsRead = loaded.inserted() + leftOut;
             }
@@ -186,12 +219,15 @@ public final class Copy {
                     && !increment.systemColumns()
                     && options.first == null
                     && options.script == null
-                    && plan.rules.isEmpty();
+                    && plan.rules.isEmpty()
+                    // Earlier runs may have added another constant, or the path of a file that is gone.
+                    && plan.schemas.lanes.stream().allMatch(lane -> lane.read() >= 0);
             try (Verification verification = verification(plan, load, replica)) {
                 Loaded loaded = transfer(plan, load, flows, feed::cursor, cursor);
                 warnings.addAll(feed.warnings());
                 prove(verification, replica && verification != null ? everything(plan) : flows, loaded);
-                return report(rowsRead == 0 && cursor != null ? Outcome.NO_NEW_DATA : Outcome.COPIED, loaded);
+                boolean idle = rowsRead == 0 && cursor != null && plan.start == Start.KEEP;
+                return report(idle ? Outcome.NO_NEW_DATA : Outcome.COPIED, loaded);
             }
         }
     }
@@ -205,7 +241,8 @@ public final class Copy {
         boolean resumes = ends.sink.cursor(name) != null;
         if (increment != null && increment.skipFirstLoad() && !resumes) {
             // No cursor can be stored without columns, so the next run would skip real rows.
-            throw CopyErrors.usage("The source has no rows yet, so there is no first load to skip", "Leave out --skip-first-load");
+            throw CopyErrors.usage(
+                    "The source has no rows yet, so there is no first load to skip", "Leave out --skip-first-load");
         }
         String stream = resumes && start != Start.KEEP && (increment == null || options.first == null) ? name : null;
         warnings.add("The source has no rows and no columns" + (columns == null ? ", so no sink was made" : ""));
@@ -223,11 +260,22 @@ public final class Copy {
     }
 
     private @Nullable Shortcut choose(Plan plan, LoadPlan load) {
+        Shortcut.Choice choice = choose(plan, load, plan.obstacle());
+        if (choice.shortcut() != null && rejects.count() > 0) {
+            // The check of the files has skipped rows that Snowflake might load in its own way.
+            choice = choose(plan, load, "Firth cannot read one of its rows");
+        }
+        route = choice.route();
+        steps.addAll(choice.steps());
+        return choice.shortcut();
+    }
+
+    private Shortcut.Choice choose(Plan plan, LoadPlan load, @Nullable String obstacle) {
         List<Column> read = plan.schemas.lanes.stream()
                 .map(lane ->
                         lane.read() < 0 ? new Column(lane.column().name(), lane.given()) : plan.read.get(lane.read()))
                 .toList();
-        Shortcut.Choice choice = Routes.choose(new Shortcut.Request(
+        return Routes.choose(new Shortcut.Request(
                 tables,
                 ends.from,
                 options.read,
@@ -242,11 +290,8 @@ public final class Copy {
                 plan.filter,
                 options.increment != null,
                 load,
-                plan.obstacle(),
+                obstacle,
                 options.snowflake));
-        route = choice.route();
-        steps.addAll(choice.steps());
-        return choice.shortcut();
     }
 
     /** For a proof, which trusts no statistics. */
@@ -266,6 +311,8 @@ public final class Copy {
                 && load.script() == null
                 && plan.schemas.lanes.stream().noneMatch(Lane::isNew);
         if (quiet && flows.isEmpty() && Objects.equals(last, cursor.get())) {
+            rowsRead = rejects.unreadCount();
+            rejects.publish();
             ends.sink.recover(warnings::add);
             return NOTHING;
         }
@@ -315,6 +362,9 @@ public final class Copy {
         all.addAll(tables.warnings());
         all.addAll(warnings);
         all.addAll(loaded.warnings());
+        if (options.rejects == null && rejects.count() > 0 && outcome != Outcome.PLANNED) {
+            all.add("Bad rows were left out, and are in no file: " + rejects.count());
+        }
         if (ends.source.roundedVariants()) {
             all.add("The source's engine may have rounded numbers inside variants");
         }

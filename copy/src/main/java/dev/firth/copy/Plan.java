@@ -54,6 +54,11 @@ final class Plan {
         this.start = start(options);
         List<SinkColumn> existing = defines(sink, start) ? null : sink.columns();
         this.startsEmpty = start != Start.KEEP || (existing == null && options.script == null);
+        if (existing == null && start == Start.KEEP && options.script == null && !addsRows(options)) {
+            throw CopyErrors.usage(
+                    "The sink does not exist, so it has no rows to " + options.mode,
+                    "Check its address, or make it with --mode upsert");
+        }
         this.schemas = new Schemas(source, sink, existing, options);
         this.read = new ArrayList<>(schemas.read);
         this.filter = options.where == null ? null : ConditionParser.parse(options.where, schemas::tested);
@@ -69,6 +74,18 @@ final class Plan {
                 && (options.mode == Mode.APPEND
                         || (keyed(options.mode) == null
                                 && (increment.everyChange() || (increment.systemColumns() && options.key.isEmpty()))));
+        boolean byPath = schemas.key.stream()
+                .anyMatch(position -> schemas.lanes.get(position).supply().kind() == Mapping.Kind.FILE);
+        if (increment != null && !appends && byPath) {
+            // Changes are matched before paths are added, so rows of different files would be taken for one.
+            throw CopyErrors.usage(
+                    "A file's path cannot be part of the key of an incremental copy",
+                    "Leave it out of --key, or add each new file's rows with --mode append");
+        }
+    }
+
+    private static boolean addsRows(CopyOptions options) {
+        return !options.rules.isEmpty() || (options.mode != Mode.UPDATE && options.mode != Mode.DELETE);
     }
 
     /** Refuses options that contradict each other, before anything is opened. */
@@ -145,8 +162,10 @@ final class Plan {
         if (actions.isEmpty()) {
             actions.add(Action.APPEND);
         }
+        // Among appended changes, a rule may still mark rows that are to be matched.
+        boolean matches = !appends || actions.stream().anyMatch(Action::needsKey);
         return new LoadPlan(
-                start, schemas.columns(), appends ? List.of() : schemas.key, actions, options.script, stream);
+                start, schemas.columns(), matches ? schemas.key : List.of(), actions, options.script, stream);
     }
 
     /** Why the rows cannot go by a {@link Shortcut}, as far as the options tell. */

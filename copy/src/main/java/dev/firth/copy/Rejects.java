@@ -56,8 +56,9 @@ final class Rejects implements AutoCloseable {
     /** A value that its column cannot hold. */
     record Fault(Lane lane, @Nullable Object value, String reason) {}
 
-    Rejects(Tables tables, String source, String target, CopyOptions options) {
-        this.tolerant = options.rejects != null || options.mostRejects != Long.MAX_VALUE;
+    /** @param skips whether the sink's own settings ask to go on after a bad row */
+    Rejects(Tables tables, String source, String target, CopyOptions options, boolean skips) {
+        this.tolerant = skips || options.rejects != null || options.mostRejects != Long.MAX_VALUE;
         this.most = options.mostRejects;
         // The rows that an earlier incremental run set aside will not be read again.
         this.start = options.increment == null ? Start.RECREATE : Start.KEEP;

@@ -11,6 +11,7 @@ import dev.firth.rows.Batch;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnNames;
 import dev.firth.rows.ColumnType;
+import dev.firth.rows.ColumnType.Kind;
 import dev.firth.rows.Part;
 import dev.firth.rows.Pin;
 import dev.firth.rows.ReadOptions;
@@ -52,7 +53,8 @@ final class Verification implements AutoCloseable {
         this.sink = sink;
         this.source = source;
         this.plan = plan;
-        this.columns = SinkColumn.columns(load.columns());
+        this.columns =
+                load.columns().stream().map(column -> compared(sink, column)).toList();
         boolean alone = whole || plan.startsEmpty;
         this.scripted = !alone && load.script() != null;
         this.expectation = alone ? null : new Expectation(columns, load.key(), scripted);
@@ -77,7 +79,9 @@ final class Verification implements AutoCloseable {
                 Shaper shaper = new Shaper(plan, null);
                 flow.rows().read(batch -> {
                     shaper.shape(
-                            flow.action(), batch, (action, converted, given) -> expectation.add(action, converted));
+                            flow.action(),
+                            batch,
+                            (action, converted, given) -> expectation.add(action, widened(converted)));
                     return goOn.getAsBoolean();
                 });
             });
@@ -97,6 +101,35 @@ final class Verification implements AutoCloseable {
         if (expectation != null) {
             expectation.close();
         }
+    }
+
+    /** Text has no types, so the numbers of earlier loads may have more digits than those of this one. */
+    private static Column compared(Sink sink, SinkColumn column) {
+        Kind kind = column.type().kind();
+        return sink.format().matches("csv|json") && (kind == Kind.INTEGER || kind == Kind.DECIMAL)
+                ? new Column(column.name(), ColumnType.NUMBER)
+                : column.column();
+    }
+
+    private Batch widened(Batch batch) {
+        List<Vector> vectors = new ArrayList<>(batch.vectors());
+        for (int i = 0; i < columns.size(); i++) {
+            ColumnType written = plan.schemas.lanes.get(i).column().type();
+            if (!written.equals(columns.get(i).type())) {
+                vectors.set(i, convert(vectors.get(i), batch, conversion(written, columns.get(i))));
+            }
+        }
+        return batch.with(vectors);
+    }
+
+    private static Conversion conversion(ColumnType from, Column to) {
+        return new Conversion(to.name(), from, to.type(), new Conversion.Terms(true, true, ZoneOffset.UTC, true));
+    }
+
+    private static Vector convert(Vector values, Batch batch, Conversion conversion) {
+        return new VectorConversion(conversion, null, false).apply(values, batch, (row, reason) -> {
+            throw CopyErrors.usage("A value that the sink already holds " + reason, "Copy without --verify");
+        });
     }
 
     /** Where a value only changes its width, the source's own is compared, so that the proof also judges conversions. */
@@ -127,11 +160,7 @@ final class Verification implements AutoCloseable {
                 if (own != null) {
                     wanted.add(own);
                 }
-                conversions.add(new Conversion(
-                        column.name(),
-                        own == null ? ColumnType.NULL : own.type(),
-                        column.type(),
-                        new Conversion.Terms(true, true, ZoneOffset.UTC, true)));
+                conversions.add(conversion(own == null ? ColumnType.NULL : own.type(), column));
             }
             Workers.run(
                     held.parts(wanted),
@@ -141,12 +170,7 @@ final class Verification implements AutoCloseable {
                             Vector stored = positions.get(i) < 0
                                     ? new Vector.Constant(null)
                                     : batch.vectors().get(positions.get(i));
-                            vectors.add(new VectorConversion(conversions.get(i), null, false)
-                                    .apply(stored, batch, (row, reason) -> {
-                                        throw CopyErrors.usage(
-                                                "A value that the sink already holds " + reason,
-                                                "Copy without --verify");
-                                    }));
+                            vectors.add(convert(stored, batch, conversions.get(i)));
                         }
                         rows.add(null, batch.with(vectors));
                         return goOn.getAsBoolean();

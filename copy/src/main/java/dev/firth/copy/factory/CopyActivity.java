@@ -85,6 +85,13 @@ final class CopyActivity {
         staging();
         rejects();
         Translator.read(props.child("translator"), draft);
+        // Only Data Factory's direct copy takes documents whole. Its staged one goes by their keys.
+        draft.documents = !draft.mapped
+                && draft.added.isEmpty()
+                && !props.flag("enableStaging", false)
+                && ((draft.from.format().equals("json") && draft.to.service().isSnowflake())
+                        || (draft.from.service().isSnowflake()
+                                && draft.to.format().equals("json")));
         Props sink = props.child("sink")
                 .ignore(
                         "writeBatchSize",

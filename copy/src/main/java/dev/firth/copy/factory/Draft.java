@@ -5,16 +5,20 @@ import dev.firth.copy.Mapping;
 import dev.firth.copy.Mode;
 import dev.firth.copy.pipeline.CopyWork;
 import dev.firth.rows.Column;
+import dev.firth.rows.ColumnType;
 import dev.firth.rows.FileChoice;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.Source;
 import dev.firth.rows.address.Tables;
+import dev.firth.rows.sink.Sink;
+import dev.firth.rows.sink.SinkColumn;
 import dev.firth.rows.sink.WriteOptions;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +37,9 @@ final class Draft {
     boolean merge;
     /** Whether the columns to write have been chosen. */
     boolean mapped;
+
+    /** Whether a JSON document is the value of a Snowflake table's only column, where that is a variant. */
+    boolean documents;
 
     @Nullable
     String query;
@@ -64,8 +71,13 @@ final class Draft {
     /** A path is that of the one file that is read, from the folder that the user named. */
     CopyWork.Job job(String address, FileChoice choice, @Nullable String path, String sink, @Nullable Mode mode) {
         return new CopyWork.Job(address, sink, tables -> {
-            ReadOptions reading = reading().choosing(choice);
+            Map<String, String> text = new HashMap<>(read);
             Map<String, String> settings = new HashMap<>(write);
+            String document = documents ? onlyVariant(tables, address, sink) : null;
+            if (document != null) {
+                (to.isTable() ? text : settings).put("document", document);
+            }
+            ReadOptions reading = new ReadOptions(null, query, null, text, "--read").choosing(choice);
             if (to.isText() || to.format().equals("parquet")) {
                 // Only a named file is overwritten, and a folder of that name must not be taken for it.
                 settings.put("single", Boolean.toString(mode == Mode.OVERWRITE));
@@ -100,5 +112,21 @@ final class Draft {
             }
             return options;
         });
+    }
+
+    private @Nullable String onlyVariant(Tables tables, String address, String sink) {
+        List<Column> columns;
+        if (to.isTable()) {
+            try (Sink table = tables.sink(sink, WriteOptions.DEFAULTS)) {
+                columns = SinkColumn.columns(Objects.requireNonNullElse(table.columns(), List.of()));
+            }
+        } else {
+            try (Source table = tables.open(address, reading())) {
+                columns = table.columns();
+            }
+        }
+        return columns.size() == 1 && columns.get(0).type().kind() == ColumnType.Kind.VARIANT
+                ? columns.get(0).name()
+                : null;
     }
 }

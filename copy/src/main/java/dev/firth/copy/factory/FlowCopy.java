@@ -136,6 +136,10 @@ final class FlowCopy {
             draft.write.compute("row-delimiter", (key, own) -> to.props().has("rowDelimiter") ? own : "\n");
         }
         draft.merge = !names.isEmpty();
+        if (draft.merge && increment != null) {
+            // The file is replaced by each run's changes. An overwrite would forget the checkpoint too.
+            draft.changes.add(options -> options.mode(Mode.APPEND).first(Mode.TRUNCATE));
+        }
         return draft.merge
                 ? draft.job(to.address(to.folder(), names.get(0)), Mode.OVERWRITE)
                 : draft.job(to.isTable() ? to.tableAddress() : to.address(to.folder()), mode);

@@ -168,7 +168,7 @@ final class DirectUnload implements Shortcut {
         return format;
     }
 
-    /** Each row is an object with the column's name for its key, as in any other copy. */
+    /** As in any other copy, a row is an object with the column's name for its key, unless the sink wants documents. */
     private static String json(Request request, SnowflakeSource source) throws Obstacle {
         Column column = request.read().get(0);
         Obstacle.unless(
@@ -181,6 +181,13 @@ final class DirectUnload implements Shortcut {
                         + "') > 0 LIMIT 1",
                 row -> found[0] = true);
         Obstacle.unless(!found[0], "Snowflake cuts floats in text, and " + column.name() + " may have some");
+        if (request.writeOptions().settings().containsKey("document")) {
+            source.forEach(
+                    "SELECT 1 FROM " + source.rows(null) + " WHERE " + value + " IS NULL LIMIT 1",
+                    row -> found[0] = true);
+            Obstacle.unless(!found[0], column.name() + " has a NULL, which is no document");
+            return value + " AS \"row\"";
+        }
         return "OBJECT_CONSTRUCT(" + literal(request.load().columns().get(0).name()) + ", " + value + ") AS \"row\"";
     }
 

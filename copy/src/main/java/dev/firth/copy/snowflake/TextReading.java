@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class TextReading {
     /** Firth's options that change a text itself, or which rows there are. */
     private static final Pattern RESHAPING = Pattern.compile(
-            "trim(\\..*)?=true|null=.+|empty=(null|text)|(empty-rows|units-row|totals-row|json-null)=.*",
+            "trim(\\..*)?=true|null=.+|empty=(null|text)|(empty-rows|units-row|totals-row|json-null|outer-array)=.*",
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
     private static final Pattern ENCODINGS = Pattern.compile(
@@ -93,7 +93,8 @@ final class TextReading {
                             : limit.objection(batch.vectors().get(0), row);
             return objection == null ? null : "a value of " + read.name() + " " + objection;
         });
-        String value = "STRIP_NULL_VALUE($1:\"" + read.name().replace("\"", "\"\"") + "\")";
+        boolean whole = request.readOptions().text().containsKey("document");
+        String value = "STRIP_NULL_VALUE($1" + (whole ? "" : ":\"" + read.name().replace("\"", "\"\"") + "\"") + ")";
         return new DirectLoad.Reading(
                 rows,
                 List.of(column.convert(value)),

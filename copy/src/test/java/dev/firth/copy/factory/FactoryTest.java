@@ -5,14 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firth.copy.pipeline.RunOptions;
 import dev.firth.copy.pipeline.RunReport;
+import dev.firth.formats.Json;
 import dev.firth.rows.servers.Database;
 import dev.firth.rows.servers.PostgresServer;
 import dev.firth.rows.servers.snowflake.SnowflakeStandIn;
 import dev.firth.storage.Secret;
 import dev.firth.storage.Storage;
+import dev.firth.testkit.KernelReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.ResultSet;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,6 +24,8 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Exports as Data Factory writes them, from end to end. In the definitions here, a backtick is a double quote. */
 class FactoryTest {
@@ -232,6 +237,100 @@ class FactoryTest {
                             line -> assertThat(line).contains("old", "update_preimage"),
                             line -> assertThat(line).contains("new", "update_postimage"));
         }
+    }
+
+    @Test
+    void passesSnowflakesSettingsOnAndMovesDocumentsWhole() throws Exception {
+        try (SnowflakeStandIn server = new SnowflakeStandIn()) {
+            server.database().execute("CREATE TABLE t (id int, name varchar)", "CREATE TABLE docs (v variant)");
+            options.connections(name -> name.equals("sf") ? server.database().connection() : null);
+            define("dataset/t", """
+                    `type`: `SnowflakeV2Table`, `linkedServiceName`: {`referenceName`: `sf`}, `parameters`: {`t`: {`type`: `string`}},
+                    `typeProperties`: {`schema`: `PUBLIC`, `table`: `@dataset().t`}""");
+            String table = "{`referenceName`: `t`, `parameters`: {`t`: `T`}}";
+            String docs = table.replace("`T`", "`DOCS`");
+            write("data/raw/r.csv", "id,name\n1,a\nx,b\n");
+            write("data/raw/d.json", "{`id`:1,`lines`:[{`n`:2}]}");
+            RunReport report = run(
+                    copy("rows", files("DelimitedText", "raw", "r.csv"), table, """
+                            `enableStaging`: true, `stagingSettings`: {`linkedServiceName`: {`referenceName`: `disk`}, `path`: `tmp`},
+                            `sink`: {`type`: `SnowflakeV2Sink`, `importSettings`: {`type`: `SnowflakeImportCopyCommand`,
+                              `additionalCopyOptions`: {`FORCE`: `TRUE`, `ON_ERROR`: `'CONTINUE'`}, `additionalFormatOptions`: {`DATE_FORMAT`: `YYYY-MM-DD`}}}"""),
+                    after("rows", copy("in", files("Json", "raw", "d.json"), docs, "")),
+                    after("in", copy("out", docs, files("Json", "out", "d.json"), """
+                            `source`: {`type`: `SnowflakeV2Source`, `exportSettings`: {`type`: `SnowflakeExportCopyCommand`,
+                              `additionalCopyOptions`: {`MAX_FILE_SIZE`: `64000000`, `OVERWRITE`: true}}}""")));
+            assertThat(report.rows().rejected()).isEqualTo(1);
+            assertThat(server.rows("SELECT * FROM t")).hasToString("[[1, a]]");
+            assertThat(server.statements()).anyMatch(sql -> sql.contains("ON_ERROR = CONTINUE"));
+            assertThat(server.statements()).anyMatch(sql -> sql.contains("MAX_FILE_SIZE = 64000000"));
+            assertThat(folder.resolve("data/out/d.json")).hasContent("{\"id\":1,\"lines\":[{\"n\":2}]}");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            `wildcardFolderPath`: `in/mo*`, `wildcardFileName`: `*.dat` | 3
+            `wildcardFileName`: `?.csv`                                 | 007 2
+            `recursive`: false                                          | 007 2
+            `prefix`: `in/mo`                                           | 3
+            `modifiedDatetimeStart`: `2001-01-01T00:00:00Z`             | 3
+            `modifiedDateTimeEnd`: `2001-01-01T00:00:00Z`               | 007 2
+            """)
+    void choosesFiles(String settings, String ids) throws Exception {
+        Files.setLastModifiedTime(folder.resolve("data/in/a.csv"), FileTime.fromMillis(0));
+        run(copy(
+                "c",
+                files("DelimitedText", "in", ""),
+                files("Json", "out", "all.json"),
+                "`source`: {`storeSettings`: {" + settings + "}}"));
+        assertThat(ids("data/out/all.json")).containsExactlyInAnyOrder(ids.split(" "));
+    }
+
+    @Test
+    void aWatermarkFlowUpsertsMarkedRowsAndGivesAFileOnlyItsChanges() throws Exception {
+        define("dataflow/f", """
+                `type`: `MappingDataFlow`, `typeProperties`: {`sources`: [{`name`: `s`, `dataset`: %s}],
+                `sinks`: [{`name`: `k`, `linkedService`: {`referenceName`: `disk`}}, {`name`: `j`, `dataset`: %s}],
+                `scriptLines`: [`source(allowSchemaDrift: true, enableCdc: true, waterMarkColumn: 'at') ~> s`,
+                  `s alterRow(upsertIf(true())) ~> a`,
+                  `a sink(format: 'delta', folderPath: 'lake', upsertable: true, keys: ['id']) ~> k`,
+                  `s sink(partitionFileNames: ['new.json']) ~> j`]}""".formatted(files("DelimitedText", "raw", "r.csv"), files("Json", "out", "")));
+        String flow =
+                "{`name`: `f`, `type`: `ExecuteDataFlow`, `typeProperties`: {`dataflow`: {`referenceName`: `f`}}}";
+        write("data/raw/r.csv", "id,at\n1,1\n2,2\n");
+        run(flow);
+        write("data/raw/r.csv", "id,at\n1,3\n2,2\n3,4\n");
+        run(flow);
+        assertThat(KernelReader.open(folder.resolve("data/lake")).rows())
+                .map(row -> row.get("id") + " " + row.get("at"))
+                .containsExactlyInAnyOrder("1 3", "2 2", "3 4");
+        assertThat(ids("data/out/new.json")).containsExactlyInAnyOrder("1", "3");
+    }
+
+    @Test
+    void aSecureOutputIsUsedAndNeverShown() throws Exception {
+        write("data/raw/s.csv", "word\nhunter2\n");
+        RunReport report = run(
+                "{`name`: `l`, `type`: `Lookup`, `policy`: {`secureOutput`: true}, `typeProperties`: {`dataset`: "
+                        + files("DelimitedText", "raw", "s.csv") + "}}",
+                after(
+                        "l",
+                        copy(
+                                "c",
+                                files("DelimitedText", "in", "a.csv"),
+                                files("Json", "out", "@{activity('l').output.firstRow.word}.json"),
+                                "")));
+        assertThat(folder.resolve("data/out/hunter2.json")).exists();
+        assertThat(report.toString()).doesNotContain("hunter2");
+    }
+
+    private List<String> ids(String file) throws IOException {
+        List<String> ids = new ArrayList<>();
+        for (String line : Files.readAllLines(folder.resolve(file))) {
+            ids.add(String.valueOf(Json.parseObject(line).get("id")));
+        }
+        return ids;
     }
 
     @Test

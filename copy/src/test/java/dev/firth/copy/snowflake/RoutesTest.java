@@ -205,6 +205,34 @@ class RoutesTest {
     }
 
     @Test
+    void aStagedLoadGoesOnAfterBadRowsWhereSnowflakeWould() throws IOException {
+        database.execute("CREATE TABLE t (n INT, s VARCHAR(2))");
+        write("a.csv", "n,s\n1,a\nx,b\n3,long\n4,d,more\n5,e\n");
+        CopyReport report = copy(ROOT + "a.csv", TABLE, proven(null), INTEGRATION, "copy.ON_ERROR=continue");
+        assertProven(report, "staged", 2);
+        assertThat(List.of(report.rowsRead(), report.rowsRejected())).containsExactly(5L, 3L);
+        assertThat(report.warnings()).anyMatch(warning -> warning.contains("Bad rows were left out"));
+    }
+
+    @Test
+    void documentsGoWholeBothWays() throws IOException {
+        database.execute("CREATE TABLE t (v VARIANT)");
+        write("in.json", "[{\"a\":1},{\"b\":[{\"c\":\"x\"}]},[1,2]]");
+        ReadOptions whole = new ReadOptions(null, null, null, Map.of("document", "v"), "--read");
+        assertProven(copy(ROOT + "in.json", TABLE, proven(null).reading(whole), INTEGRATION), "direct", 3);
+        for (String route : List.of("direct", "staged")) {
+            String file = route + ".json";
+            assertProven(copy(TABLE, ROOT + file, as(null, "document=V"), INTEGRATION, "route=" + route), route, 3);
+            assertThat(Files.readAllLines(bucket.resolve(file)))
+                    .containsExactlyInAnyOrder("{\"a\":1}", "{\"b\":[{\"c\":\"x\"}]}", "[1,2]");
+        }
+        assertProven(copy(TABLE, ROOT + "a.json", as(null, "document=V", "layout=array")), "staged", 3);
+        database.execute("INSERT INTO t VALUES (NULL)");
+        assertThatThrownBy(() -> copy(TABLE, ROOT + "n.json", as(null, "document=V"), INTEGRATION))
+                .hasMessageContaining("NULL in column V");
+    }
+
+    @Test
     void aSignatureReachesOnlySnowflake() throws IOException {
         write("in/a.csv", "n\n1\n");
         store.sas = "sv=1&sig=hunter2";

@@ -244,7 +244,9 @@ public final class FileSink implements Sink {
         SinkColumn.Limit limit = partition
                 ? PartitionFolders.limit(column)
                 : style == null ? ValueLimits.parquet(column.type()) : style.limit(column.type());
-        return new SinkColumn(column.name(), column.type(), false, false, limit);
+        // NULL is no document, and would read back as JSON's null.
+        boolean required = style != null && column.name().equals(style.document());
+        return new SinkColumn(column.name(), column.type(), required, false, limit);
     }
 
     private BatchEncoder.Format encoding(
@@ -283,6 +285,9 @@ public final class FileSink implements Sink {
         CsvStyle csv = text.csv();
         if (csv != null && csv.delimiter().isEmpty() && columns.size() > 1) {
             throw settings.invalid("delimiter", "Give a delimiter, or write one column");
+        } else if (text.document() != null
+                && (columns.size() != 1 || !columns.get(0).name().equals(text.document()))) {
+            throw settings.invalid("document", "Write one column, and give its exact name");
         }
         for (Column column : csv == null || csv.header() ? columns : List.<Column>of()) {
             String objection = text.lacks(column.name());

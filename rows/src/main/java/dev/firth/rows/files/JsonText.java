@@ -12,11 +12,14 @@ import java.util.List;
 /** An object on each line, alone or in one array. A variant's key is left out for NULL, since null is one of its values. */
 final class JsonText implements RowText {
     private final boolean array;
+    private final boolean documents;
     private final Cells cells;
     private final List<Column> columns;
     private final List<byte[]> keys = new ArrayList<>();
 
-    JsonText(boolean array, Cells cells, List<Column> columns) {
+    /** @param documents whether a row is the value of its only column, with no object around it */
+    JsonText(boolean array, boolean documents, Cells cells, List<Column> columns) {
+        this.documents = documents;
         this.array = array;
         this.cells = cells;
         this.columns = columns;
@@ -42,6 +45,17 @@ final class JsonText implements RowText {
             }
             out.write('\n');
         }
+        if (documents) {
+            value(columns.get(0).type(), batch.vectors().get(0), row, out);
+        } else {
+            object(batch, row, out);
+        }
+        if (!array) {
+            out.write('\n');
+        }
+    }
+
+    private void object(Batch batch, int row, Bytes out) {
         out.write('{');
         int start = out.size();
         for (int i = 0; i < columns.size(); i++) {
@@ -56,9 +70,6 @@ final class JsonText implements RowText {
             }
         }
         out.write('}');
-        if (!array) {
-            out.write('\n');
-        }
     }
 
     @Override

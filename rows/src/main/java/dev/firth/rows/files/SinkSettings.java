@@ -19,7 +19,7 @@ record SinkSettings(String format, Map<String, String> given) {
         List<String> known = new ArrayList<>(ANY);
         if (!format.equals("parquet")) {
             known.addAll(TEXT);
-            known.addAll(format.equals("csv") ? CSV : List.of("layout"));
+            known.addAll(format.equals("csv") ? CSV : List.of("layout", "document"));
         }
         for (String name : given.keySet()) {
             if (!known.contains(name)) {

@@ -37,7 +37,7 @@ public final class TextFormat implements BatchEncoder.Format {
     public BatchEncoder start(OutputStream out) throws IOException {
         CsvStyle csv = style.csv();
         RowText text = csv == null
-                ? new JsonText(style.array(), style.cells(), columns)
+                ? new JsonText(style.array(), style.document() != null, style.cells(), columns)
                 : new CsvText(csv, style.cells(), columns, formulas);
         return new TextEncoder(style, text, earlier, out);
     }

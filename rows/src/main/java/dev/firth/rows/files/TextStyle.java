@@ -14,9 +14,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param csv absent for JSON
  * @param array whether JSON rows are the items of one array
+ * @param document the only column, whose values are the JSON rows themselves
  */
 record TextStyle(
-        @Nullable CsvStyle csv, boolean array, TextCompression compression, Charset charset, boolean bom, Cells cells) {
+        @Nullable CsvStyle csv,
+        boolean array,
+        @Nullable String document,
+        TextCompression compression,
+        Charset charset,
+        boolean bom,
+        Cells cells) {
     /** @param extension without that of a compression */
     static TextStyle of(SinkSettings settings, String extension, TextCompression named) {
         String asked = settings.choice("compression", named.toString(), "none", "gzip", "bzip2", "deflate", "zstd");
@@ -33,6 +40,7 @@ record TextStyle(
         TextStyle style = new TextStyle(
                 settings.format().equals("csv") ? CsvStyle.of(settings, extension) : null,
                 settings.choice("layout", "lines", "lines", "array").equals("array"),
+                settings.given().get("document"),
                 TextCompression.valueOf(asked.toUpperCase(Locale.ROOT)),
                 charset,
                 settings.flag("bom", marked),
@@ -47,7 +55,7 @@ record TextStyle(
     }
 
     TextStyle with(CsvStyle other) {
-        return new TextStyle(other, array, compression, charset, bom, cells);
+        return new TextStyle(other, array, document, compression, charset, bom, cells);
     }
 
     /** Null if every value of the type can be written. */
@@ -89,6 +97,10 @@ record TextStyle(
         }
         if (csv == null) {
             options.put("records", ".");
+            if (document != null) {
+                options.put("document", document);
+                options.put("outer-array", array ? "rows" : "value");
+            }
         } else {
             csv.addReadOptions(options);
         }

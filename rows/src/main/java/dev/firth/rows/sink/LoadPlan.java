@@ -27,6 +27,9 @@ public record LoadPlan(
         columns = List.copyOf(columns);
         key = List.copyOf(key);
         actions = Collections.unmodifiableSet(new TreeSet<>(actions));
+        if (key.isEmpty() && actions.stream().anyMatch(Action::needsKey)) {
+            throw new IllegalArgumentException("With no key, " + actions + " would match every row");
+        }
     }
 
     public static LoadPlan appending(Start start, List<SinkColumn> columns) {

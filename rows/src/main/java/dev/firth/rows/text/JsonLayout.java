@@ -33,7 +33,7 @@ record JsonLayout(List<String> path, boolean byLine) implements Records.Layout {
         List<String> arrays = new ArrayList<>();
         List<String> others = new ArrayList<>();
         boolean lines = TextFiles.extension(input.file().name()).matches("jsonl|ndjson");
-        if (lines || !isOneObject(input, arrays, others) || arrays.isEmpty()) {
+        if (lines || options.has(Option.DOCUMENT) || !isOneObject(input, arrays, others) || arrays.isEmpty()) {
             return new JsonLayout(List.of());
         }
         String key = arrays.get(0);

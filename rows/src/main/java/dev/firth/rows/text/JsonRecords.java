@@ -109,7 +109,8 @@ final class JsonRecords implements JsonRows {
             } else if (!inArray) {
                 token = enterWrapper();
             }
-            if (token != (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
+            if (token != (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)
+                    || options.is(Option.OUTER_ARRAY, "value")) {
                 return true;
             }
             inArray = !inArray;
@@ -171,7 +172,15 @@ final class JsonRecords implements JsonRows {
     }
 
     private @Nullable Object[] readRow() throws IOException {
-        if (parser.currentToken() != JsonToken.START_OBJECT) {
+        String document = options.get(Option.DOCUMENT);
+        if (document != null) {
+            if (columns.size() == 0) {
+                columns.add(document);
+            }
+            @Nullable Object[] whole = {trees.read()};
+            weight = trees.takeWeight();
+            return whole;
+        } else if (parser.currentToken() != JsonToken.START_OBJECT) {
             throw TextErrors.malformed(
                     file,
                     line,

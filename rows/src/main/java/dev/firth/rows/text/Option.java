@@ -20,6 +20,8 @@ enum Option {
     EMPTY(false, "null", "text", "by-quotes"),
     NULL(false),
     RECORDS(false),
+    DOCUMENT(false),
+    OUTER_ARRAY(false, "rows", "value"),
     JSON_NULL(false, "null", "variant"),
     TEXT(false),
     TRIM(true, "true", "false"),

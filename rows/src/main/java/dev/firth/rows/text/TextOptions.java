@@ -181,6 +181,10 @@ final class TextOptions {
                 require(single.length() == 1 || single.equals(NONE), option, value, "one character, or none");
                 yield single;
             }
+            case DOCUMENT -> {
+                require(!value.isBlank(), option, value, "a column's name");
+                yield value;
+            }
             case SKIP_LINES -> {
                 require(value.matches("[0-9]{1,9}"), option, value, "a count of lines");
                 yield value;

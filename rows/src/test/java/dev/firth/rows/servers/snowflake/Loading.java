@@ -120,7 +120,8 @@ final class Loading {
         String marked = CELL.matcher(expression).replaceAll(cell -> {
             String name = cell.group(2) == null ? "c" + (Integer.parseInt(cell.group(1)) - 1) : cell.group(2);
             String value = type.equals("JSON")
-                    ? "sf_parse_json(json_extract(json, " + Duck.text("$." + name) + ")::VARCHAR)"
+                    ? "sf_parse_json(json_extract(json, " + Duck.text(cell.group(2) == null ? "$" : "$." + name)
+                            + ")::VARCHAR)"
                     : name;
             for (String marker : format.list("NULL_IF", "\\N")) {
                 value = "CASE WHEN " + value + "::VARCHAR <> " + Duck.text(marker) + " THEN " + value + " END";
