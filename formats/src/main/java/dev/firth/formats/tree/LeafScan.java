@@ -5,8 +5,11 @@ import dev.firth.formats.tree.ManifestEncoder.NewVector;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +64,41 @@ final class LeafScan {
                 consumer.accept(new Located(file, leaf.location(), position));
             }
         }
+    }
+
+    /** A leaf's entry with the counts that its own file gives. */
+    static Leaf counted(Leaf leaf, OpenManifest manifest, TreeSchema schema) {
+        Map<Lineage.Status, Leaf.Tally> tallies = new EnumMap<>(Lineage.Status.class);
+        long least = Long.MAX_VALUE;
+        for (RowGroupReader group : manifest.requireEntries().parquet.rowGroups()) {
+            EntryDecoder entries = new EntryDecoder(manifest, group, schema);
+            for (int row = 0; row < entries.size(); row++) {
+                Lineage.Status status = entries.status(row);
+                tallies.merge(
+                        status == Lineage.Status.MODIFIED ? Lineage.Status.EXISTING : status,
+                        new Leaf.Tally(1, entries.rows(row)),
+                        (sum, one) -> new Leaf.Tally(sum.files() + 1, sum.rows() + one.rows()));
+                least = Math.min(least, entries.column(Ids.SEQUENCE).number(row, 0));
+            }
+        }
+        Function<Lineage.Status, Leaf.Tally> tally = status -> tallies.getOrDefault(status, new Leaf.Tally(0, 0));
+        return new Leaf(
+                leaf.lineage(),
+                leaf.location(),
+                manifest.parquet.rowCount(),
+                leaf.size(),
+                leaf.specId(),
+                new Leaf.Counts(
+                        tally.apply(Lineage.Status.ADDED),
+                        tally.apply(Lineage.Status.EXISTING),
+                        tally.apply(Lineage.Status.DELETED),
+                        tally.apply(Lineage.Status.REPLACED),
+                        tallies.isEmpty() ? 0 : least),
+                leaf.stats(),
+                leaf.dead(),
+                leaf.deleted(),
+                leaf.replaced(),
+                leaf.update());
     }
 
     /** One for each of the leaf's entries, in a list that may be changed. */

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of roots, leaves and column updates in one dialect. Nothing is left to inherit. Safe for many threads. */
@@ -143,7 +144,13 @@ final class ManifestEncoder {
                                 file -> null, leaf -> leaf.replaced().encode(dialect))));
     }
 
-    private static List<Slot<TreeFile>> partition(TreeSchema schema) {
+    private List<Slot<TreeFile>> partition(TreeSchema schema) {
+        if (dialect == Dialect.DELTA_SPARK && schema.partition().isEmpty()) {
+            // Delta Spark 4.4 fails on an entry without this struct. Its later source ignores it.
+            return List.of(Slot.blank(MessageTypeParser.parseMessageType("""
+                            message m { optional group values (MAP) { repeated group key_value {
+                              required binary key (STRING); optional binary value (STRING); } } }""").getType(0)));
+        }
         List<Slot<TreeFile>> fields = new ArrayList<>();
         Set<String> names = new HashSet<>();
         for (TreeSchema.PartitionField field : schema.partition()) {

@@ -54,6 +54,24 @@ abstract class Slot<T> {
         return new Struct<>(id, name, required, value, fields);
     }
 
+    /** An optional field that is in the schema and NULL in every row. */
+    static <T> Slot<T> blank(Type type) {
+        return new Slot<>() {
+            @Override
+            Type type() {
+                return type;
+            }
+
+            @Override
+            void write(T row, int index, RecordConsumer out) {}
+
+            @Override
+            Slot<T> usedBy(List<T> rows) {
+                return this;
+            }
+        };
+    }
+
     /** An empty list is stored as NULL. */
     static <T> Slot<T> longs(int id, String name, int elementId, Function<T, List<Long>> value) {
         return new Longs<>(

@@ -70,7 +70,19 @@ public final class Tree {
                 if (entries.isFile(row)) {
                     files.add(entries.file(row, null, null, stats));
                 } else {
-                    leaves.add(entries.leaf(row, stats));
+                    Leaf leaf = entries.leaf(row, stats);
+                    // Delta Spark 4.4 leaves the record count at 0, and counts only the dead positions, as deleted
+                    // files.
+                    boolean uncounted = manifest.foreign
+                            && entries.rows(row) == 0
+                            && leaf.lineage().status().isLive();
+                    leaves.add(
+                            uncounted
+                                    ? LeafScan.counted(
+                                            leaf,
+                                            new OpenManifest(store, leaf.location(), leaf.size(), manifest.paths),
+                                            schema)
+                                    : leaf);
                 }
             }
         }

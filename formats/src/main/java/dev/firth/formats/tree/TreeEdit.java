@@ -189,6 +189,10 @@ public final class TreeEdit {
         for (Touched touched : leaves.values()) {
             next.add(settle(touched, rewritten.contains(touched)));
         }
+        if (policy.dialect() == Dialect.DELTA_SPARK) {
+            // Delta Spark 4.4 reads every leaf that the root names, whatever its status.
+            next.removeIf(leaf -> !leaf.lineage().status().isLive());
+        }
         next.addAll(writer.leaves());
         Tree.Root root = writer.root(next, files);
         return new Written(

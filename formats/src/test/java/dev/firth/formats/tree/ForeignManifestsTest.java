@@ -170,6 +170,22 @@ class ForeignManifestsTest {
     }
 
     @Test
+    void countsALeafThatDeltaSparkLeftUncounted() throws IOException {
+        Dialect spark = Dialect.DELTA_SPARK;
+        String leaf = write(spark, List.of(row("a", 1), row("b", 1), row("c", 1)));
+        Tree tree = read(
+                spark,
+                write(spark, List.of(row(leaf, 1, 134, 3, 103, 0L, 504, 0, 506, 1, 522, bitmap(spark, 1), 523, 1L))));
+        Tree.Root next = tree.edit(TreePolicy.usual(spark, Location.of(folder), false), 1, 1)
+                .write()
+                .root();
+        for (Tree each : List.of(tree, read(spark, next.location().name()))) {
+            assertThat(each.liveFiles()).isEqualTo(2);
+            assertThat(plan(each, Expressions.alwaysTrue())).containsExactly("a", "c");
+        }
+    }
+
+    @Test
     void refusesWhatItCouldMisread() throws IOException {
         String leaf = write(Dialect.DELTA_RFC, List.of(row("a", 1), row("b", 1)));
         Map<String, Map<Integer, Object>> entries = new LinkedHashMap<>();

@@ -2,6 +2,7 @@ package dev.firth.formats.tree;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.formats.tree.TreeEdit.Manifest.Kind;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -14,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -118,6 +120,27 @@ class TreeTest {
                 .hasSize(4)
                 .allMatch(file ->
                         file.vector().location().isWithin(dialect == Dialect.DELTA_SPARK ? grown.table : moved));
+    }
+
+    @Test
+    void deltaSparksDialectHasAPartitionStructAndNoEndedLeaf() {
+        Location table = Location.of(folder);
+        TreePolicy policy = new TreePolicy(Dialect.DELTA_SPARK, table, 0, 10, 0);
+        TreeSchema bare = new TreeSchema(List.of(), List.of());
+        TreeEdit edit =
+                Tree.empty(Storage.local(), table, bare, Dialect.DELTA_SPARK).edit(policy, 1, 1);
+        edit.add(new TreeFile(
+                Lineage.added(1, 1, 0L), table.resolve("f"), 1, 1, 0, List.of(), List.of(), null, null, List.of()));
+        Tree tree = edit.write().tree();
+        ParquetFile leaf =
+                ParquetFile.open(Storage.local(), tree.leaves().get(0).location(), 0);
+        List<Object> partitions = new ArrayList<>();
+        leaf.forEachRecord(leaf.root().select(List.of("partition")), record -> partitions.add(record[0]));
+        assertThat(partitions).containsExactly((Object) new Object[] {null});
+
+        edit = tree.edit(policy, 2, 2);
+        edit.removeAll();
+        assertThat(edit.write().tree().leaves()).isEmpty();
     }
 
     @Test
