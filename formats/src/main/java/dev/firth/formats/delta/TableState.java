@@ -208,10 +208,11 @@ public final class TableState {
 
     /** How long VACUUM leaves a removed file in place. */
     public Duration fileRetention() {
-        String interval = metadata.settings().get(TableMetadata.FILE_RETENTION);
-        if (interval == null) {
-            return DEFAULT_RETENTION;
-        }
+        return interval(metadata.settings().getOrDefault(TableMetadata.FILE_RETENTION, ""), DEFAULT_RETENTION);
+    }
+
+    /** A property's value such as {@code interval 30 days}. */
+    static Duration interval(String interval, Duration otherwise) {
         Matcher part = Pattern.compile("(\\d{1,9})\\s*(week|day|hour|minute|second|millisecond)")
                 .matcher(interval.toLowerCase(Locale.ROOT));
         Duration total = null;
@@ -227,6 +228,6 @@ public final class TableState {
             };
             total = total == null ? length : total.plus(length);
         }
-        return total == null ? DEFAULT_RETENTION : total;
+        return total == null ? otherwise : total;
     }
 }

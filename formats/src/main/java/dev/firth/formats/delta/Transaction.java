@@ -153,6 +153,15 @@ public final class Transaction {
         others.add(new Fields("domainMetadata", Commit.domain(domain, configuration)));
     }
 
+    synchronized void removeDomain(String domain) {
+        rivals.watchDomain(domain);
+        others.add(new Fields("domainMetadata", Json.object("domain", domain, "configuration", "{}", "removed", true)));
+    }
+
+    Protocol protocol() {
+        return protocol;
+    }
+
     /** One more field of the {@code commitInfo}, which {@link CommitInfo#fields} gives back. */
     public synchronized void setInfo(String name, Object value) {
         info.put(name, value);
@@ -270,6 +279,9 @@ public final class Transaction {
             }
             mayHaveLanded = outcome instanceof PutOutcome.Created;
             if (mayHaveLanded) {
+                if (tree != null) {
+                    TreeExpiry.requireNotOvertaken(store, table, version);
+                }
                 report = tree == null
                         ? new Report(version, commit.size(), true, null, null)
                         : tree.landed(commit.size());

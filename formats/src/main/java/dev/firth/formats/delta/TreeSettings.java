@@ -121,8 +121,13 @@ public record TreeSettings(Mode mode, Dialect dialect, boolean columnUpdates) {
      */
     public Transaction enable(ObjectStore store, TableHead head) {
         WriterFeature.requireWritable(head);
-        TableDefinition definition = head.definition();
-        if (head.state().mapping() == TableState.Mapping.NONE) {
+        return enable(store, head, head.protocol(), head.definition());
+    }
+
+    /** The same, in one commit with other changes to the protocol and the definition. */
+    Transaction enable(ObjectStore store, TableHead head, Protocol allowed, TableDefinition wanted) {
+        TableDefinition definition = wanted;
+        if (wanted.toState(head.table(), head.version(), allowed).mapping() == TableState.Mapping.NONE) {
             definition = definition
                     .withColumns(
                             definition.columns().stream()
@@ -133,7 +138,7 @@ public record TreeSettings(Mode mode, Dialect dialect, boolean columnUpdates) {
                     .mapped(name -> name);
         }
         definition = define(definition);
-        Protocol protocol = raise(head.table(), WriterFeature.lowest(head.protocol(), null, definition));
+        Protocol protocol = raise(head.table(), WriterFeature.lowest(allowed, null, definition));
         Transaction transaction = new Transaction(store, head.table(), head, protocol, definition);
         transaction.keepsRows();
         if (!transaction.isEmpty()) {
