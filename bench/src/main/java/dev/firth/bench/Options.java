@@ -22,10 +22,12 @@ record Options(boolean compare, Set<Case> cases, Set<Tool> tools, Set<Size> size
                    bench/run copy [--rows A,B] [--cases A,B] [--runs N] [--peer N] [--work DIR]
                    bench/run serve [--cases A,B] [--tables N] [...] [--work DIR]
                    bench/run plan [--days N] [--runs N] [--work DIR]
+                   bench/run tree [--files A,B] [--runs N] [--work DIR]
               --cases  small, large, commit, large-256m, million-256m (default: all)
               --tools  firth, uniform, kernel (default: all)
               --rows   6m, 60m: TPC-H lineitem at scale 1 and 10 (default: both)
-              --runs   timed runs of each case and tool (default: 3 for compare and copy, otherwise 5)
+              --runs   timed runs of each case and tool (default: 3 for compare, copy and tree, otherwise 5)
+              --files  the sizes of the tree's tables (default: 1000,100000,1000000)
               --days   the size of the planned table, at 1,000 files a day (default: 1000)
               --peer   in how many of those runs DuckDB, or for copy Spark, takes part (default: all)
               --work   where tables are generated and kept for reuse (default: bench/target/work)
