@@ -1,9 +1,12 @@
 package dev.firth.bridge;
 
+import dev.firth.bridge.reverse.ReverseBridge;
 import dev.firth.formats.delta.DeltaField;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.IdentitySpec;
 import dev.firth.formats.iceberg.TableMetadataFile;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -57,6 +60,12 @@ record Evolution(Layout layout, Effort effort) {
     private static Evolution derive(
             TableState state, int formatVersion, FieldNames known, Past past, @Nullable Layout before) {
         state.requireReadable();
+        if (state.protocol().writerFeatures().contains(ReverseBridge.FEATURE)) {
+            throw new FirthException(
+                    ErrorCode.WRONG_FORMAT,
+                    state.table() + " is a Delta log that firth sync keeps for an Iceberg table or a tree table",
+                    "Read or mirror that table itself");
+        }
         FieldNames names = known.copy();
         SchemaTranslator translator = new SchemaTranslator(state, formatVersion, names, past.schemas);
         boolean restart = past.schemas.isEmpty()

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * One run's threads, started only when needed. Batches run on one pool and may wait for the other, which does single
  * requests and waits for nothing. Both are limited by the heap as well as by the cores.
  */
-final class Workers implements AutoCloseable {
+public final class Workers implements AutoCloseable {
     private static final int REMOTE_REQUESTS = 16;
     private static final long HEAP_PER_BATCH = 48L << 20;
     private static final long HEAP_PER_MEND = 192L << 20;
@@ -37,13 +37,13 @@ final class Workers implements AutoCloseable {
     private final AtomicLong translated = new AtomicLong();
     private final LongConsumer progress;
 
-    Workers(boolean remote, LongConsumer progress) {
+    public Workers(boolean remote, LongConsumer progress) {
         this.progress = progress;
         this.remote = remote;
         this.requestPool = Executors.newFixedThreadPool(remote ? REMOTE_REQUESTS : batches, threads("firth-request"));
     }
 
-    void noteTranslated(int files) {
+    public void noteTranslated(int files) {
         progress.accept(translated.addAndGet(files));
     }
 
@@ -64,7 +64,7 @@ final class Workers implements AutoCloseable {
     }
 
     /** Runs a task for each item, several at once, and returns the results in order. None still runs if it throws. */
-    <I, T> List<T> map(List<I> items, Function<I, T> task) {
+    public <I, T> List<T> map(List<I> items, Function<I, T> task) {
         List<Future<T>> futures = new ArrayList<>(items.size());
         boolean inline = items.size() < (remote ? 2 : FEW);
         for (I item : items) {

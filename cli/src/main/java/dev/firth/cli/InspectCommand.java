@@ -1,11 +1,12 @@
 package dev.firth.cli;
 
 import dev.firth.bridge.Inspection;
+import dev.firth.bridge.reverse.ReverseBridge;
 import dev.firth.formats.Json;
-import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -23,22 +24,25 @@ final class InspectCommand implements Subcommand {
 
     @Override
     public int run(Session session) {
-        // A folder that is both is Delta unless it is written with this prefix.
-        boolean iceberg = flags.table.startsWith("iceberg:");
         try (ObjectStore store = flags.settings.storage.openStore(session)) {
-            Inspection table = iceberg
-                    ? Inspection.ofIceberg(store, Location.parse(flags.table.substring("iceberg:".length())))
+            ReverseBridge bridge = flags.reverse(store, session);
+            Inspection table = bridge != null && !bridge.isOfTree()
+                    ? Inspection.ofIceberg(store, flags.location())
                     : flags.mirror(store, session).inspect(flags.options());
+            // A mirror is never synced back.
+            ReverseBridge.Status log =
+                    bridge == null || (!bridge.isOfTree() && table.mirror() != null) ? null : bridge.inspect(flags.at);
+            table = log == null ? table : ReverseOutput.merge(table, log);
             if (session.json()) {
-                session.console().json(toJson(table));
+                session.console().json(toJson(table, log));
             } else {
-                print(table, session.console());
+                print(table, log, session.console());
             }
         }
         return 0;
     }
 
-    private static Map<String, ?> toJson(Inspection table) {
+    private static Map<String, ?> toJson(Inspection table, ReverseBridge.@Nullable Status log) {
         Inspection.Size size = table.size();
         Inspection.MirrorStatus mirror = table.mirror();
         return Json.object(
@@ -59,6 +63,7 @@ final class InspectCommand implements Subcommand {
                 "bytes", size == null ? null : size.bytes(),
                 "files_to_mend", size == null ? null : size.filesToMend(),
                 "mirror", mirror == null ? null : toJson(mirror),
+                "delta_log", ReverseOutput.json(log),
                 "blockers",
                         table.blockers().stream().map(InspectCommand::toJson).toList(),
                 "warnings", table.warnings());
@@ -79,7 +84,7 @@ final class InspectCommand implements Subcommand {
         return Json.object("code", blocker.code(), "message", blocker.message(), "hint", blocker.hint());
     }
 
-    private static void print(Inspection table, Console console) {
+    private static void print(Inspection table, ReverseBridge.@Nullable Status log, Console console) {
         boolean delta = table.format().equals("delta");
         row(console, "Table", table.location().toString());
         row(console, "Format", (delta ? "Delta, " : "Iceberg, ") + table.protocol());
@@ -118,7 +123,10 @@ final class InspectCommand implements Subcommand {
         } else if (delta) {
             row(console, "Mirror", "none");
         }
-        if (delta && table.blockers().isEmpty()) {
+        if (log != null) {
+            row(console, "Delta log", ReverseOutput.describe(log));
+        }
+        if ((delta || log != null) && table.blockers().isEmpty()) {
             row(console, "Sync", "nothing stops it");
         }
         for (Inspection.Blocker blocker : table.blockers()) {

@@ -4,8 +4,10 @@ import dev.firth.bridge.Lake;
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.bridge.SyncReport;
+import dev.firth.bridge.reverse.ReverseBridge;
 import dev.firth.copy.Durations;
 import dev.firth.formats.Json;
+import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.rows.Connections;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -13,13 +15,14 @@ import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Mirror a Delta table as Iceberg, or bring its mirror up to date.",
+        description = "Mirror a Delta table as Iceberg, or write a Delta log for an Iceberg table.",
         footer = "%nA mirror remembers its settings. Only --at, --rebuild, --watch and --publish apply to one run.",
         abbreviateSynopsis = true,
         sortOptions = false)
@@ -88,9 +91,6 @@ final class SyncCommand implements Subcommand {
 
     @Override
     public int run(Session session) {
-        SyncOptions options = flags.options().rebuild(rebuild);
-        options = keepSnapshots == null ? options : options.keepSnapshots(keepSnapshots);
-        options = grace == null ? options : options.grace(Durations.parse("--grace", grace));
         Duration pause = interval == null ? Duration.ofSeconds(1) : Durations.parse("--interval", interval);
         if (watch && flags.at != null) {
             throw new FirthException(
@@ -111,16 +111,62 @@ final class SyncCommand implements Subcommand {
         } else if (dryRun && !lake) {
             throw new FirthException(ErrorCode.USAGE, "--dry-run needs --lake", "For one table, use firth inspect");
         }
-        try (ObjectStore store = flags.settings.storage.openStore(session);
-                Publisher publisher = publish == null
-                        ? null
-                        : Publisher.open(
-                                publish,
-                                lake,
-                                store,
-                                name -> Connections.load(
-                                                Home.of(common, session).connections(), session.environment())
-                                        .get(name))) {
+        try (ObjectStore store = flags.settings.storage.openStore(session)) {
+            ReverseBridge bridge = lake ? null : flags.reverse(store, session);
+            return bridge == null ? mirror(store, pause, session) : reverse(bridge, pause, session);
+        }
+    }
+
+    private int reverse(ReverseBridge bridge, Duration pause, Session session) {
+        Map<String, @Nullable Object> mirrorFlags = Json.object(
+                "--format-version", flags.settings.formatVersion,
+                "--mend", flags.settings.mend,
+                "--reader", flags.settings.reader,
+                "--check-footers", flags.settings.checkFooters,
+                "--partition-zone", flags.settings.storage.partitionZone,
+                "--column-updates", flags.columnUpdates,
+                "--keep-snapshots", keepSnapshots,
+                "--grace", grace,
+                "--publish", publish);
+        mirrorFlags.values().removeIf(Objects::isNull);
+        if (!mirrorFlags.isEmpty()) {
+            throw new FirthException(
+                    ErrorCode.USAGE,
+                    "This sync writes a Delta log, and only an Iceberg mirror takes "
+                            + String.join(", ", mirrorFlags.keySet()),
+                    bridge.isOfTree() ? "Leave that out, or add --format-version for a mirror" : "Leave that out");
+        } else if (watch && TableRoot.isMetadataName(flags.location().name())) {
+            throw new FirthException(
+                    ErrorCode.USAGE,
+                    "--watch follows a table, and a metadata file never changes",
+                    "Give the table's root");
+        }
+        SyncReport first = bridge.sync(flags.at, rebuild);
+        print(first, ReverseOutput.describe(first), null, session);
+        if (watch) {
+            Runnable next = () -> {
+                SyncReport report = bridge.sync(null, false);
+                if (report.published()) {
+                    print(report, ReverseOutput.describe(report), null, session);
+                }
+            };
+            new Watch(next, pause, session).run();
+        }
+        return 0;
+    }
+
+    private int mirror(ObjectStore store, Duration pause, Session session) {
+        SyncOptions options = flags.options().rebuild(rebuild);
+        options = keepSnapshots == null ? options : options.keepSnapshots(keepSnapshots);
+        options = grace == null ? options : options.grace(Durations.parse("--grace", grace));
+        try (Publisher publisher = publish == null
+                ? null
+                : Publisher.open(
+                        publish,
+                        lake,
+                        store,
+                        name -> Connections.load(Home.of(common, session).connections(), session.environment())
+                                .get(name))) {
             if (lake) {
                 Lake tables = Lake.at(store, Location.parse(flags.table));
                 return new LakeSync(
@@ -144,19 +190,20 @@ final class SyncCommand implements Subcommand {
     private void report(SyncReport report, @Nullable Publisher publisher, Session session) {
         unreported |= report.published();
         if (unreported) {
-            print(report, publisher == null ? null : publisher.publish(publisher.table(), report), session);
+            String publishedAs = publisher == null ? null : publisher.publish(publisher.table(), report);
+            print(report, describe(report, publishedAs), publishedAs, session);
             unreported = false;
         }
     }
 
-    private static void print(SyncReport report, @Nullable String publishedAs, Session session) {
+    private static void print(SyncReport report, String line, @Nullable String publishedAs, Session session) {
         Console console = session.console();
         if (session.json()) {
             console.json(json(report, publishedAs));
             return;
         }
         report.warnings().forEach(console::warning);
-        console.line(describe(report, publishedAs));
+        console.line(line);
         console.line(report.metadataLocation().toString());
     }
 

@@ -99,6 +99,11 @@ final class ConfinedStore implements Forwarding {
     }
 
     @Override
+    public PutOutcome uploadIfAbsent(Location location, Path content) {
+        return store.uploadIfAbsent(boundary.checkWrite(location), content);
+    }
+
+    @Override
     public void delete(Location location) {
         store.delete(boundary.checkWrite(location));
     }

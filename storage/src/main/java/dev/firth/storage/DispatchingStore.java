@@ -65,6 +65,11 @@ abstract class DispatchingStore implements Forwarding {
     }
 
     @Override
+    public PutOutcome uploadIfAbsent(Location location, Path content) {
+        return storeOf(location).uploadIfAbsent(location, content);
+    }
+
+    @Override
     public void delete(Location location) {
         storeOf(location).delete(location);
     }

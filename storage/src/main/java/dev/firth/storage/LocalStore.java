@@ -114,19 +114,22 @@ final class LocalStore implements ObjectStore {
 
     @Override
     public void upload(Location location, Path content) {
-        replace(location, channel -> {
-            try (FileChannel source = FileChannel.open(content)) {
-                for (long done = 0; done < source.size(); ) {
-                    done += source.transferTo(done, source.size() - done, channel);
-                }
-            }
-        });
+        replace(location, channel -> copy(content, channel));
     }
 
     @Override
     public PutOutcome putIfAbsent(Location location, byte[] content) {
+        return create(location, channel -> write(channel, content));
+    }
+
+    @Override
+    public PutOutcome uploadIfAbsent(Location location, Path content) {
+        return create(location, channel -> copy(content, channel));
+    }
+
+    private static PutOutcome create(Location location, Content content) {
         Path target = location.toPath();
-        Path draft = draft(location, channel -> write(channel, content));
+        Path draft = draft(location, content);
         try {
             // What the new object refers to must reach the disk before its name does.
             forceFolder(target.getParent());
@@ -200,6 +203,14 @@ final class LocalStore implements ObjectStore {
         // In pieces, because the JDK copies each write through a native buffer that it keeps.
         for (int done = 0; done < content.length; ) {
             done += channel.write(ByteBuffer.wrap(content, done, Math.min(content.length - done, Range.PIECE)));
+        }
+    }
+
+    private static void copy(Path content, FileChannel channel) throws IOException {
+        try (FileChannel source = FileChannel.open(content)) {
+            for (long done = 0; done < source.size(); ) {
+                done += source.transferTo(done, source.size() - done, channel);
+            }
         }
     }
 

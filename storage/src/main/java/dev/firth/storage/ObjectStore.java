@@ -2,6 +2,7 @@ package dev.firth.storage;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -92,6 +93,15 @@ public interface ObjectStore extends AutoCloseable {
      * make their bytes unique.
      */
     PutOutcome putIfAbsent(Location location, byte[] content);
+
+    /** As {@link #putIfAbsent}, from a local file. A bucket takes it in one request, and so from memory. */
+    default PutOutcome uploadIfAbsent(Location location, Path content) {
+        try {
+            return putIfAbsent(location, Files.readAllBytes(content));
+        } catch (IOException e) {
+            throw StorageErrors.failed("upload", Location.of(content), e);
+        }
+    }
 
     /** Deletes an object, if it exists. */
     void delete(Location location);

@@ -101,11 +101,12 @@ public final class CheckpointWriter {
         return definition.property("delta.checkpointPolicy").equalsIgnoreCase("v2");
     }
 
-    static void write(ObjectStore store, TableHead head) {
+    /** Writes the checkpoint of any version, and returns how many files it lists. */
+    public static long write(ObjectStore store, TableHead head) {
         try {
             Path draft = Files.createTempFile("firth-checkpoint-", ".tmp");
             try {
-                write(store, head, draft);
+                return write(store, head, draft);
             } finally {
                 Files.deleteIfExists(draft);
             }
@@ -114,7 +115,7 @@ public final class CheckpointWriter {
         }
     }
 
-    private static void write(ObjectStore store, TableHead head, Path draft) throws IOException {
+    private static long write(ObjectStore store, TableHead head, Path draft) throws IOException {
         boolean version2 = wantsVersion2(head.definition()) && WriterFeature.V2_CHECKPOINT.isIn(head.protocol());
         MessageType schema = MessageTypeParser.parseMessageType(
                 ("message checkpoint {" + ACTIONS + (version2 ? VERSION_2 : "") + "}")
@@ -153,6 +154,7 @@ public final class CheckpointWriter {
                         Files.size(draft),
                         "numOfAddFiles",
                         checkpoint.files));
+        return checkpoint.files;
     }
 
     private void putAll(TableHead head) {

@@ -57,7 +57,7 @@ public final class Commit {
         return this;
     }
 
-    int size() {
+    public int size() {
         return bytes.size();
     }
 
@@ -76,6 +76,13 @@ public final class Commit {
     /** The fields of a {@code domainMetadata} action. */
     public static Map<String, @Nullable Object> domain(String domain, String configuration) {
         return Json.object("domain", domain, "configuration", configuration, "removed", false);
+    }
+
+    /** Takes out the lines that were added so far, for a writer that keeps a large commit on disk. */
+    public byte[] drain() {
+        byte[] lines = bytes.toByteArray();
+        bytes.reset();
+        return lines;
     }
 
     /** One conditional put. After {@code Unknown}, nothing that the commit names may be deleted. */

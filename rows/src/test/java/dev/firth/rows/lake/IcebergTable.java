@@ -65,7 +65,7 @@ public final class IcebergTable {
     /** The name of each metadata file, by its number. */
     IntFunction<String> naming = number -> "v" + number + ".metadata.json";
 
-    FileFormat format = FileFormat.PARQUET;
+    public FileFormat format = FileFormat.PARQUET;
     private final Operations operations = new Operations();
     private int files;
 
@@ -127,7 +127,7 @@ public final class IcebergTable {
                 .commit();
     }
 
-    DataFile write(List<Row> rows) {
+    public DataFile write(List<Row> rows) {
         PartitionKey key = new PartitionKey(table.spec(), table.schema());
         key.partition(new InternalRecordWrapper(table.schema().asStruct()).wrap(record(table.schema(), rows.get(0))));
         DataWriter<Record> writer = writers().build().newDataWriter(output(format), table.spec(), key);

@@ -1,0 +1,202 @@
+package dev.firth.bridge.reverse;
+
+import dev.firth.formats.Json;
+import dev.firth.formats.delta.Commit;
+import dev.firth.formats.delta.Protocol;
+import dev.firth.formats.delta.TableDefinition;
+import dev.firth.formats.delta.TableHead;
+import dev.firth.formats.iceberg.MetadataFolder;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt to bring a log up to its table. The log is loaded first, so that the table is never older than it. */
+final class Run {
+    private static final int LISTING_READER = 3;
+    private static final int LISTING_WRITER = 7;
+
+    private final Context context;
+    private final boolean rebuild;
+    private @Nullable TableHead head;
+    private @Nullable Progress progress;
+    private boolean anew;
+    private long commits;
+
+    Run(Context context, boolean rebuild) {
+        this.context = context;
+        this.rebuild = rebuild;
+        load();
+        if (head == null) {
+            Roots.requireUnused(context.store(), context.root());
+        } else if (progress == null && !head.protocol().features().contains(ReverseBridge.FEATURE)) {
+            throw ReverseErrors.foreignTable(context.root());
+        }
+        anew = rebuild || progress == null || progress.translator() != Progress.TRANSLATOR;
+    }
+
+    /** Null if there is no log. */
+    @Nullable
+    Progress progress() {
+        return progress;
+    }
+
+    long commits() {
+        return commits;
+    }
+
+    List<Origin.Step> steps(Origin origin) {
+        if (head == null || rebuild) {
+            return origin.stepsAfter(null);
+        } else if (progress == null || progress.commit() != head.version()) {
+            throw ReverseErrors.damaged(context.root(), "has another program's commit as version " + head.version());
+        } else if (!progress.point().table().equals(origin.id())) {
+            throw ReverseErrors.replaced(context.table(), context.root());
+        }
+        List<Origin.Step> steps = origin.stepsAfter(progress.point());
+        return anew ? origin.stepsAfter(null) : steps;
+    }
+
+    /** Meets whatever would stop the step, and writes nothing. */
+    void rehearse(Origin.Step step) {
+        try (Draft draft = draft(step, 0, true)) {
+            step.writer().write(draft);
+        }
+    }
+
+    /** False if a rival committed first. */
+    boolean commitAll(List<Origin.Step> steps) {
+        for (int i = 0; i < steps.size(); i++) {
+            try {
+                if (!commit(steps.get(i))) {
+                    return false;
+                }
+            } catch (FirthException e) {
+                if (i == steps.size() - 1 || !e.code().isRefusal() || e.code() == ErrorCode.MIRROR_DAMAGED) {
+                    throw e;
+                }
+                // The table may have got rid of the cause since.
+                context.warnings()
+                        .add("Some states of the table have no Delta version of their own. " + e.getMessage());
+                i = steps.size() - 2;
+            }
+        }
+        if (head != null && progress != null) {
+            if (steps.isEmpty()) {
+                Upkeep.checkpointIfDue(context, head.version(), progress.files(), 0);
+            }
+            if (head.definition().property(TableDefinition.MAPPING_MODE).equalsIgnoreCase("id")) {
+                context.warnings()
+                        .add("Only field IDs tell the columns in the table's files apart, so the log maps columns by"
+                                + " ID. Spark and Delta Kernel read that. Readers that go by names, as delta-rs does,"
+                                + " fail or return nulls. " + ReverseErrors.REWRITE + ", and sync with --rebuild");
+            }
+        }
+        return true;
+    }
+
+    private boolean commit(Origin.Step step) {
+        long version = head == null ? 0 : head.version() + 1;
+        long time = progress == null ? step.time() : Math.max(step.time(), progress.commitTime() + 1);
+        long actions;
+        Progress next;
+        try (Draft draft = draft(step, time, false)) {
+            Origin.Description description = step.writer().write(draft);
+            if (head == null) {
+                new MetadataFolder(context.store(), context.root())
+                        .requireConditionalPut(context.root().resolve("_probe-" + UUID.randomUUID()));
+            }
+            next = new Progress(version, time, Progress.TRANSLATOR, step.point(), draft.files(), draft.vectors());
+            if (!draft.commit(version, commit -> describe(commit, description, next))) {
+                return false;
+            }
+            actions = draft.actions();
+        }
+        commits++;
+        anew = false;
+        Upkeep.checkpointIfDue(context, version, next.files(), actions);
+        load();
+        return head != null && head.version() == version;
+    }
+
+    private Draft draft(Origin.Step step, long time, boolean dryRun) {
+        Commit start = new Commit(
+                "SYNC",
+                time,
+                Json.object(
+                        "inCommitTimestamp",
+                        time,
+                        "operationParameters",
+                        Map.of(
+                                "source",
+                                context.table(),
+                                "pin",
+                                String.valueOf(step.point().pin()))));
+        return new Draft(context, head, anew ? null : progress, start, dryRun);
+    }
+
+    private void describe(Commit commit, Origin.Description description, Progress next) {
+        TableDefinition wanted = description.definition().with("delta.enableInCommitTimestamps", "true");
+        boolean sameTable =
+                progress != null && progress.point().table().equals(next.point().table());
+        TableDefinition identity =
+                head != null && sameTable ? head.definition() : TableDefinition.empty(next.commitTime());
+        TableDefinition definition = new TableDefinition(
+                identity.id(), wanted.columns(), wanted.partitionColumns(), wanted.properties(), identity.rest());
+        Protocol protocol = protocol(description, next);
+        if (head == null || !protocol.equals(head.protocol())) {
+            commit.add(protocol);
+        }
+        if (head == null
+                || !Json.write(definition.toAction())
+                        .equals(Json.write(head.definition().toAction()))) {
+            commit.add(definition);
+        }
+        new TreeMap<>(description.domains()).forEach((name, configuration) -> {
+            if (head == null || !configuration.equals(head.domain(name))) {
+                commit.add("domainMetadata", Commit.domain(name, configuration));
+            }
+        });
+        commit.add("domainMetadata", Commit.domain(Progress.DOMAIN, next.toJson()));
+    }
+
+    /** A feature stays once it is there, until a rebuild. */
+    private Protocol protocol(Origin.Description description, Progress next) {
+        Set<String> readers = new TreeSet<>(description.readerFeatures());
+        Set<String> writers = new TreeSet<>(description.writerFeatures());
+        if (head != null && !anew) {
+            readers.addAll(head.protocol().readerFeatures());
+            writers.addAll(head.protocol().writerFeatures());
+        }
+        if (next.vectors() > 0 && readers.add("deletionVectors")) {
+            context.warnings()
+                    .add("The log now has deletion vectors, which not every Delta reader takes. delta-rs 1.5 can return"
+                            + " wrong rows from a file that has one, if the query has a filter");
+        }
+        if (description.definition().mapsColumns() || writers.contains("columnMapping")) {
+            readers.add("columnMapping");
+        }
+        writers.addAll(readers);
+        writers.addAll(List.of("domainMetadata", "inCommitTimestamp", ReverseBridge.FEATURE));
+        int reader = readers.isEmpty() ? 1 : readers.equals(Set.of("columnMapping")) ? 2 : LISTING_READER;
+        return new Protocol(
+                reader,
+                LISTING_WRITER,
+                reader < LISTING_READER ? List.of() : List.copyOf(readers),
+                List.copyOf(writers));
+    }
+
+    private void load() {
+        try {
+            head = TableHead.latest(context.store(), context.root());
+        } catch (FirthException e) {
+            throw e.code() == ErrorCode.CORRUPT_LOG ? ReverseErrors.unreadable(context.root(), e) : e;
+        }
+        progress = head == null ? null : Progress.of(head);
+    }
+}
