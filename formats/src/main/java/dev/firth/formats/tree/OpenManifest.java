@@ -1,5 +1,6 @@
 package dev.firth.formats.tree;
 
+import java.util.function.Function;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.formats.parquet.FileField;
@@ -66,10 +67,20 @@ final class OpenManifest {
     /** The columns of a row group, each decoded when it is first asked for. */
     IntFunction<Cells> columns(RowGroupReader group) {
         Map<Integer, Cells> decoded = new HashMap<>();
-        return id -> decoded.computeIfAbsent(id, absent -> {
+        Function<Integer, Cells> decoder = id -> {
             FileField field = fields.get(id);
             return field == null || field.shape() != FileField.Shape.PRIMITIVE ? Cells.ABSENT : new Cells(group, field);
-        });
+        };
+        // The drafts' own fields are asked for in every row, and have small IDs.
+        Cells[] small = new Cells[Ids.FORMAT_VERSION + 1];
+        return id -> {
+            if (id >= small.length) {
+                return decoded.computeIfAbsent(id, decoder);
+            } else if (small[id] == null) {
+                small[id] = decoder.apply(id);
+            }
+            return small[id];
+        };
     }
 
     /** The vector in a row of a leaf or of a column update. */

@@ -29,15 +29,26 @@ public final class Pruner {
 
     /** {@code stats} gives those of the column at a position, and is asked only for the filter's. */
     boolean mayMatch(IntFunction<@Nullable Stats> stats, long rows) {
-        return evaluator.eval(new Columns(positions, stats), rows);
+        return evaluator.eval(new Columns(stats), rows);
     }
 
-    private record Columns(Map<Integer, Integer> positions, IntFunction<@Nullable Stats> stats)
-            implements ContentStats {
+    /** The evaluator asks for a column several times in a row, so the last one is kept. */
+    private final class Columns implements ContentStats {
+        private final IntFunction<@Nullable Stats> stats;
+        private int lastId = -1;
+        private @Nullable Stats found;
+
+        Columns(IntFunction<@Nullable Stats> stats) {
+            this.stats = stats;
+        }
+
         @Override
         public <T> @Nullable FieldStats<T> statsFor(int id) {
-            Integer position = positions.get(id);
-            Stats found = position == null ? null : stats.apply(position);
+            if (id != lastId) {
+                Integer position = positions.get(id);
+                found = position == null ? null : stats.apply(position);
+                lastId = id;
+            }
             return found == null ? null : new Column<>(id, found);
         }
 
