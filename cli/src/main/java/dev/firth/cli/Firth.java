@@ -22,7 +22,7 @@ import picocli.CommandLine.ParseResult;
         footer = "%nStart with 'firth demo'. 'firth COMMAND --help' lists a command's flags.")
 final class Firth {
     private static final List<String> COMMANDS =
-            List.of("demo", "sync", "inspect", "compare", "copy", "run", "upgrade", "sql", "serve");
+            List.of("demo", "sync", "inspect", "compare", "copy", "run", "upgrade", "tree", "sql", "serve");
 
     @Mixin
     final CommonFlags common = new CommonFlags();
@@ -71,8 +71,13 @@ final class Firth {
         }
         line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true).setOverwrittenOptionsAllowed(true);
         ParseResult parsed = line.parseArgs(arguments);
-        ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
-        if (parsed.isUsageHelpRequested() || chosen.isUsageHelpRequested()) {
+        ParseResult chosen = parsed;
+        boolean help = parsed.isUsageHelpRequested();
+        while (chosen.hasSubcommand()) {
+            chosen = chosen.subcommand();
+            help |= chosen.isUsageHelpRequested();
+        }
+        if (help) {
             chosen.commandSpec().commandLine().usage(session.console().out, CommandLine.Help.Ansi.OFF);
         } else if (top.version) {
             String version = Objects.requireNonNullElse(Firth.class.getPackage().getImplementationVersion(), "unknown");
@@ -101,6 +106,7 @@ final class Firth {
             case "copy" -> new CopyCommand().spec();
             case "run" -> new RunCommand();
             case "upgrade" -> new UpgradeCommand();
+            case "tree" -> new TreeCommand();
             case "sql" -> new SqlCommand();
             case "serve" -> new ServeCommand();
             default -> new InspectCommand();

@@ -3,12 +3,17 @@ package dev.firth.cli;
 import dev.firth.bridge.Inspection;
 import dev.firth.bridge.reverse.ReverseBridge;
 import dev.firth.formats.Json;
+import dev.firth.formats.delta.TableHead;
+import dev.firth.formats.delta.TableState;
+import dev.firth.formats.delta.TreeSettings;
+import dev.firth.storage.FirthException;
 import dev.firth.storage.ObjectStore;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         description = "Describe a table and its mirror, and tell what would stop a sync or trouble a reader.",
@@ -19,12 +24,28 @@ final class InspectCommand implements Subcommand {
     @Mixin
     final MirrorFlags flags = new MirrorFlags();
 
+    @Option(
+            names = "--tree",
+            order = 0,
+            description =
+                    "Experimental: draw the metadata tree of a tree table or a v4 mirror, and what the version wrote.")
+    boolean tree;
+
     @Mixin
     final CommonFlags common = new CommonFlags();
 
     @Override
     public int run(Session session) {
         try (ObjectStore store = flags.settings.storage.openStore(session)) {
+            if (tree) {
+                TreeDrawing drawing = new TreeDrawing(TreeOutline.of(store, flags));
+                if (session.json()) {
+                    session.console().json(drawing.json());
+                } else {
+                    drawing.print(session.console());
+                }
+                return 0;
+            }
             ReverseBridge bridge = flags.reverse(store, session);
             Inspection table = bridge != null && !bridge.isOfTree()
                     ? Inspection.ofIceberg(store, flags.location())
@@ -33,16 +54,32 @@ final class InspectCommand implements Subcommand {
             ReverseBridge.Status log =
                     bridge == null || (!bridge.isOfTree() && table.mirror() != null) ? null : bridge.inspect(flags.at);
             table = log == null ? table : ReverseOutput.merge(table, log);
+            TreeSettings settings = treeOf(store, table);
             if (session.json()) {
-                session.console().json(toJson(table, log));
+                session.console().json(toJson(table, log, settings));
             } else {
-                print(table, log, session.console());
+                print(table, log, settings, session.console());
             }
         }
         return 0;
     }
 
-    private static Map<String, ?> toJson(Inspection table, ReverseBridge.@Nullable Status log) {
+    /** Null also for a tree that is refused, which the blockers then tell. */
+    private static @Nullable TreeSettings treeOf(ObjectStore store, Inspection table) {
+        if (!TreeDrawing.hasTree(table.features())) {
+            return null;
+        }
+        TableState state =
+                TableHead.at(store, table.location(), table.version()).state();
+        try {
+            return TreeSettings.of(state);
+        } catch (FirthException unknown) {
+            return null;
+        }
+    }
+
+    private static Map<String, ?> toJson(
+            Inspection table, ReverseBridge.@Nullable Status log, @Nullable TreeSettings tree) {
         Inspection.Size size = table.size();
         Inspection.MirrorStatus mirror = table.mirror();
         return Json.object(
@@ -52,6 +89,7 @@ final class InspectCommand implements Subcommand {
                 "version", table.version(),
                 "protocol", table.protocol(),
                 "features", table.features(),
+                "tree", TreeDrawing.json(tree),
                 "schema",
                         table.columns().stream()
                                 .map(field -> Json.object("name", field.name(), "type", field.type()))
@@ -84,13 +122,17 @@ final class InspectCommand implements Subcommand {
         return Json.object("code", blocker.code(), "message", blocker.message(), "hint", blocker.hint());
     }
 
-    private static void print(Inspection table, ReverseBridge.@Nullable Status log, Console console) {
+    private static void print(
+            Inspection table, ReverseBridge.@Nullable Status log, @Nullable TreeSettings tree, Console console) {
         boolean delta = table.format().equals("delta");
         row(console, "Table", table.location().toString());
         row(console, "Format", (delta ? "Delta, " : "Iceberg, ") + table.protocol());
         row(console, "Version", Long.toString(table.version()));
         if (!table.features().isEmpty()) {
             row(console, "Features", String.join(", ", table.features()));
+        }
+        if (tree != null) {
+            row(console, "Tree", TreeDrawing.describe(tree));
         }
         Inspection.Size size = table.size();
         if (size != null) {
@@ -139,11 +181,11 @@ final class InspectCommand implements Subcommand {
         table.warnings().forEach(warning -> row(console, "Warning", warning));
     }
 
-    private static void row(Console console, String label, String text) {
+    static void row(Console console, String label, String text) {
         console.line(label + " ".repeat(10 - label.length()) + text);
     }
 
-    private static String bytes(long count) {
+    static String bytes(long count) {
         int power = count < 1024 ? 0 : (Long.SIZE - 1 - Long.numberOfLeadingZeros(count)) / 10;
         return power == 0
                 ? Console.count(count, "byte")

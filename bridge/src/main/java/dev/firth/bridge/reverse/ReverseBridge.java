@@ -24,6 +24,9 @@ public final class ReverseBridge {
     /** A writer feature that no other program knows, which keeps them from writing to the log. */
     public static final String FEATURE = "firthReverseBridge";
 
+    /** The domains in which a log keeps what the next sync needs. */
+    public static final List<String> DOMAINS = List.of(Progress.DOMAIN, StoredColumns.DOMAIN);
+
     private static final int ATTEMPTS = 100;
 
     private final ObjectStore store;

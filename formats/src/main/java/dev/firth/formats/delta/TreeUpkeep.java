@@ -8,11 +8,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -167,7 +169,13 @@ public final class TreeUpkeep {
     }
 
     private Outcome commit(TableHead head, Transaction transaction, String operation, @Nullable TreeSettings settings) {
-        Set<String> before = head.protocol().features();
+        Set<String> before = new HashSet<>(head.protocol().features());
+        if (head.protocol().writerVersion() < WriterFeature.LISTING_WRITER) {
+            // An older protocol has some features without naming them.
+            Stream.of(WriterFeature.values())
+                    .filter(feature -> feature.isIn(head.protocol()))
+                    .forEach(feature -> before.addAll(feature.names()));
+        }
         if (transaction.isEmpty()) {
             return new Outcome(head.version(), settings, before, before, null, List.of());
         }

@@ -1,6 +1,5 @@
 package dev.firth.formats.tree;
 
-import java.util.function.Function;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.formats.parquet.FileField;
@@ -12,6 +11,7 @@ import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
