@@ -349,7 +349,7 @@ class ReverseBridgeTest {
 
     /** All the files are one on disk. {@code -Dfiles=1000000} tries the memory. */
     @Test
-    void aLargeTableIsSpooledAndCheckpointed() {
+    void aLargeTableIsSpooledAndCheckpointed() throws IOException {
         int count = Integer.getInteger("files", 10_050);
         DataFile model = lake.write(List.of(Row.of("id", 1L, "v", 1), Row.of("id", 2L, "v", 2)));
         IntFunction<DataFile> alias = number -> DataFiles.builder(table.spec())
@@ -374,8 +374,13 @@ class ReverseBridgeTest {
                 .deleteWith(path -> {})
                 .commit();
         assertThat(bridge.sync(null, false).deleteFiles()).isEqualTo(1);
-        assertThat(commit(1)).content().hasLineCount(6);
-        lake.commit(lake.positions(Map.of(alias.apply(9), List.of(0L))));
+        assertThat(Files.readAllLines(commit(1)))
+                .filteredOn(line -> line.contains("\"path\""))
+                .hasSize(3);
+        table.newRowDelta()
+                .validateFromSnapshot(table.currentSnapshot().snapshotId())
+                .addDeletes(lake.positions(Map.of(alias.apply(9), List.of(0L))).get(0))
+                .commit();
         SyncReport report = bridge.sync(null, false);
         assertThat(List.of(report.dataFiles(), report.deleteFiles())).containsExactly(count - 1L, 2L);
         if (count < 100_000) {

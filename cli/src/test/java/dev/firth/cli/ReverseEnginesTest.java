@@ -31,7 +31,7 @@ class ReverseEnginesTest {
     private static final Path TOOLS = Path.of("../.tools").toAbsolutePath().normalize();
 
     private static final String EVERY_TYPE = """
-            SELECT id, IF(id < 3, NULL, 'a b%/é') p, timestamp_micros(1001) pt, IF(id = 3, NULL, id % 2 = 0) b,
+            SELECT id, IF(id < 2, NULL, 'a b%/é') p, timestamp_micros(1001) pt, IF(id = 3, NULL, id % 2 = 0) b,
             CAST(id - 2 AS int) i, CAST(IF(id = 0, 'NaN', string(id)) AS float) f, id * -1.5e0 d,
             CAST(id - 1.25 AS decimal(9,2)) small, CAST(id - 1.5 AS decimal(38,10)) large,
             date_add(date'1969-12-30', int(id * 400)) day, timestamp_micros(id * 90000000001 - 2) tz,
@@ -39,7 +39,7 @@ class ReverseEnginesTest {
             IF(id = 3, NULL, binary(string(id))) bytes,
             IF(id = 3, NULL, named_struct('x', id, 'y', array(id, NULL))) s, map('k', array(id)) m FROM range(5)""";
 
-    /** True for the row 4 alone, at the bounds of its file. That has no vector, which delta-rs misapplies under a filter. */
+    /** True for the row 4 alone, which is at the bounds of a file whose vector deletes an earlier row. */
     private static final String AT_THE_BOUNDS = "id >= 4 AND p = 'a b%/é' AND i = 2 AND d < -5.5 AND small = 2.75"
             + " AND large > 2.4000000000 AND day > DATE '1974-01-01' AND tz >= TIMESTAMP '1970-01-05T04:00:00.000002Z'"
             + " AND ts > '1970-01-01T00:00:00.000027' AND text = '" + "é".repeat(20) + "4' AND s.x = 4";

@@ -4,7 +4,9 @@ import dev.firth.formats.Json;
 import dev.firth.formats.delta.Commit;
 import dev.firth.formats.delta.Protocol;
 import dev.firth.formats.delta.TableDefinition;
+import dev.firth.formats.delta.TableFeature;
 import dev.firth.formats.delta.TableHead;
+import dev.firth.formats.delta.WriterFeature;
 import dev.firth.formats.iceberg.MetadataFolder;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -141,14 +143,18 @@ final class Run {
     }
 
     private void describe(Commit commit, Origin.Description description, Progress next) {
+        Protocol protocol = protocol(description, next);
         TableDefinition wanted = description.definition().with("delta.enableInCommitTimestamps", "true");
+        if (protocol.supports(TableFeature.DELETION_VECTORS)) {
+            // Without the property, delta-rs filters a file's rows before it applies the vector, and drops wrong ones.
+            wanted = wanted.with(WriterFeature.DELETION_VECTORS.property(), "true");
+        }
         boolean sameTable =
                 progress != null && progress.point().table().equals(next.point().table());
         TableDefinition identity =
                 head != null && sameTable ? head.definition() : TableDefinition.empty(next.commitTime());
         TableDefinition definition = new TableDefinition(
                 identity.id(), wanted.columns(), wanted.partitionColumns(), wanted.properties(), identity.rest());
-        Protocol protocol = protocol(description, next);
         if (head == null || !protocol.equals(head.protocol())) {
             commit.add(protocol);
         }
@@ -173,10 +179,8 @@ final class Run {
             readers.addAll(head.protocol().readerFeatures());
             writers.addAll(head.protocol().writerFeatures());
         }
-        if (next.vectors() > 0 && readers.add("deletionVectors")) {
-            context.warnings()
-                    .add("The log now has deletion vectors, which not every Delta reader takes. delta-rs 1.5 can return"
-                            + " wrong rows from a file that has one, if the query has a filter");
+        if (next.vectors() > 0) {
+            readers.add("deletionVectors");
         }
         if (description.definition().mapsColumns() || writers.contains("columnMapping")) {
             readers.add("columnMapping");
