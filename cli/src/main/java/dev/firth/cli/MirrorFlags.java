@@ -3,6 +3,7 @@ package dev.firth.cli;
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.bridge.reverse.ReverseBridge;
+import dev.firth.formats.delta.DeltaLog;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -51,6 +52,17 @@ final class MirrorFlags {
         Mirror mirror = Mirror.of(store, Location.parse(table))
                 .reportingTo(files -> session.console().progress(files, "file"));
         return to == null ? mirror : mirror.to(Location.parse(to));
+    }
+
+    /** Once a table has lost its tree, the command that kept its Delta log fresh would put a mirror there instead. */
+    void requireNoLogAtRoot(ObjectStore store) {
+        Location root = to == null ? null : Location.parse(to);
+        if (root != null && !location().real().isWithin(root.real()) && new DeltaLog(store, root).exists()) {
+            throw new FirthException(
+                    ErrorCode.INVALID_LOCATION,
+                    "The mirror cannot go to " + root + ": it holds a Delta log, whose VACUUM would delete the mirror",
+                    "Name another folder with --to. A table that has no tree gets no second log: read the table itself");
+        }
     }
 
     /** Null where the table gets an Iceberg mirror, and no Delta log. */

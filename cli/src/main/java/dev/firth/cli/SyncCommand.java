@@ -177,6 +177,7 @@ final class SyncCommand implements Subcommand {
                                 session)
                         .run();
             }
+            flags.requireNoLogAtRoot(store);
             Mirror mirror = flags.mirror(store, session);
             report(mirror.sync(options), publisher, session);
             if (watch) {

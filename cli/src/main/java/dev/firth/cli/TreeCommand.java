@@ -1,7 +1,10 @@
 package dev.firth.cli;
 
+import dev.firth.formats.delta.DeltaLog;
+import dev.firth.formats.delta.TreeUpkeep;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,7 +44,13 @@ final class TreeCommand implements Subcommand {
         @Override
         public int run(Session session) {
             try (ObjectStore store = flags.storage.openStore(session)) {
-                return flags.report(session, flags.location(), flags.open(store).disable());
+                TreeUpkeep.Outcome outcome = flags.open(store).disable();
+                Location log = flags.location().resolve("_delta");
+                if (outcome.commit() != null && new DeltaLog(store, log).exists()) {
+                    outcome = outcome.withWarning("firth sync no longer updates the Delta log at " + log
+                            + ". Point its readers at the table itself");
+                }
+                return flags.report(session, flags.location(), outcome);
             }
         }
     }

@@ -93,10 +93,20 @@ final class TreeEnableCommand implements Subcommand {
                                 ? "Give the new table's folder with --to"
                                 : "Leave it out: a Delta table is converted in place");
             } else if (iceberg == null || to == null) {
-                return warned(session, table, flags.open(store).enable(choice, flags.storage.zone()), List.of());
+                TreeUpkeep.Outcome outcome = flags.open(store).enable(choice, flags.storage.zone());
+                return warned(session, table, outcome, mirrorWarnings(store, table, outcome));
             }
             return fromIceberg(session, store, iceberg, Location.parse(to), choice);
         }
+    }
+
+    /** The command that has kept the mirror fresh goes on to succeed, but no longer touches it. */
+    private static List<String> mirrorWarnings(ObjectStore store, Location table, TreeUpkeep.Outcome outcome) {
+        Location mirror = table.resolve("_iceberg");
+        return TreeDrawing.hasTree(outcome.featuresBefore())
+                        || store.stat(mirror.resolve("metadata/version-hint.text")) == null
+                ? List.of()
+                : List.of("From now on, firth sync updates the mirror at " + mirror + " only with --format-version");
     }
 
     private int fromIceberg(

@@ -53,6 +53,22 @@ class TreeSidesTest {
                 .containsEntry("code", "WRONG_FORMAT");
     }
 
+    @Test
+    void aConversionNamesWhatSyncNoLongerUpdates() throws IOException {
+        Path table = folder.resolve("t");
+        Path log = table.resolve("_delta");
+        run("copy", csv("1,a"), table, "--sink-format=delta");
+        run("sync", table);
+        assertThat(Invocation.of("tree", "enable", table).err()).contains("_iceberg only with --format-version");
+        run("sync", table, "--to", log);
+        assertThat(Invocation.of("tree", "disable", table).err()).contains("no longer updates the Delta log");
+
+        assertThat(Invocation.of("sync", table, "--to", log, "--json").error())
+                .containsEntry("code", "INVALID_LOCATION");
+        assertThat(log.resolve("metadata")).doesNotExist();
+        run("sync", table, "--to", folder.resolve("mirror"));
+    }
+
     private Path csv(String rows) throws IOException {
         return Files.writeString(Files.createTempFile(folder, "rows", ".csv"), "id,name\n" + rows + "\n");
     }

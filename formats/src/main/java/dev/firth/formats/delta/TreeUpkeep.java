@@ -54,7 +54,13 @@ public final class TreeUpkeep {
             Set<String> featuresBefore,
             Set<String> features,
             Transaction.@Nullable Report commit,
-            List<String> warnings) {}
+            List<String> warnings) {
+        public Outcome withWarning(String warning) {
+            List<String> all = new ArrayList<>(warnings);
+            all.add(warning);
+            return new Outcome(version, settings, featuresBefore, features, commit, all);
+        }
+    }
 
     /** A dry run does all but write and delete, and so meets the same refusals. */
     public TreeUpkeep(ObjectStore store, Location table, boolean dryRun) {
