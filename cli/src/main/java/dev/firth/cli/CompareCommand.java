@@ -78,13 +78,8 @@ final class CompareCommand implements Subcommand {
             description = "The same for the right side alone.")
     List<String> rightRead = new ArrayList<>();
 
-    @Option(
-            names = "--store",
-            order = 52,
-            paramLabel = "JDBC_URL",
-            description = "The PostgreSQL that holds the catalog. Default: SQLite in the home, if it is there.")
-    @Nullable
-    String storeUrl;
+    @Mixin
+    final StoreFlag catalog = new StoreFlag();
 
     @Mixin
     final CompareFlags flags = new CompareFlags();
@@ -101,7 +96,7 @@ final class CompareCommand implements Subcommand {
                 flags.options().reportingTo(rows -> session.console().progress(rows, "row"));
         CompareReport report;
         try (ObjectStore store = storage.openStore(session);
-                Names names = new Names(Home.of(common, session), session, store, storeUrl);
+                Names names = new Names(Home.of(common, session), session, store, catalog.url);
                 Tables tables = new Tables(store, names::connection).knowing(names)) {
             Side one = side(left, leftAt, leftQuery, "--left-read", leftRead);
             Side other = side(right, rightAt, rightQuery, "--right-read", rightRead);

@@ -35,13 +35,8 @@ final class CopyCommand implements Subcommand {
     @Parameters(index = "1", paramLabel = "SINK", description = "Where to write. It is made if it is missing.")
     String sink = "";
 
-    @Option(
-            names = "--store",
-            order = 52,
-            paramLabel = "JDBC_URL",
-            description = "The PostgreSQL that holds the catalog. Default: SQLite in the home, if it is there.")
-    @Nullable
-    String storeUrl;
+    @Mixin
+    final StoreFlag catalog = new StoreFlag();
 
     @Mixin
     final StorageFlags storage = new StorageFlags();
@@ -76,7 +71,7 @@ final class CopyCommand implements Subcommand {
                 .reportingTo(rows -> session.console().progress(rows, "row"));
         CopyReport report;
         try (ObjectStore store = storage.openStore(session);
-                Names names = new Names(Home.of(common, session), session, store, storeUrl);
+                Names names = new Names(Home.of(common, session), session, store, catalog.url);
                 Tables tables =
                         new Tables(store, names::connection).knowing(names).refreshing(CopyCommand::refreshMirror)) {
             report = Copy.run(tables, source, sink, options);

@@ -68,13 +68,8 @@ final class RunCommand implements Subcommand {
     @Nullable
     Path secrets;
 
-    @Option(
-            names = "--store",
-            order = 52,
-            paramLabel = "JDBC_URL",
-            description = "The PostgreSQL that holds the catalog. Default: SQLite in the home, if it is there.")
-    @Nullable
-    String storeUrl;
+    @Mixin
+    final StoreFlag catalog = new StoreFlag();
 
     @Mixin
     final StorageFlags storage = new StorageFlags();
@@ -92,7 +87,7 @@ final class RunCommand implements Subcommand {
         RunOutput output = new RunOutput(session);
         try (Cancellation cancellation = new Cancellation();
                 ObjectStore store = storage.openStore(session);
-                Names names = new Names(home, session, store, storeUrl)) {
+                Names names = new Names(home, session, store, catalog.url)) {
             RunOptions options = new RunOptions(store)
                     .connections(names::find)
                     .refreshing(CopyCommand::refreshMirror)
