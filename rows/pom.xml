@@ -30,6 +30,11 @@
       <artifactId>trino-jdbc</artifactId>
     </dependency>
     <dependency>
+      <!-- The driver's classes carry these annotations, and the compiler warns without them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
