@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -73,6 +74,40 @@ class ReverseTreeTest {
         assertThat(Invocation.of("sync", table, "--mend").err()).contains("--mend", "--format-version");
         assertThat(Invocation.of("sync", table, "--format-version=3", "--json").metadataLocation())
                 .contains("_iceberg");
+    }
+
+    @Test
+    void aLogFollowsItsTableToAnotherPlace() throws IOException {
+        Path old = folder.resolve("old");
+        copy(old, "id,p\n1,a\n2,b\n", "--sink-format=delta", "--write=tree=log");
+        Invocation.of("sync", old);
+        Path moved = Files.move(old, folder.resolve("moved"));
+        assertThat(Invocation.of("sync", moved).err()).contains("has moved");
+        assertLogAgrees(moved);
+
+        Path again = Files.move(moved, folder.resolve("again"));
+        copy(again, "id,p\n2,c\n", "--mode=upsert", "--key=id");
+        assertThat(Invocation.of("sync", again).exitCode()).isZero();
+        assertLogAgrees(again);
+        assertThat(Invocation.of("sync", again, "--json").json()).containsEntry("commits", 0L);
+    }
+
+    @Test
+    void aLogPassesAnOverwriteWhoseBaseHasExpired() throws IOException {
+        Path table = folder.resolve("t");
+        copy(table, "id,p\n1,a\n", "--sink-format=delta", "--write=tree=log");
+        Invocation.of("sync", table);
+        copy(table, "id,p\n2,b\n", "--mode=overwrite");
+        assertThat(Invocation.of("tree", "expire", table, "--retain=0s", "--grace=0s", "--json")
+                        .json())
+                .containsEntry("oldest_version", 1L);
+        assertThat(Invocation.of("sync", table).err()).contains("all files were compared");
+        assertLogAgrees(table);
+    }
+
+    private static void assertLogAgrees(Path table) {
+        assertThat(KernelReader.open(table.resolve("_delta")).rows())
+                .containsExactlyInAnyOrderElementsOf(Reading.rows(table));
     }
 
     private static long rowId(Path log, long id) {

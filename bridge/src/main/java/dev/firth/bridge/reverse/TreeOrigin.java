@@ -1,6 +1,7 @@
 package dev.firth.bridge.reverse;
 
 import dev.firth.formats.delta.AddFile;
+import dev.firth.formats.delta.CommitFiles;
 import dev.firth.formats.delta.CommitRange;
 import dev.firth.formats.delta.DeletionVector;
 import dev.firth.formats.delta.DeltaField;
@@ -99,10 +100,14 @@ final class TreeOrigin implements Origin {
         long from = synced.pin();
         listing = log.listFrom(Math.min(from, last));
         String mark = log.fingerprint(listing, from);
-        if (from > listing.latest() || (mark != null && !synced.mark().isEmpty() && !mark.equals(synced.mark()))) {
+        String known = synced.mark().split(" ", 2)[0];
+        if (from > listing.latest() || (mark != null && !known.isEmpty() && !mark.equals(known))) {
             throw ReverseErrors.replaced(context.table(), context.root());
         } else if (from > last) {
             throw ReverseErrors.ahead(context.root(), "version " + last);
+        } else if (hasMoved(synced)) {
+            context.warnings().add("The table has moved since the last sync, so all files were compared");
+            return List.of(step(last));
         } else if (!hasCommits(from, last)) {
             context.warnings()
                     .add("The table's commits after version " + from + " are gone, so all files were compared");
@@ -111,13 +116,20 @@ final class TreeOrigin implements Origin {
         return LongStream.rangeClosed(from + 1, last).mapToObj(this::step).toList();
     }
 
+    /** The oldest commit that is left may tell its changes only beside a version that has expired. */
     private boolean hasCommits(long after, long last) {
-        return LongStream.rangeClosed(after + 1, last).allMatch(listing::hasCommit);
+        return LongStream.rangeClosed(after + 1, last).allMatch(listing::hasCommit)
+                && (after == last || listing.hasCommit(after) || CommitFiles.read(log, listing, after + 1) != null);
+    }
+
+    /** The log names files by absolute paths, so a mark ends with the place of the table that they lie in. */
+    private boolean hasMoved(Point synced) {
+        return !synced.mark().endsWith(" " + context.table());
     }
 
     private Step step(long version) {
         long time = log.leadingInfo(listing, version).inCommitTimestamp();
-        String mark = Objects.requireNonNullElse(log.fingerprint(listing, version), "");
+        String mark = Objects.requireNonNullElse(log.fingerprint(listing, version), "") + " " + context.table();
         return new Step(
                 new Point(id(), version, mark, time, 0, 0),
                 time < 0 ? System.currentTimeMillis() : time,
@@ -129,9 +141,10 @@ final class TreeOrigin implements Origin {
         TableState state = head.state();
         state.requireReadable();
         Point synced = draft.synced();
-        CommitRange commits = synced != null && synced.pin() != null && hasCommits(synced.pin(), version)
-                ? log.commits(listing, synced.pin() + 1, version)
-                : null;
+        CommitRange commits =
+                synced != null && synced.pin() != null && !hasMoved(synced) && hasCommits(synced.pin(), version)
+                        ? log.commits(listing, synced.pin() + 1, version)
+                        : null;
         StoredColumns stored = commits == null ? new StoredColumns() : draft.columns();
         if (commits == null) {
             draft.loadAll();
