@@ -245,11 +245,13 @@ public final class Tables implements AutoCloseable {
 
     private Source open(ObjectStore files, Location location, @Nullable String format, ReadOptions options) {
         boolean metadata = TableRoot.isMetadataName(location.name());
-        if ("delta".equals(format) || (format == null && !metadata && isDelta(files, location))) {
+        // Some stores fail when asked about a key below a file.
+        boolean detects = format == null && (metadata || !isFileName(location.name()) || files.stat(location) == null);
+        if ("delta".equals(format) || (detects && !metadata && isDelta(files, location))) {
             requireNoText(options, "a Delta table");
             requireNoChoice(options, "a Delta table");
             return new DeltaSource(files, location, options);
-        } else if (format == null || format.equals("iceberg")) {
+        } else if (detects || "iceberg".equals(format)) {
             TableRoot.Newest newest =
                     metadata ? new TableRoot.Newest(location, true) : TableRoot.newest(files, location);
             if (newest == null && format != null) {
