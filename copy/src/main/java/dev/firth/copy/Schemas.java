@@ -1,6 +1,5 @@
 package dev.firth.copy;
 
-import dev.firth.rows.Vector;
 import dev.firth.copy.change.SystemColumns;
 import dev.firth.copy.convert.Conversion;
 import dev.firth.copy.convert.Types;
@@ -9,6 +8,7 @@ import dev.firth.rows.ColumnNames;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.ColumnType.Kind;
 import dev.firth.rows.Source;
+import dev.firth.rows.Vector;
 import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.SinkColumn;
 import dev.firth.storage.ErrorCode;
@@ -253,7 +253,9 @@ final class Schemas {
         }
         return (values, row) -> {
             String objection = added.objection(values, row);
-            return objection == null ? old.objection(new Vector.Constant(Types.within(held.type(), values.get(row))), 0) : objection;
+            return objection == null
+                    ? old.objection(new Vector.Constant(Types.within(held.type(), values.get(row))), 0)
+                    : objection;
         };
     }
 }

@@ -1,6 +1,5 @@
 package dev.firth.copy.convert;
 
-import java.util.Arrays;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnNames;
 import dev.firth.rows.ColumnType;
@@ -8,6 +7,7 @@ import dev.firth.rows.ColumnType.Kind;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -86,7 +86,9 @@ final class SnowflakeSwap {
     /** Whether another run has dropped it. */
     boolean isGone() {
         return session != null
-                && (created.isEmpty() || (Character.isDigit(created.charAt(0)) && SnowflakeTable.created(session, name).isEmpty()));
+                && (created.isEmpty()
+                        || (Character.isDigit(created.charAt(0))
+                                && SnowflakeTable.created(session, name).isEmpty()));
     }
 
     /** Its name has the old rows after a swap, and before one the rows that nobody has seen. */
