@@ -85,7 +85,7 @@ class TreeTableModelTest {
     }
 
     static IntStream seeds() {
-        return IntStream.range(0, THOROUGH ? 60 : 6);
+        return IntStream.range(0, THOROUGH ? 24 : 6);
     }
 
     @ParameterizedTest

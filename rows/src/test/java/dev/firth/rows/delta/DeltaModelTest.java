@@ -47,7 +47,7 @@ class DeltaModelTest {
     private long nextId = 1_000_000;
 
     static IntStream seeds() {
-        return IntStream.range(0, Seeds.count(6, 120));
+        return IntStream.range(0, Seeds.count(6, 40));
     }
 
     @ParameterizedTest

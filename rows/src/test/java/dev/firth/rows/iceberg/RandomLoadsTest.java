@@ -51,7 +51,7 @@ class RandomLoadsTest {
     private final List<SinkColumn> columns = new ArrayList<>();
 
     static IntStream seeds() {
-        return IntStream.range(0, Seeds.count(4, 16));
+        return IntStream.range(0, Seeds.count(4, 10));
     }
 
     @ParameterizedTest

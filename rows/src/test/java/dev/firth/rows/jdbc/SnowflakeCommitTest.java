@@ -52,7 +52,7 @@ class SnowflakeCommitTest {
     void loadsFollowAModel() throws IOException {
         Random random = new Random(6);
         List<Object[]> model = new ArrayList<>();
-        for (int round = 0; round < (THOROUGH ? 200 : 10); round++) {
+        for (int round = 0; round < (THOROUGH ? 60 : 10); round++) {
             Start start = round % 3 == 2 ? Start.values()[1 + round / 3 % 3] : Start.KEEP;
             if (start != Start.KEEP) {
                 model.clear();

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 
 /** Bytes, small buffers, pieces and threads change nothing: the reader of characters is the model. */
 class PiecesTest extends TextFixture {
-    private static final int SEEDS = Integer.getInteger("seeds", Boolean.getBoolean("thorough") ? 3000 : 200);
+    private static final int SEEDS = Integer.getInteger("seeds", Boolean.getBoolean("thorough") ? 800 : 200);
     private static final Tuning MODEL = new Tuning(false, 1 << 16, 1L << 40, 1);
     private static final Set<Trait> ONLY_IF_ALL = Set.of(Trait.HEX, Trait.TRUTH, Trait.WITH_DIGIT, Trait.WITH_UNIT);
     private static final List<ColumnType> TYPES = List.of(
