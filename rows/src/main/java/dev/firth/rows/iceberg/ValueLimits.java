@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The values that Firth's type of a column allows and Iceberg's does not. */
 record ValueLimits(Type type) implements SinkColumn.Limit {
+    private static final String PART = "has a part, ";
     private static final Pattern UUID_TEXT = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
     /** Null where every value fits. */
@@ -122,7 +123,11 @@ record ValueLimits(Type type) implements SinkColumn.Limit {
             Types.NestedField field = fields.get(i);
             String objection = objection(field, values.get(i));
             if (objection != null) {
-                return "has a part, " + field.name() + ", that " + objection;
+                return PART
+                        + field.name()
+                        + (objection.startsWith(PART)
+                                ? "." + objection.substring(PART.length())
+                                : ", that " + objection);
             }
         }
         return null;
