@@ -114,7 +114,7 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- The test servers, for other modules. Made even when tests are skipped, so that they still resolve it. -->
+        <!-- The test servers and helpers, for other modules. Made even when tests are skipped, so that they still resolve it. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
@@ -124,7 +124,7 @@
             <configuration>
               <skip>false</skip>
               <includes>
-                <include>dev/firth/rows/servers/**</include>
+                <include>dev/firth/rows/**</include>
               </includes>
             </configuration>
           </execution>
