@@ -5,7 +5,7 @@
 
   <groupId>dev.firth</groupId>
   <artifactId>firth</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
 
   <name>Firth</name>
@@ -31,7 +31,9 @@
     <module>links</module>
     <module>catalog</module>
     <module>server</module>
+    <module>api</module>
     <module>cli</module>
+    <module>dist</module>
     <module>bench</module>
   </modules>
 
@@ -126,12 +128,22 @@
       </dependency>
       <dependency>
         <groupId>dev.firth</groupId>
+        <artifactId>firth-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firth</groupId>
         <artifactId>firth-bridge</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.firth</groupId>
         <artifactId>firth-catalog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firth</groupId>
+        <artifactId>firth-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.firth</groupId>
     <artifactId>firth</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>firth-cli</artifactId>
@@ -45,6 +45,11 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-api</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.firth</groupId>

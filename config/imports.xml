@@ -43,6 +43,9 @@
   <subpackage name="server">
     <allow pkg="dev\.firth\.(storage|formats|overlay|query|links|catalog|server)" regex="true"/>
   </subpackage>
+  <subpackage name="api">
+    <allow pkg="dev\.firth\.(storage|formats|bridge|rows|parity|copy|api)" regex="true"/>
+  </subpackage>
   <subpackage name="cli">
     <allow pkg="dev\.firth\.(storage|formats|overlay|bridge|rows|parity|copy|query|links|catalog|server|cli)" regex="true"/>
   </subpackage>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.firth</groupId>
     <artifactId>firth</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>firth-rows</artifactId>

@@ -6,7 +6,7 @@
   <!-- Outside the main build, so that only bench/run downloads it and its JVM holds nothing of Firth. -->
   <groupId>dev.firth</groupId>
   <artifactId>firth-bench-reference</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <description>Runs Iceberg's reference REST server for the benchmark. Never shipped</description>
 
   <properties>

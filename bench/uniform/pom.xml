@@ -6,7 +6,7 @@
   <!-- Outside the main build and its version pins: Spark needs its own, and only bench/run should download it. -->
   <groupId>dev.firth</groupId>
   <artifactId>firth-bench-uniform</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <description>Runs Delta UniForm for the benchmark. Never shipped</description>
 
   <properties>

@@ -1,0 +1,54 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.firth</groupId>
+    <artifactId>firth</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>firth-api</artifactId>
+  <description>The Java API: sync, compare and copy</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-bridge</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-copy</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-storage</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <arg>-Xdoclint:all,-missing</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
