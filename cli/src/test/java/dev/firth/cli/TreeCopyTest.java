@@ -226,7 +226,9 @@ class TreeCopyTest {
         TreeSettings.disable(STORE, TableHead.latest(STORE, location)).commit("DROP FEATURE", Map.of(), Map.of());
 
         assertThat(mirror(table).rows()).as("%s", history).containsExactlyInAnyOrderElementsOf(rows);
-        assertThat(KernelReader.open(table).rows()).as("%s", history).containsExactlyInAnyOrderElementsOf(rows);
+        if (!KernelReader.misreads(history, start)) {
+            assertThat(KernelReader.open(table).rows()).as("%s", history).containsExactlyInAnyOrderElementsOf(rows);
+        }
     }
 
     private IcebergReader mirror(Path table, String... flags) {

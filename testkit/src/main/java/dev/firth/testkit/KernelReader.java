@@ -58,6 +58,23 @@ public final class KernelReader {
                 TableManager.loadSnapshot(root.toString()).atVersion(version).build(ENGINE));
     }
 
+    /** Whether Kernel is known to get the rows of this version wrong, so that it can judge only its files. */
+    public static boolean misreads(RandomHistory history, Version version) {
+        return misreadsMaps(history) || misreadsPartitions(version);
+    }
+
+    /** Kernel takes a struct inside a map as the file lays it out: it throws after a drop, and swaps after a move. */
+    private static boolean misreadsMaps(RandomHistory history) {
+        return history.toString().lines().anyMatch(step -> step.matches("\\d+: (drop|move) .*\\.value\\..*"));
+    }
+
+    /** Kernel parses partition values with the hybrid calendar, which lacks ten days of October 1582. */
+    private static boolean misreadsPartitions(Version version) {
+        return version.rows().stream()
+                .anyMatch(row -> version.partitionColumns().stream()
+                        .anyMatch(column -> String.valueOf(row.get(column)).startsWith("1582-10-10")));
+    }
+
     public long version() {
         return snapshot.getVersion();
     }

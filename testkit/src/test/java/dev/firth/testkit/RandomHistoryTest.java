@@ -55,7 +55,7 @@ class RandomHistoryTest {
         KernelReader kernel = KernelReader.open(history.table().root(), version.number());
         List<String> unreadable = kernel.unreadableColumns();
         assertThat(kernel.time()).isEqualTo(history.table().timeOf(version.number()));
-        if (kernelMisreadsMaps(history) || kernelMisreadsPartitions(version)) {
+        if (KernelReader.misreads(history, version)) {
             assertThat(kernel.files()).containsExactlyInAnyOrderElementsOf(version.files());
             return;
         }
@@ -64,17 +64,5 @@ class RandomHistoryTest {
                 .containsExactlyInAnyOrderElementsOf(version.rowsWithLineage().stream()
                         .map(row -> row.without(unreadable))
                         .toList());
-    }
-
-    /** Kernel takes a struct inside a map as the file lays it out: it throws after a drop, and swaps after a move. */
-    private static boolean kernelMisreadsMaps(RandomHistory history) {
-        return history.toString().lines().anyMatch(step -> step.matches("\\d+: (drop|move) .*\\.value\\..*"));
-    }
-
-    /** Kernel parses partition values with the hybrid calendar, which lacks ten days of October 1582. */
-    private static boolean kernelMisreadsPartitions(Version version) {
-        return version.rows().stream()
-                .anyMatch(row -> version.partitionColumns().stream()
-                        .anyMatch(column -> String.valueOf(row.get(column)).startsWith("1582-10-10")));
     }
 }
