@@ -57,7 +57,7 @@ public final class Accounts {
     /** The secret is the user's password, or one of its tokens. */
     public @Nullable Login withSecret(String user, String secret) {
         Entry entry = store.find(entries -> entries.findTop(Entry.Kind.USER, user));
-        if (secret.startsWith(TOKEN)) {
+        if (isToken(secret)) {
             Login login = withToken(secret);
             return login != null && entry != null && login.principal.id().equals(entry.id()) ? login : null;
         }
@@ -95,6 +95,40 @@ public final class Accounts {
             return new Login(
                     new Principal(user.id(), user.name(), holders), credential, new Secret(entry.required(HASH)));
         });
+    }
+
+    /** Whether a secret is taken for a user's token, not for a password. */
+    public static boolean isToken(String secret) {
+        return secret.startsWith(TOKEN);
+    }
+
+    /** The names of the roles that it holds, at any remove, in order. */
+    public List<String> rolesOf(Principal principal) {
+        return store.read(entries -> entries.all(Entry.Kind.ROLE)).stream()
+                .filter(role -> principal.holders().contains(role.id()))
+                .map(Entry::name)
+                .toList();
+    }
+
+    /** Ends a session, and remembers that until it would have ended anyway. */
+    public void signOut(String session, Instant end) {
+        store.write(entries -> {
+            entries.jdbc()
+                    .change(
+                            "DELETE FROM firth_sign_outs WHERE ends < ?",
+                            Instant.now().getEpochSecond());
+            return entries.jdbc()
+                    .change(
+                            "INSERT INTO firth_sign_outs VALUES (?, ?) ON CONFLICT DO NOTHING",
+                            session,
+                            end.getEpochSecond());
+        });
+    }
+
+    public boolean isSignedOut(String session) {
+        return !store.read(entries -> entries.jdbc()
+                        .select(row -> row.getLong(1), "SELECT ends FROM firth_sign_outs WHERE id = ?", session))
+                .isEmpty();
     }
 
     /** Adds the administrator and the two roles that every store has, whose ids are their names. */

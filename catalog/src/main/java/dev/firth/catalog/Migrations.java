@@ -24,6 +24,7 @@ final class Migrations {
             CREATE TABLE firth_refreshes (
               entry TEXT NOT NULL, ordinal BIGINT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (entry, ordinal));
             CREATE TABLE firth_states (entry TEXT PRIMARY KEY, body TEXT NOT NULL);
+            CREATE TABLE firth_sign_outs (id TEXT PRIMARY KEY, ends BIGINT NOT NULL);
             CREATE TABLE firth_audit (
               micros BIGINT NOT NULL, principal TEXT NOT NULL, action TEXT NOT NULL, outcome TEXT NOT NULL,
               source TEXT NOT NULL);

@@ -3,7 +3,7 @@ package dev.firth.cli;
 import dev.firth.catalog.SqlSession;
 import dev.firth.formats.Json;
 import dev.firth.query.Rows;
-import dev.firth.server.SqlJson;
+import dev.firth.server.api.SqlJson;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Secret;

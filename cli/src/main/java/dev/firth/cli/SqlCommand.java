@@ -7,7 +7,7 @@ import dev.firth.catalog.Store;
 import dev.firth.formats.Json;
 import dev.firth.query.Rows;
 import dev.firth.query.syntax.Lexer;
-import dev.firth.server.SqlJson;
+import dev.firth.server.api.SqlJson;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.ObjectStore;

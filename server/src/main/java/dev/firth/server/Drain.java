@@ -1,5 +1,6 @@
 package dev.firth.server;
 
+import dev.firth.server.http.Call;
 import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.Content;

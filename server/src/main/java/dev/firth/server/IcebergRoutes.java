@@ -4,6 +4,9 @@ import dev.firth.catalog.Catalog;
 import dev.firth.catalog.Database;
 import dev.firth.catalog.Relations;
 import dev.firth.formats.Json;
+import dev.firth.server.http.Call;
+import dev.firth.server.http.Refusal;
+import dev.firth.server.http.Reply;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -76,6 +79,7 @@ final class IcebergRoutes {
     /** {@code path} starts at {@code v1}. */
     Reply handle(Call call, List<String> path) {
         if (path.equals(List.of("v1", "config")) && call.method().equals("GET")) {
+            call.routeTo("/iceberg/v1/config");
             return config(call);
         }
         boolean known = false;
@@ -83,6 +87,7 @@ final class IcebergRoutes {
             Map<String, String> names = route.match(path);
             known |= names != null;
             if (names != null && route.endpoint.httpMethod().equals(call.method())) {
+                call.routeTo("/iceberg" + route.endpoint.path());
                 return route.handler.apply(new Target(call, database(names.get("{prefix}"), call), names));
             }
         }

@@ -2,6 +2,8 @@ package dev.firth.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firth.server.http.Call;
+import dev.firth.server.http.Refusal;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;

@@ -1,5 +1,6 @@
 package dev.firth.server;
 
+import dev.firth.server.http.Refusal;
 import java.util.List;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.And;

@@ -3,6 +3,8 @@ package dev.firth.server;
 import dev.firth.catalog.Database;
 import dev.firth.formats.Json;
 import dev.firth.overlay.Plan;
+import dev.firth.server.http.Refusal;
+import dev.firth.server.http.Reply;
 import dev.firth.storage.Lease;
 import java.util.List;
 import java.util.Map;
@@ -103,6 +105,6 @@ final class PlanRoutes {
         if (plan.next() != Plan.END) {
             fields.put("plan-tasks", List.of(ticket.at(plan.next()).text()));
         }
-        return new Reply(200, Map.of("Cache-Control", "no-store"), PlanJson.of(plan, fields));
+        return Reply.of(200, Reply.JSON, PlanJson.of(plan, fields)).with("Cache-Control", "no-store");
     }
 }

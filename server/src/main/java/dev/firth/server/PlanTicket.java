@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.firth.formats.Fingerprint;
 import dev.firth.overlay.Plan;
 import dev.firth.overlay.Scan;
+import dev.firth.server.http.Refusal;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;

@@ -3,6 +3,12 @@ package dev.firth.server;
 import dev.firth.catalog.Audit;
 import dev.firth.catalog.Catalog;
 import dev.firth.formats.Json;
+import dev.firth.server.api.Api;
+import dev.firth.server.http.Call;
+import dev.firth.server.http.Faults;
+import dev.firth.server.http.Refusal;
+import dev.firth.server.http.Reply;
+import dev.firth.server.http.Tokens;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -12,21 +18,21 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
-/** Answers every request, and notes it in the audit log. Only the health check and the token endpoint need no token. */
+/** Answers every request, and notes it in the audit log. */
 final class Router extends Handler.Abstract {
     private static final List<String> SIGN_IN = List.of("iceberg", "v1", "oauth", "tokens");
 
     private final Audit audit;
     private final Tokens tokens;
     private final IcebergRoutes iceberg;
-    private final ApiRoutes api;
+    private final Api api;
     private final Consumer<Throwable> bugs;
 
     Router(Catalog catalog, Tokens tokens, Consumer<Throwable> bugs) {
         this.audit = catalog.audit();
         this.tokens = tokens;
         this.iceberg = new IcebergRoutes(catalog);
-        this.api = new ApiRoutes(catalog, bugs);
+        this.api = new Api(catalog, tokens, bugs);
         this.bugs = bugs;
     }
 
@@ -41,10 +47,7 @@ final class Router extends Handler.Abstract {
         response.setStatus(reply.status());
         reply.headers().forEach(response.getHeaders()::put);
         response.getHeaders().put("X-Content-Type-Options", "nosniff");
-        if (reply.json() != null) {
-            response.getHeaders().put("Content-Type", "application/json");
-        }
-        response.write(true, reply.json() == null ? null : ByteBuffer.wrap(reply.json()), callback);
+        response.write(true, reply.body() == null ? null : ByteBuffer.wrap(reply.body()), callback);
         return true;
     }
 
@@ -55,7 +58,7 @@ final class Router extends Handler.Abstract {
             call = new Call(request);
             reply = route(call);
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            reply = call != null && call.isBelow("api") ? Faults.ofApi(e, Map.of(), bugs) : Faults.reply(e, bugs);
+            reply = call != null && api.serves(call) ? Faults.ofApi(e, Map.of(), bugs) : Faults.reply(e, bugs);
         }
         if (call != null) {
             note(call, reply.status());
@@ -66,15 +69,17 @@ final class Router extends Handler.Abstract {
     private Reply route(Call call) {
         List<String> path = call.segments();
         if (call.reads() && path.equals(List.of("health"))) {
+            call.routeTo("/health");
             return Reply.ok(Json.object("status", "ok"));
         } else if (call.method().equals("POST") && path.equals(SIGN_IN)) {
+            call.routeTo("/" + String.join("/", SIGN_IN));
             return tokens.grant(call);
+        } else if (!call.isBelow("iceberg") && api.serves(call)) {
+            return api.handle(call);
         }
         call.signIn(tokens.authenticate(call));
         if (call.isBelow("iceberg")) {
             return iceberg.handle(call, path.subList(1, path.size()));
-        } else if (call.isBelow("api")) {
-            return api.handle(call, path.subList(1, path.size()));
         }
         throw new Refusal(404, "NotFoundException", "There is no such route. The Iceberg catalog is at /iceberg");
     }
@@ -83,8 +88,10 @@ final class Router extends Handler.Abstract {
     private void note(Call call, int status) {
         List<String> path = call.segments();
         String outcome = status < 400 ? Audit.DONE : "HTTP " + status;
-        if (status == 401) {
-            audit.note(new Audit.Event("", path.equals(SIGN_IN) ? "sign in" : "call", outcome, call.source()));
+        if (status == 401 || status == 429) {
+            boolean signsIn =
+                    path.equals(SIGN_IN) || (call.method().equals("POST") && "/api/session".equals(call.route()));
+            audit.note(new Audit.Event("", signsIn ? "sign in" : "call", outcome, call.source()));
         } else if (call.isSignedIn() && call.isBelow("iceberg")) {
             String action = path.equals(SIGN_IN) ? "sign in" : call.action();
             Audit.Event event = new Audit.Event(call.principal().name(), action, outcome, call.source());

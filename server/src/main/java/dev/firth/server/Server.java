@@ -1,6 +1,8 @@
 package dev.firth.server;
 
 import dev.firth.catalog.Catalog;
+import dev.firth.server.http.Faults;
+import dev.firth.server.http.Tokens;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Secret;

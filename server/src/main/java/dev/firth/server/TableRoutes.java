@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.firth.catalog.Database;
 import dev.firth.catalog.LoadedTable;
 import dev.firth.formats.Json;
+import dev.firth.server.http.Refusal;
+import dev.firth.server.http.Reply;
 import dev.firth.storage.Lease;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
@@ -131,6 +133,6 @@ final class TableRoutes {
                 .put(metadata)
                 .put((byte) '}')
                 .array();
-        return new Reply(200, Map.of("Cache-Control", "no-store"), body);
+        return Reply.of(200, Reply.JSON, body).with("Cache-Control", "no-store");
     }
 }

@@ -1,6 +1,8 @@
 package dev.firth.server;
 
 import dev.firth.catalog.Database;
+import dev.firth.server.http.Call;
+import dev.firth.server.http.Refusal;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.iceberg.catalog.Namespace;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.formats.Fingerprint;
 import dev.firth.formats.Json;
+import dev.firth.server.http.Call;
 import dev.firth.storage.Lease;
 import java.net.URLEncoder;
 import java.util.ArrayList;

@@ -8,9 +8,11 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import dev.firth.server.http.Call;
+import dev.firth.server.http.Refusal;
+import dev.firth.server.http.Reply;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Map;
 import org.apache.iceberg.rest.RESTRequest;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.RESTSerializers;
@@ -40,7 +42,7 @@ final class Wire {
 
     static Reply reply(RESTResponse response) {
         try {
-            return new Reply(200, Map.of(), MAPPER.writeValueAsBytes(response));
+            return Reply.of(200, Reply.JSON, MAPPER.writeValueAsBytes(response));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

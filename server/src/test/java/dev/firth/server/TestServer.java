@@ -15,6 +15,7 @@ import dev.firth.query.Rows;
 import dev.firth.rows.address.Tables;
 import dev.firth.rows.servers.Database;
 import dev.firth.rows.servers.PostgresServer;
+import dev.firth.server.api.SqlJson;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.Secret;

@@ -1,4 +1,4 @@
-package dev.firth.server;
+package dev.firth.server.http;
 
 import dev.firth.formats.Json;
 import dev.firth.storage.ErrorCode;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Turns a failure into the status that makes a client do the right thing: 409 has it try again, and any 5xx on a commit
  * tells it that the outcome is unknown.
  */
-final class Faults {
+public final class Faults {
     private static final List<Map.Entry<Class<? extends RuntimeException>, Integer>> STATUSES = List.of(
             Map.entry(NoSuchNamespaceException.class, 404),
             Map.entry(NoSuchTableException.class, 404),
@@ -41,7 +41,7 @@ final class Faults {
     private Faults() {}
 
     /** {@code bugs} is told of what is no fault of the request's or the storage's. */
-    static Reply reply(Throwable failure, Consumer<Throwable> bugs) {
+    public static Reply reply(Throwable failure, Consumer<Throwable> bugs) {
         if (failure instanceof Refusal refusal) {
             Reply reply = error(refusal.status, refusal.type, refusal.getMessage());
             return refusal.status == 401 ? reply.with("WWW-Authenticate", "Bearer") : reply;
@@ -71,7 +71,7 @@ final class Faults {
     }
 
     /** For Firth's own API, whose errors are those of the command line. {@code fields} go beside the error. */
-    static Reply ofApi(Throwable failure, Map<String, @Nullable Object> fields, Consumer<Throwable> bugs) {
+    public static Reply ofApi(Throwable failure, Map<String, @Nullable Object> fields, Consumer<Throwable> bugs) {
         FirthException cause = FirthException.of(failure);
         int status = switch (cause.code()) {
             case NOT_GRANTED, READ_ONLY -> 403;
@@ -82,10 +82,14 @@ final class Faults {
         };
         if (failure instanceof Refusal refusal) {
             status = refusal.status;
-            cause = new FirthException(
-                    status == 401 ? ErrorCode.NOT_GRANTED : status == 413 ? ErrorCode.LIMIT_EXCEEDED : ErrorCode.USAGE,
-                    String.valueOf(refusal.getMessage()),
-                    status == 401 ? "Use the administrator's token, or a user's" : "Correct the request");
+            String message = String.valueOf(refusal.getMessage());
+            cause = switch (status) {
+                case 401 ->
+                    new FirthException(ErrorCode.NOT_GRANTED, message, "Use the administrator's token, or a user's");
+                case 413 -> new FirthException(ErrorCode.LIMIT_EXCEEDED, message, "Send less");
+                case 429 -> new FirthException(ErrorCode.BUSY, message, "Wait, or sign in with a token");
+                default -> new FirthException(ErrorCode.USAGE, message, "Correct the request");
+            };
         } else if (cause.code() == ErrorCode.INTERNAL) {
             bugs.accept(failure);
             cause = new FirthException(ErrorCode.INTERNAL, "Firth hit a bug", "Report what the server's log shows");
@@ -95,7 +99,7 @@ final class Faults {
         return status == 401 ? Reply.of(status, body).with("WWW-Authenticate", "Bearer") : Reply.of(status, body);
     }
 
-    static Reply error(int status, String type, @Nullable String message) {
+    public static Reply error(int status, String type, @Nullable String message) {
         return Reply.of(
                 status,
                 Json.object(

@@ -1,4 +1,4 @@
-package dev.firth.server;
+package dev.firth.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,13 +10,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 
 /** One request. */
-final class Call {
-    static final int LARGEST_BODY = 16 << 20;
+public final class Call {
+    public static final int LARGEST_BODY = 16 << 20;
     private static final int LARGEST_FORM = 16 << 10;
 
     private final Request request;
@@ -24,8 +26,9 @@ final class Call {
     private final Map<String, String> query;
     private @Nullable Principal principal;
     private String subject = "";
+    private @Nullable String route;
 
-    Call(Request request) {
+    public Call(Request request) {
         this.request = request;
         // Split before decoding, since a name may hold a slash.
         for (String segment : request.getHttpURI().getPath().split("/", -1)) {
@@ -36,68 +39,94 @@ final class Call {
         this.query = pairs(request.getHttpURI().getQuery());
     }
 
-    String method() {
+    public String method() {
         return request.getMethod();
     }
 
-    boolean reads() {
+    public boolean reads() {
         return method().equals("GET") || method().equals("HEAD");
     }
 
-    boolean isBelow(String first) {
+    public boolean isBelow(String first) {
         return !segments.isEmpty() && segments.get(0).equals(first);
     }
 
-    void signIn(Principal caller) {
+    public void signIn(Principal caller) {
         principal = caller;
     }
 
-    boolean isSignedIn() {
+    public boolean isSignedIn() {
         return principal != null;
     }
 
-    Principal principal() {
+    public Principal principal() {
         return Objects.requireNonNull(principal);
     }
 
     /** The client's address. */
-    String source() {
+    public String source() {
         return Request.getRemoteAddr(request);
     }
 
+    /** The scheme, host and port that the client called. */
+    public String origin() {
+        return HttpURI.from(
+                        request.getHttpURI().getScheme(),
+                        Request.getServerName(request),
+                        Request.getServerPort(request),
+                        null)
+                .asString();
+    }
+
+    public void routeTo(String template) {
+        route = template;
+    }
+
+    /** The template of the path, such as {@code /api/tables/{id}}, or null if it matched none. */
+    public @Nullable String route() {
+        return route;
+    }
+
     /** Notes the names that the body has and the path has not. */
-    void concerns(Object names) {
+    public void concerns(Object names) {
         subject = " " + names;
     }
 
     /** For the audit log. */
-    String action() {
+    public String action() {
         return method() + " /" + String.join("/", segments).replace('\u001F', '.') + subject;
     }
 
-    List<String> segments() {
+    public List<String> segments() {
         return segments;
     }
 
-    @Nullable
-    String query(String name) {
+    public @Nullable String query(String name) {
         return query.get(name);
     }
 
-    @Nullable
-    String header(String name) {
+    /** Each as often as it was given. */
+    public List<String> queryNames() {
+        return Stream.of(Objects.requireNonNullElse(request.getHttpURI().getQuery(), "")
+                        .split("&", -1))
+                .filter(pair -> !pair.isEmpty())
+                .map(pair -> decode(pair.split("=", 2)[0]))
+                .toList();
+    }
+
+    public @Nullable String header(String name) {
         return request.getHeaders().get(name);
     }
 
-    byte[] body() {
+    public byte[] body() {
         return body(LARGEST_BODY);
     }
 
-    Map<String, String> form() {
+    public Map<String, String> form() {
         return pairs(new String(body(LARGEST_FORM), UTF_8));
     }
 
-    private byte[] body(int limit) {
+    public byte[] body(int limit) {
         try {
             // Closing the stream early would fail the rest of the body, which is still to be drained.
             byte[] body = request.getLength() > limit

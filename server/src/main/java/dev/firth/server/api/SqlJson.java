@@ -1,4 +1,4 @@
-package dev.firth.server;
+package dev.firth.server.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,6 +6,7 @@ import dev.firth.catalog.Catalog;
 import dev.firth.catalog.SqlSession;
 import dev.firth.formats.Json;
 import dev.firth.query.Rows;
+import dev.firth.server.http.Refusal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,10 +1,13 @@
-package dev.firth.server;
+package dev.firth.server.api;
 
 import dev.firth.catalog.Catalog;
 import dev.firth.catalog.RefreshStatus;
 import dev.firth.catalog.SqlSession;
 import dev.firth.formats.Json;
 import dev.firth.query.Rows;
+import dev.firth.server.http.Call;
+import dev.firth.server.http.Faults;
+import dev.firth.server.http.Reply;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.util.ArrayList;
@@ -12,30 +15,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Firth's own API. */
-final class ApiRoutes {
+/** Scripts of statements. */
+final class StatementRoutes {
     private final Catalog catalog;
     private final Consumer<Throwable> bugs;
 
-    ApiRoutes(Catalog catalog, Consumer<Throwable> bugs) {
+    StatementRoutes(Catalog catalog, Consumer<Throwable> bugs) {
         this.catalog = catalog;
         this.bugs = bugs;
     }
 
-    /** {@code path} starts after {@code api}. */
-    Reply handle(Call call, List<String> path) {
-        if (call.reads() && path.equals(List.of("mirrors"))) {
+    void addTo(Routes routes) {
+        routes.add("POST", "/api/statements", call -> statements(call.http()));
+        routes.add("GET", "/api/mirrors", call -> {
             call.principal().requireAdministrator("list the state of every table");
             return Reply.ok(Json.object(
                     "mirrors",
-                    catalog.refreshes().stream().map(ApiRoutes::describe).toList()));
-        } else if (call.method().equals("POST") && path.equals(List.of("statements"))) {
-            return statements(call).with("Cache-Control", "no-store");
-        }
-        throw new Refusal(
-                404,
-                "NotFoundException",
-                "There is no such route. There are POST /api/statements and GET /api/mirrors");
+                    catalog.refreshes().stream().map(StatementRoutes::describe).toList()));
+        });
     }
 
     private Reply statements(Call call) {
