@@ -15,6 +15,8 @@ final class Duck implements AutoCloseable {
         locked.setProperty("autoinstall_known_extensions", "false");
         locked.setProperty("autoload_known_extensions", "false");
         locked.setProperty("threads", "1");
+        // Files that it borrows reuse their names within a second, which this cache takes for the same content.
+        locked.setProperty("enable_external_file_cache", "false");
         connection = new org.duckdb.DuckDBDriver().connect("jdbc:duckdb:", locked);
         // Its optimizer takes longer over a wide proof than all else together.
         update("SET allowed_directories = [" + text(folder + "/") + "]; SET enable_external_access = false;"
