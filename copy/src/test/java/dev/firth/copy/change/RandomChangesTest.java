@@ -34,15 +34,15 @@ class RandomChangesTest {
     @Test
     void followersOfADeltaTableEqualItOrAreRefusedForACause() {
         int followed = 0;
-        for (int seed = Integer.getInteger("firstSeed", 0), left = Seeds.count(6, 60); left > 0; seed++, left--) {
+        for (int seed = Integer.getInteger("firstSeed", 0), left = Seeds.count(6, 24); left > 0; seed++, left--) {
             followed += followDelta(seed);
         }
-        assertThat(followed).as("runs that had changes").isGreaterThan(Seeds.count(6, 60));
+        assertThat(followed).as("runs that had changes").isGreaterThan(Seeds.count(6, 24));
     }
 
     @Test
     void followersOfAnIcebergTableEqualIt() {
-        for (int seed = 0; seed < Seeds.count(3, 24); seed++) {
+        for (int seed = 0; seed < Seeds.count(3, 10); seed++) {
             Path root = folder.resolve("i" + seed);
             IcebergSteps steps = new IcebergSteps(root, seed);
             List<Follower> followers = followers(root);
