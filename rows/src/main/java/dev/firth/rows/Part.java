@@ -21,6 +21,14 @@ public interface Part {
         return null;
     }
 
+    /**
+     * Tells it from the other parts of its source, and is the same in any process that has the same pin and would split
+     * it in the same way. Null where the source cannot promise that.
+     */
+    default @Nullable String label() {
+        return identity();
+    }
+
     /** The plain file that holds all its rows, as it was listed. Null for the parts of a table. */
     default @Nullable ObjectInfo plainFile() {
         return null;

@@ -21,6 +21,11 @@ public record SievedPart(Part inner, int width, Supplier<Sieve> sieve, Supplier<
     }
 
     @Override
+    public @Nullable String label() {
+        return inner.label();
+    }
+
+    @Override
     public @Nullable String identity() {
         return naming.get();
     }

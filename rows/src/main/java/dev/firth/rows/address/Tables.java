@@ -6,6 +6,10 @@ import dev.firth.rows.Connection;
 import dev.firth.rows.Connections;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.Source;
+import dev.firth.rows.cluster.Cluster;
+import dev.firth.rows.cluster.Recipe;
+import dev.firth.rows.cluster.Site;
+import dev.firth.rows.cluster.Transport;
 import dev.firth.rows.jdbc.DatabaseSinks;
 import dev.firth.rows.jdbc.Databases;
 import dev.firth.rows.lake.DeltaSource;
@@ -19,6 +23,8 @@ import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +34,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Opens tables by their addresses. Safe for many threads. */
@@ -40,9 +47,11 @@ public final class Tables implements AutoCloseable {
     private final LongAdder bytes = new LongAdder();
     private final Set<String> warnings = new ConcurrentSkipListSet<>();
     private final Map<String, Source> given = new ConcurrentHashMap<>();
+    private final Map<Source, Recipe> recipes = Collections.synchronizedMap(new IdentityHashMap<>());
     private volatile @Nullable TableNames names;
     private volatile Consumer<Place> views = table -> {};
     private volatile boolean remote;
+    private volatile @Nullable Cluster cluster;
 
     /**
      * Closing this leaves {@code store} open.
@@ -75,6 +84,12 @@ public final class Tables implements AutoCloseable {
         return address;
     }
 
+    /** The same for a source that executors can make too. The labels of its parts must be the same there. */
+    public String bind(Source source, Recipe recipe) {
+        recipes.put(source, recipe);
+        return bind(source);
+    }
+
     /** From now on, an address may be a name in this catalog. */
     public Tables knowing(TableNames catalog) {
         names = catalog;
@@ -85,6 +100,40 @@ public final class Tables implements AutoCloseable {
     public Tables refreshing(Consumer<Place> mirror) {
         views = mirror;
         return this;
+    }
+
+    /** From now on, comparisons and copies spread their work over a cluster, unless the transport is null. */
+    public Tables on(@Nullable Transport transport, Supplier<Site> site) {
+        cluster = transport == null ? null : new Cluster(transport, site, () -> Map.copyOf(known));
+        return this;
+    }
+
+    /** Null in a single process. */
+    public @Nullable Cluster cluster() {
+        return cluster;
+    }
+
+    /**
+     * How an executor gets a source that this opened. Null without a cluster, and for what only the driver can read: a
+     * database, a catalog's table, or a source that was bound without one.
+     */
+    public @Nullable Recipe recipe(Source source) {
+        return recipes.get(source);
+    }
+
+    /** The caller closes the source. */
+    public Source open(Reopening table) {
+        Connection connection =
+                table.connection() == null ? null : known.computeIfAbsent(table.connection(), connections);
+        return open(new CountingStore(storeOf(connection), bytes), table.location(), table.format(), table.options());
+    }
+
+    /** The same place for a process in another working directory. */
+    public static String absolute(String address) {
+        Address parsed = Address.parse(address);
+        return parsed.connection() != null
+                ? address
+                : (parsed.format() == null ? "" : parsed.format() + ":") + Location.parse(parsed.path());
     }
 
     /** Where a sink of some format is read back. A tree table that was named as Iceberg is written as Delta. */
@@ -109,7 +158,11 @@ public final class Tables implements AutoCloseable {
         }
         requireAbsent(options.query() != null, "A query", "files: it needs conn:NAME of a database");
         Place place = place(parsed, connection);
-        return open(new CountingStore(place.store(), bytes), place.location(), parsed.format(), options);
+        Source source = open(new CountingStore(place.store(), bytes), place.location(), parsed.format(), options);
+        if (cluster != null && !bound.containsKey(place.location())) {
+            recipes.put(source, Reopening.of(source, parsed, place.location(), options.rejectingTo(null)));
+        }
+        return source;
     }
 
     /** Opens a table, or a place for one, to write to. The caller closes the sink. */
@@ -224,11 +277,13 @@ public final class Tables implements AutoCloseable {
         if (!location.isLocal()) {
             remote = true;
         }
-        return new Place(
-                connection == null
-                        ? bound.getOrDefault(location, store)
-                        : roots.computeIfAbsent(connection.name(), name -> Connections.openStore(connection)),
-                location);
+        return new Place(connection == null ? bound.getOrDefault(location, store) : storeOf(connection), location);
+    }
+
+    private ObjectStore storeOf(@Nullable Connection connection) {
+        return connection == null
+                ? store
+                : roots.computeIfAbsent(connection.name(), name -> Connections.openStore(connection));
     }
 
     private @Nullable Connection connectionOf(Address address) {

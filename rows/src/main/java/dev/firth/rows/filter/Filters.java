@@ -166,5 +166,10 @@ public final class Filters {
         public @Nullable String identity() {
             return whole.identity();
         }
+
+        @Override
+        public @Nullable String label() {
+            return whole.label();
+        }
     }
 }

@@ -33,6 +33,11 @@ record FilePart(
     }
 
     @Override
+    public String label() {
+        return file.location() + " " + file.size() + " " + identity();
+    }
+
+    @Override
     public @Nullable ObjectInfo plainFile() {
         return file.listed();
     }

@@ -73,10 +73,12 @@ public final class IcebergSource implements Changing, Source.Pruning {
     private final @Nullable MirrorTrees trees;
     private final List<String> warnings = new ArrayList<>();
     private @Nullable List<PlannedFile> tasks;
+    private @Nullable Location metadataFile;
 
     /** Loads a metadata file. The pin is a snapshot's ID, a branch, a tag, or for a mirror {@code version:N}. */
     public IcebergSource(ObjectStore store, Location address, TableRoot.Newest newest, ReadOptions options) {
         this(store, address, TableRoot.parseEvenTree(newest.file(), store.read(newest.file())), options.at());
+        metadataFile = newest.file();
         if (!newest.certain()) {
             warnings.add(
                     "The newest metadata file, " + newest.file().name() + ", was read. Only the table's catalog knows"
@@ -105,6 +107,11 @@ public final class IcebergSource implements Changing, Source.Pruning {
         this.scan = new IcebergScan(store, new IcebergFields(table, schema, names), faults);
         Location base = TreeMirror.base(metadata.formatVersion(), metadata.properties());
         this.trees = base == null ? null : new MirrorTrees(store, base, metadata, schema);
+    }
+
+    /** The file that it was loaded from. Not for metadata that a catalog gave. */
+    public Location metadataFile() {
+        return Objects.requireNonNull(metadataFile);
     }
 
     @Override

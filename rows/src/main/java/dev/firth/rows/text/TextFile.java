@@ -69,6 +69,12 @@ record TextFile(FileSet files, ObjectInfo listed, Plan plan, List<Column> wanted
     }
 
     @Override
+    public String label() {
+        return FileSet.describe(listed) + " "
+                + plan.cuts().stream().map(Cut::offset).toList();
+    }
+
+    @Override
     public ObjectInfo plainFile() {
         return listed;
     }

@@ -1,0 +1,25 @@
+package dev.firth.rows.cluster;
+
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+
+/** What goes wrong between machines. */
+final class ClusterErrors {
+    private ClusterErrors() {}
+
+    static FirthException notShared(Location path) {
+        return new FirthException(
+                ErrorCode.INVALID_LOCATION,
+                "An executor does not see the driver's files at " + path,
+                "Use S3, Azure or GCS, or a folder that every machine mounts at the same path");
+    }
+
+    static FirthException otherParts(Location table) {
+        return new FirthException(
+                ErrorCode.SOURCE_CHANGED,
+                "An executor sees other files than the driver at " + table,
+                "Run again once its writer has finished"
+                        + (table.isLocal() ? ", and check that every machine mounts the same folder there" : ""));
+    }
+}
