@@ -63,6 +63,12 @@ final class IcebergInspector {
 
     private static Inspection.MirrorStatus mirror(
             ObjectStore store, Location file, Published mirror, List<String> warnings) {
+        Location folder = file.parent();
+        if (folder.name().equals(MirrorFiles.METADATA)
+                && !folder.parent().real().equals(mirror.metadata().location().real())) {
+            warnings.add(Inspector.MOVED);
+            return Inspector.status(file, mirror, null);
+        }
         DeltaLog log = new DeltaLog(store, mirror.table().table());
         try {
             LogListing listing = log.listFrom(mirror.table().version());

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes a Delta table, and finds what would stop its sync by a dry run. */
 final class Inspector {
+    static final String MOVED =
+            "The table or its mirror has moved, and the mirror still names the old place. The next sync makes it anew";
+
     private final ObjectStore store;
     private final Places places;
     private final SyncOptions options;
@@ -96,7 +99,12 @@ final class Inspector {
             long mirrored = mirror.table().version();
             status = status(folder.file(version), mirror, null);
             Identity.requireSameLog(log, log.listFrom(mirrored), mirror, places.root());
-            status = status(folder.file(version), mirror, Math.max(0, latest - mirrored));
+            Places now = places.spelledAs(mirror);
+            if (mirror.hasMoved(now.table(), now.root())) {
+                warnings.add(MOVED);
+            } else {
+                status = status(folder.file(version), mirror, Math.max(0, latest - mirrored));
+            }
             published = mirror;
             Planner.requireForward(options, mirror, places.root());
         }

@@ -105,16 +105,9 @@ final class Planner {
     private boolean startsOver(Published mirror) {
         TableMetadataFile metadata = mirror.metadata();
         return options.rebuild
-                || hasMoved(mirror)
+                || mirror.hasMoved(log.table(), root)
                 || (options.formatVersion != null && options.formatVersion != metadata.formatVersion())
                 || (!attempt.settings().zoneOrUtc().equals(mirror.settings().zoneOrUtc()) && dependsOnZone(metadata));
-    }
-
-    private boolean hasMoved(Published mirror) {
-        Location base = mirror.base();
-        return !mirror.metadata().location().equals(root)
-                || !mirror.table().table().equals(log.table())
-                || (base != null && !base.equals(TreeMirror.base(log.table(), root)));
     }
 
     private static boolean dependsOnZone(TableMetadataFile metadata) {
@@ -131,7 +124,7 @@ final class Planner {
         if (before != null && !options.rebuild) {
             attempt.notes()
                     .warn(
-                            hasMoved(before) || before.isRelocated()
+                            before.hasMoved(log.table(), root) || before.isRelocated()
                                     ? "The table or its mirror has moved, so the mirror was made anew and its history starts here"
                                     : "The new settings change how every file is listed, so the mirror's history starts here");
         }

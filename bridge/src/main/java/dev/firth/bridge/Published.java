@@ -199,6 +199,14 @@ record Published(
         return TreeMirror.base(metadata.formatVersion(), metadata.properties());
     }
 
+    /** Whether its paths lead elsewhere than to the table and the mirror at these places. */
+    boolean hasMoved(Location tableNow, Location rootNow) {
+        Location base = base();
+        return !metadata.location().equals(rootNow)
+                || !table.table().equals(tableNow)
+                || (base != null && !base.equals(TreeMirror.base(tableNow, rootNow)));
+    }
+
     /** Whether it is a tree that has moved together with its table since it was published. */
     boolean isRelocated() {
         return base() != null

@@ -289,6 +289,12 @@ class HistoryTest extends MirrorTestBase {
         DeltaTable table = numbers(3);
         sync(table);
         Path moved = Files.move(table.root(), folder.resolve("moved"));
+        for (Inspection stale : List.of(
+                Mirror.of(LOCAL, Location.of(moved)).inspect(DEFAULTS),
+                Inspection.ofIceberg(LOCAL, Location.of(moved)))) {
+            assertThat(stale.mirror().lagCommits()).isNull();
+            assertThat(stale.warnings()).singleElement().asString().contains("has moved");
+        }
 
         SyncReport report = Mirror.of(LOCAL, Location.of(moved)).sync(DEFAULTS);
 
@@ -302,6 +308,11 @@ class HistoryTest extends MirrorTestBase {
         sync(table);
         Path link = Files.createSymbolicLink(folder.resolve("link"), table.root());
 
+        assertThat(Mirror.of(LOCAL, Location.of(link))
+                        .inspect(DEFAULTS)
+                        .mirror()
+                        .lagCommits())
+                .isZero();
         assertThat(Mirror.of(LOCAL, Location.of(link)).sync(DEFAULTS).published())
                 .isFalse();
     }
