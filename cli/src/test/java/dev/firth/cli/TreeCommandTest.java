@@ -229,6 +229,23 @@ class TreeCommandTest {
     }
 
     @Test
+    void anExpiryAfterADisableCanBeRepeated() throws IOException {
+        DeltaTable table = DeltaTable.create(folder.resolve("t"), "id long");
+        table.append(Row.of("id", 1L));
+        Path root = table.root();
+        assertThat(Invocation.of("tree", "enable", root).exitCode()).isZero();
+        assertThat(Invocation.of("tree", "disable", root).exitCode()).isZero();
+        List<Object> expire = List.of("tree", "expire", root, "--retain=0", "--grace=0", "--json");
+        assertThat(Invocation.of(expire).json()).containsEntry("manifests_deleted", 1L);
+        List<String> left = contents(root);
+
+        assertThat(Invocation.of(expire).json())
+                .containsEntry("oldest_version", 3L)
+                .containsEntry("expired_versions", 0L);
+        assertThat(contents(root)).isEqualTo(left);
+    }
+
+    @Test
     void refusesByNameAndChangesNothing() throws IOException {
         DeltaTable table = DeltaTable.create(folder.resolve("t"), "id long, at timestamp", "at");
         table.options().zonelessPartitions(true);
@@ -241,7 +258,9 @@ class TreeCommandTest {
         assertThat(refusal("tree", "enable", root, "--to", folder.resolve("other")))
                 .contains("in place");
         assertThat(refusal("tree", "compact", root)).contains("has no metadata tree");
-        assertThat(refusal("tree", "expire", root, "--retain=0", "--grace=0")).contains("has no metadata tree");
+        assertThat(Invocation.of("tree", "expire", root, "--retain=0", "--grace=0")
+                        .err())
+                .contains("nothing was deleted");
         assertThat(refusal("tree", "disable", folder.resolve("absent"))).contains("NOT_A_DELTA_TABLE");
         assertThat(refusal("tree")).contains("enable, disable, compact, expire");
         assertThat(contents(root)).isEqualTo(before);

@@ -93,7 +93,11 @@ public final class TreeExpiry {
             }
         }
         if (!metTree && !head.state().isTree()) {
-            throw WriteErrors.unsupported(table, "has no metadata tree", "Clean it with the engine that writes it");
+            // Once the last tree has expired, nothing tells the table from one that never had any.
+            warnings.add(
+                    "No version of the table has a metadata tree, so nothing was deleted. Clean it with the engine that writes it");
+            Deleted none = new Deleted(0, 0);
+            return new Result(first, 0, retention, none, none, none, warnings);
         }
         expired.removeIf(manifest -> kept.contains(manifest.real()));
         expired.addAll(strays(kept, expired, now.minus(grace).toEpochMilli()));
