@@ -2,6 +2,7 @@ package dev.firth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firth.rows.lake.IcebergTable;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.Storage;
@@ -84,6 +85,29 @@ class BucketTest {
                     .extracting(row -> row.get("id") + "" + row.get("v"))
                     .containsExactlyInAnyOrder("1a", "2c", "3d");
         }
+    }
+
+    @Test
+    void anIcebergTableInABucketGetsADeltaLog() throws IOException {
+        S3Server server = S3Server.shared();
+        Location table = server.newBucket().resolve("my table");
+        List<String> flags = flags(server.settings());
+        try (ObjectStore store = Storage.open(server.settings(), null, Map.of())) {
+            IcebergTable.withDeletes(table.toString(), new StoreFileIO(store));
+        }
+        assertThat(Invocation.of("sync", table.resolve("metadata/v2.metadata.json"), flags, "--json")
+                        .json())
+                .containsEntry("delete_files", 0L);
+
+        assertThat(Invocation.of("sync", table, flags, "--json").json())
+                .containsEntry("metadata_location", table + "/_delta")
+                .containsEntry("commits", 2L)
+                .containsEntry("delete_files", 1L);
+
+        Path left = Files.writeString(folder.resolve("left.csv"), "id\n1\n");
+        assertThat(Invocation.of("compare", left, table.resolve("_delta"), flags, "--home", folder)
+                        .exitCode())
+                .isZero();
     }
 
     @Test

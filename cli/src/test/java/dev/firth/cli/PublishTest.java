@@ -190,7 +190,7 @@ class PublishTest {
         assertThat(compare.err()).contains("is a catalog, and holds no rows");
     }
 
-    private static void await(StringWriter output, String text) throws InterruptedException {
+    static void await(StringWriter output, String text) throws InterruptedException {
         Instant limit = Instant.now().plusSeconds(120);
         while (!output.toString().contains(text) && Instant.now().isBefore(limit)) {
             Thread.sleep(10);

@@ -20,6 +20,8 @@ import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.KernelReader;
 import dev.firth.testkit.Row;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -37,6 +39,7 @@ import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
@@ -242,6 +245,60 @@ class ReverseBridgeTest {
                 .hasSize(2)
                 .contains(Path.of(vector.get(0).location()).getFileName().toString());
         assertThat(ids()).containsExactly(2L, 3L, 5L, 6L, 7L);
+    }
+
+    @Test
+    void aWatchFollowsAppendsAndDeletes() throws InterruptedException {
+        DataFile file = append(1, 2);
+        StringWriter out = new StringWriter();
+        Console console = new Console(new PrintWriter(out), new PrintWriter(out), false);
+        String[] words = {"sync", root.toString(), "--watch", "--interval", "10ms"};
+        Thread watch = new Thread(() -> Firth.run(words, console, Map.of()));
+        watch.start();
+        try {
+            PublishTest.await(out, "Wrote Delta version 0");
+            append(3);
+            lake.commit(lake.positions(Map.of(file, List.of(0L))));
+            PublishTest.await(out, "Wrote Delta version 2");
+        } finally {
+            watch.interrupt();
+            watch.join();
+        }
+        assertThat(ids()).containsExactly(2L, 3L);
+        assertThat(out.toString()).doesNotContain("Already at");
+    }
+
+    @Test
+    void aUuidKeyIsFoundWhateverItsFirstBit() {
+        table.updateSchema().addColumn("u", Types.UUIDType.get()).commit();
+        List<Row> rows = Stream.of(1, 2, 9)
+                .map(id -> Row.of("id", (long) id, "u", id + "0000000-0000-4000-8000-000000000000"))
+                .toList();
+        lake.append(rows);
+        lake.commit(List.of(lake.equalities(null, List.of("u"), rows.subList(1, 2))));
+
+        sync();
+
+        assertThat(ids()).containsExactly(1L, 9L);
+        assertThat(Invocation.of("compare", root, log, "--exclude=u", "--home", folder)
+                        .exitCode())
+                .isZero();
+    }
+
+    @Test
+    void anEqualityDeleteOutlivesItsPartitionColumn() {
+        table.updateSpec().addField("v").commit();
+        DataFile first = lake.append(List.of(Row.of("id", 1L, "v", 1), Row.of("id", 2L, "v", 1)));
+        lake.append(List.of(Row.of("id", 1L, "v", 2), Row.of("id", 3L, "v", 2)));
+        lake.commit(List.of(
+                lake.equalities(first, List.of("id"), List.of(Row.of("id", 1L))),
+                lake.equalities(first, List.of("id", "v"), List.of(Row.of("id", 2L, "v", 1)))));
+        table.updateSpec().removeField("v").commit();
+        table.updateSchema().deleteColumn("v").commit();
+
+        sync();
+
+        assertThat(ids()).containsExactly(1L, 3L);
     }
 
     @Test

@@ -21,6 +21,7 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Binder;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -139,6 +140,8 @@ final class Planner {
         List<DeleteFile> deletes = chosen.isEmpty() || deleteManifests.isEmpty() ? List.of() : deletes(chosen);
         Set<Integer> keys = new HashSet<>();
         deletes.forEach(file -> keys.addAll(Objects.requireNonNullElse(file.equalityFieldIds(), List.of())));
+        // The index would compare their bounds in another order than writers do, and leave out deletes that apply.
+        keys.removeIf(id -> table.schemas().stream().anyMatch(schema -> schema.findType(id) instanceof Types.UUIDType));
         DeleteIndex index = deletes.isEmpty() ? null : new DeleteIndex(deletes, manifests.specs(), table.schemasById());
         List<FileScanTask> tasks = new ArrayList<>(chosen.size());
         for (Chosen file : chosen) {

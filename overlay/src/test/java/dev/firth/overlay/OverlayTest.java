@@ -28,6 +28,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFiles;
@@ -254,6 +256,35 @@ class OverlayTest {
                 .commit();
 
         assertThat(plan(overlay, equal("name", "name-00001")).tasks())
+                .singleElement()
+                .satisfies(task -> assertThat(task.deletes()).hasSize(1));
+    }
+
+    @Test
+    void keepsAnEqualityDeleteOfAUuidWhateverTheFirstBitOfTheBounds() {
+        table.updateSchema().addColumn("u", Types.UUIDType.get()).commit();
+        int id = table.schema().findField("u").fieldId();
+        IntFunction<Map<Integer, ByteBuffer>> bound =
+                first -> Map.of(id, ByteBuffer.allocate(16).put(0, (byte) first));
+        BiFunction<Integer, Integer, Metrics> range = (low, high) ->
+                new Metrics(1L, null, Map.of(id, 1L), Map.of(id, 0L), null, bound.apply(low), bound.apply(high));
+        table.newAppend()
+                .appendFile(DataFiles.builder(table.spec())
+                        .withPath("data.parquet")
+                        .withFileSizeInBytes(10)
+                        .withMetrics(range.apply(0x10, 0x90))
+                        .build())
+                .commit();
+        table.newRowDelta()
+                .addDeletes(FileMetadata.deleteFileBuilder(table.spec())
+                        .ofEqualityDeletes(id)
+                        .withPath("keys.parquet")
+                        .withFileSizeInBytes(10)
+                        .withMetrics(range.apply(0x20, 0x20))
+                        .build())
+                .commit();
+
+        assertThat(plan(overlay, Expressions.alwaysTrue()).tasks())
                 .singleElement()
                 .satisfies(task -> assertThat(task.deletes()).hasSize(1));
     }

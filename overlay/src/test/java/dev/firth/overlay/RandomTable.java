@@ -165,7 +165,9 @@ final class RandomTable {
             int kind = random.nextInt(4);
             if (kind == 0) {
                 Types.NestedField key = values.pick(RandomValues.leaves(table.schema()));
-                deletes.ofEqualityDeletes(key.fieldId()).withMetrics(values.metrics(List.of(key), false));
+                // By the bounds of a UUID, Iceberg leaves out deletes that Firth keeps.
+                List<Types.NestedField> measured = key.type() instanceof Types.UUIDType ? List.of() : List.of(key);
+                deletes.ofEqualityDeletes(key.fieldId()).withMetrics(values.metrics(measured, false));
             } else if (version == 2) {
                 deletes.ofPositionDeletes().withReferencedDataFile(kind == 1 ? null : target.location());
             } else if (withVector.add(target.location())) {

@@ -156,6 +156,8 @@ final class DeleteReader {
                     || !type.isPrimitiveType()
                     || type.typeId() == Type.TypeID.FLOAT
                     || type.typeId() == Type.TypeID.DOUBLE
+                    // Writers order their bounds as unsigned bytes, and Iceberg's comparator as signed numbers.
+                    || type.typeId() == Type.TypeID.UUID
                     || IcebergEntries.count(delete.nullValueCounts(), id) != 0) {
                 continue;
             }

@@ -151,7 +151,7 @@ final class IcebergStep {
                 StoredColumns.common(stored.identities, IcebergLayout.identities(table.spec(file.specId())));
         Map<Integer, @Nullable Object> values = IcebergEntries.identities(file, table.spec(file.specId()));
         values.forEach((id, value) -> {
-            // The library reads no partition values of a column that the table has dropped.
+            // A column that the table has dropped has no type by which to judge the value.
             Type type = table.schema().findType(id);
             if (type == null || !IcebergEntries.isSpelled(type, value)) {
                 stored.unspelled.add(id.toString());

@@ -2,6 +2,7 @@ package dev.firth.rows.iceberg;
 
 import dev.firth.rows.Column;
 import dev.firth.rows.lake.IcebergSource;
+import dev.firth.rows.lake.ScanTasks;
 import dev.firth.rows.lake.WholeFiles;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.BatchWriter;
@@ -12,8 +13,6 @@ import dev.firth.rows.sink.Start;
 import dev.firth.rows.spool.Workers;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -26,7 +25,6 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
 
 /** The rows of a load that are matched against the table: what they remove from it, and what they rest on. */
@@ -154,15 +152,10 @@ final class KeyedChanges implements AutoCloseable {
             new WholeFiles(store).requireWholeList(state.currentSnapshot());
             Expression filter =
                     ranges.stream().map(KeyRange::filter).reduce(Expressions.alwaysTrue(), Expressions::and);
-            try (CloseableIterable<FileScanTask> planned = written.table(state, () -> state, (base, next) -> {})
+            tasks.addAll(ScanTasks.of(written.table(state, () -> state, (base, next) -> {})
                     .newScan()
                     .filter(filter)
-                    .ignoreResiduals()
-                    .planFiles()) {
-                planned.forEach(tasks::add);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+                    .ignoreResiduals()));
         }
         return tasks;
     }

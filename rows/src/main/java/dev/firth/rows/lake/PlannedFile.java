@@ -1,8 +1,5 @@
 package dev.firth.rows.lake;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -11,7 +8,6 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Scan;
-import org.apache.iceberg.io.CloseableIterable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,13 +23,7 @@ public record PlannedFile(
         @Nullable Long sequence) {
 
     static List<PlannedFile> all(Scan<?, FileScanTask, ?> scan) {
-        List<PlannedFile> planned = new ArrayList<>();
-        try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
-            tasks.forEach(task -> planned.add(of(task)));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return planned;
+        return ScanTasks.of(scan).stream().map(PlannedFile::of).toList();
     }
 
     public static PlannedFile of(FileScanTask task) {
