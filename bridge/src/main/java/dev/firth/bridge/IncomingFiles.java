@@ -104,7 +104,7 @@ final class IncomingFiles {
         } else if (!location.isWithin(table)
                 || location.isWithin(attempt.files().root())
                 // Such folders have their own cleanup, as those of logs and mirrors do.
-                || location.key().substring(table.key().length()).matches("(?s)/?[_.].*")) {
+                || location.below(table).matches("(?s)[_.].*")) {
             throw ViewErrors.misplaced(location, table);
         } else if (FileInspector.hasCuttingCharacter(location.key())) {
             throw ViewErrors.misread(

@@ -3,6 +3,7 @@ package dev.firth.bridge;
 import dev.firth.formats.delta.AddFile;
 import dev.firth.formats.delta.FileKey;
 import dev.firth.formats.delta.StatsColumns;
+import dev.firth.storage.Threads;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +55,7 @@ final class ManifestPipeline {
             ManifestBatch.write(pipeline.shared, editor.batch(pipeline.batch.size()), pipeline.batch);
         });
         Workers.awaitAll(pipeline.written);
-        Workers.rethrow(pipeline.failure.get());
+        Threads.rethrow(pipeline.failure.get());
     }
 
     private void add(AddFile file) {
@@ -70,7 +71,7 @@ final class ManifestPipeline {
 
     private void submit(List<AddFile> files) {
         room.acquireUninterruptibly();
-        Workers.rethrow(failure.get());
+        Threads.rethrow(failure.get());
         FileList.Batch out = editor.batch(files.size());
         written.add(workers.batch(() -> {
             try {

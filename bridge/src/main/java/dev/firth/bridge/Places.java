@@ -14,7 +14,7 @@ record Places(Location table, Location root) {
         } else if (FileInspector.hasCuttingCharacter(root.key())) {
             throw BridgeErrors.badRoot(root, "Iceberg readers cut a path short at # or ?");
         } else if (realRoot.isWithin(realTable)) {
-            String below = realRoot.key().substring(realTable.key().length()).replaceFirst("^/", "");
+            String below = realRoot.below(realTable);
             if (below.startsWith("_delta_log") || !isSpared(below)) {
                 throw BridgeErrors.badRoot(root, "inside the table, Delta's cleanup would delete it there");
             }

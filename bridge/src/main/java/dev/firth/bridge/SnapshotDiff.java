@@ -179,10 +179,9 @@ final class SnapshotDiff {
         try {
             step.run();
         } catch (RuntimeException e) {
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof FirthException known && known.code() != ErrorCode.NOT_FOUND) {
-                    throw known;
-                }
+            FirthException known = FirthException.among(e);
+            if (known != null && known.code() != ErrorCode.NOT_FOUND) {
+                throw known;
             }
             if (file.parent().equals(files.root().resolve(MirrorFiles.METADATA))
                     && MirrorFiles.versionOf(file.name()) >= 0

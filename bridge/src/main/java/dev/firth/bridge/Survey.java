@@ -7,6 +7,7 @@ import dev.firth.formats.delta.LogListing;
 import dev.firth.formats.iceberg.Snapshot;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
+import dev.firth.storage.Storage;
 import java.util.List;
 import java.util.Set;
 
@@ -44,7 +45,7 @@ record Survey(
             Settings settings,
             Location root,
             Workers workers) {
-        MirrorFiles files = new MirrorFiles(new DiscardingStore(), root, 0);
+        MirrorFiles files = new MirrorFiles(Storage.dryRun(source), root, 0);
         Notes notes = new Notes();
         FileIndex index = new FileIndex(files, workers, List.of(), 0);
         Attempt attempt =

@@ -1,5 +1,6 @@
 package dev.firth.bridge;
 
+import dev.firth.storage.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -9,12 +10,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One run's threads, started only when needed. Batches run on one pool and may wait for the other, which does single
@@ -31,7 +30,7 @@ public final class Workers implements AutoCloseable {
     final int batches = limit(HEAP_PER_BATCH);
 
     private final boolean remote;
-    private final ExecutorService batchPool = Executors.newFixedThreadPool(batches, threads("firth-batch"));
+    private final ExecutorService batchPool = Executors.newFixedThreadPool(batches, Threads.daemons("firth-batch"));
     private final ExecutorService requestPool;
     private final Semaphore mends = new Semaphore(limit(HEAP_PER_MEND));
     private final AtomicLong translated = new AtomicLong();
@@ -40,7 +39,8 @@ public final class Workers implements AutoCloseable {
     public Workers(boolean remote, LongConsumer progress) {
         this.progress = progress;
         this.remote = remote;
-        this.requestPool = Executors.newFixedThreadPool(remote ? REMOTE_REQUESTS : batches, threads("firth-request"));
+        this.requestPool =
+                Executors.newFixedThreadPool(remote ? REMOTE_REQUESTS : batches, Threads.daemons("firth-request"));
     }
 
     public void noteTranslated(int files) {
@@ -103,17 +103,8 @@ public final class Workers implements AutoCloseable {
                 throw BridgeErrors.interrupted(e);
             }
         }
-        rethrow(failure);
+        Threads.rethrow(failure);
         return results;
-    }
-
-    /** Throws another thread's failure, if there is one. */
-    static void rethrow(@Nullable Throwable failure) {
-        if (failure instanceof Error error) {
-            throw error;
-        } else if (failure != null) {
-            throw failure instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(failure);
-        }
     }
 
     @Override
@@ -125,13 +116,5 @@ public final class Workers implements AutoCloseable {
     private static int limit(long heapEach) {
         Runtime runtime = Runtime.getRuntime();
         return (int) Math.max(1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / heapEach));
-    }
-
-    private static ThreadFactory threads(String name) {
-        return task -> {
-            Thread thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 }

@@ -3,6 +3,7 @@ package dev.firth.catalog;
 import dev.firth.links.Remote;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Threads;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -34,11 +35,8 @@ final class Discovery {
     private final LinkedCatalog linked;
     private final LinkedNames names;
     private final LinkStatus status;
-    private final ExecutorService threads = Executors.newFixedThreadPool(CALLS_AT_ONCE, work -> {
-        Thread thread = new Thread(work, "firth-discovery");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads =
+            Executors.newFixedThreadPool(CALLS_AT_ONCE, Threads.daemons("firth-discovery"));
 
     private final Set<Namespace> schemas = ConcurrentHashMap.newKeySet();
     private final Map<TableIdentifier, Remote.Listed> listed = new ConcurrentHashMap<>();

@@ -197,7 +197,7 @@ final class Plan {
             root = root.parent();
         }
         return origin.file().isWithin(root) && !origin.file().equals(root)
-                ? origin.file().key().substring(root.key().length()).replaceFirst("^/", "")
+                ? origin.file().below(root)
                 : origin.file().name();
     }
 

@@ -4,6 +4,7 @@ import dev.firth.formats.iceberg.IcebergErrors;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
+import dev.firth.storage.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -159,11 +160,8 @@ final class Manifests {
         if (fetches.isEmpty()) {
             return;
         }
-        ExecutorService threads = Executors.newFixedThreadPool(Math.min(FETCHES, fetches.size()), work -> {
-            Thread thread = new Thread(work, "firth-overlay");
-            thread.setDaemon(true);
-            return thread;
-        });
+        ExecutorService threads =
+                Executors.newFixedThreadPool(Math.min(FETCHES, fetches.size()), Threads.daemons("firth-overlay"));
         List<Future<Integer>> started = fetches.stream().map(threads::submit).toList();
         try {
             for (Future<Integer> fetch : started) {

@@ -2,8 +2,8 @@ package dev.firth.parity;
 
 import dev.firth.rows.Batch;
 import dev.firth.rows.Part;
+import dev.firth.storage.Threads;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
@@ -109,33 +109,7 @@ final class Crew {
 
     /** Returns only when every thread has ended, so that none outlives the sources that it reads. */
     private void runAll(List<Runnable> jobs) {
-        List<Thread> threads = new ArrayList<>();
-        for (Runnable job : jobs) {
-            Thread thread = new Thread(job, "firth-compare");
-            thread.setUncaughtExceptionHandler((ended, thrown) -> failure.compareAndSet(null, thrown));
-            thread.setDaemon(true);
-            thread.start();
-            threads.add(thread);
-        }
-        InterruptedException interruption = null;
-        for (Thread thread : threads) {
-            while (thread.isAlive()) {
-                try {
-                    thread.join();
-                } catch (InterruptedException e) {
-                    interruption = e;
-                    failure.compareAndSet(null, e);
-                }
-            }
-        }
-        Throwable first = interruption == null ? failure.get() : interruption;
-        if (first instanceof InterruptedException interrupted) {
-            throw ParityErrors.interrupted(interrupted);
-        } else if (first instanceof Error error) {
-            throw error;
-        } else if (first != null) {
-            throw (RuntimeException) first;
-        }
+        Threads.runAll("firth-compare", jobs, failure);
     }
 
     /** Pieces come before the parts that are still whole, so that few files are open at a time. */

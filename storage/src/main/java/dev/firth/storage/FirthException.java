@@ -47,6 +47,16 @@ public final class FirthException extends RuntimeException {
                         "Run again with --debug and report the stack trace. A published mirror is still whole");
     }
 
+    /** The first of these among a failure and its causes, as where a library has wrapped what a store threw. */
+    public static @Nullable FirthException among(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof FirthException known) {
+                return known;
+            }
+        }
+        return null;
+    }
+
     /** Notes the place in a script that the message names. */
     public FirthException at(int scriptLine, int scriptColumn) {
         line = scriptLine;

@@ -108,6 +108,11 @@ public record Location(Scheme scheme, String authority, String key) {
                         || key.charAt(folder.key.length()) == '/');
     }
 
+    /** The path from a folder that this location {@link #isWithin}, with no leading slash. Empty for the folder itself. */
+    public String below(Location folder) {
+        return key.substring(Math.min(key.length(), folder.key.isEmpty() ? 0 : folder.key.length() + 1));
+    }
+
     /** With symbolic links resolved, as far as the path exists, to tell whether two spellings name one place. */
     public Location real() {
         if (!isLocal()) {

@@ -63,6 +63,11 @@ public final class Storage {
         return new MountedStore(mounts);
     }
 
+    /** A store that reads as the given one does and drops every write, so that a dry run takes the path of a real one. */
+    public static ObjectStore dryRun(ObjectStore store) {
+        return new DryRunStore(store);
+    }
+
     /** A store that answers every call with this failure. */
     public static ObjectStore refusing(FirthException failure) {
         return new DispatchingStore() {

@@ -122,7 +122,7 @@ final class IcebergOrigin implements Origin {
             try {
                 return new IcebergStep(context, table, snapshot, columns, draft).write();
             } catch (RuntimeException e) {
-                throw Manifests.isMissing(e)
+                throw IcebergErrors.missing(e) != null
                         ? ReverseErrors.gone(context.table(), e)
                         : IcebergErrors.unreadable(file, e);
             }

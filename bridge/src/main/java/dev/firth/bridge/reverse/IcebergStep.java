@@ -2,6 +2,7 @@ package dev.firth.bridge.reverse;
 
 import dev.firth.formats.delta.FileEntry;
 import dev.firth.formats.delta.FileKey;
+import dev.firth.formats.iceberg.IcebergErrors;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -99,7 +100,7 @@ final class IcebergStep {
                     from != null && from.equals(snapshot) ? manifests : Manifests.of(context.store(), table, from),
                     manifests);
         } catch (RuntimeException e) {
-            if (Manifests.isMissing(e)) {
+            if (IcebergErrors.missing(e) != null) {
                 return null;
             }
             throw e;

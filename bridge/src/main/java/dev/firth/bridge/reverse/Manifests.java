@@ -3,8 +3,6 @@ package dev.firth.bridge.reverse;
 import dev.firth.formats.delta.FileKey;
 import dev.firth.formats.iceberg.IcebergErrors;
 import dev.firth.formats.iceberg.WholeList;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
@@ -27,7 +25,6 @@ import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.jspecify.annotations.Nullable;
 
@@ -49,16 +46,6 @@ record Manifests(ObjectStore store, TableMetadata table, List<ManifestFile> list
                 read.allManifests(new StoreFileIO(store)).stream()
                         .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
                         .toList());
-    }
-
-    static boolean isMissing(Throwable failure) {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof NotFoundException
-                    || (cause instanceof FirthException known && known.code() == ErrorCode.NOT_FOUND)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** A manifest that is here twice and there once stays once. */

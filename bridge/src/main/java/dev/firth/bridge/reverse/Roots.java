@@ -13,9 +13,8 @@ final class Roots {
         if (realTable.isWithin(realRoot)) {
             throw ReverseErrors.badRoot(root, "it would hold the table, whose files VACUUM could then delete");
         } else if (realRoot.isWithin(realTable)
-                && !realRoot.key()
-                        .substring(realTable.key().length())
-                        .matches("/?(?!_delta_log|_delta_index|_change_data|_iceberg)[_.][^/=]*(/.*)?")) {
+                && !realRoot.below(realTable)
+                        .matches("(?!_delta_log|_delta_index|_change_data|_iceberg)[_.][^/=]*(/.*)?")) {
             throw ReverseErrors.badRoot(root, "inside the table, the table's own cleanup would delete it there");
         }
     }

@@ -247,9 +247,7 @@ final class CopyActivity {
         FileChoice one = new FileChoice(true, null, null, null, null, null, all.partitions(), partitionRoot);
         Map<String, CopyWork.Job> jobs = new TreeMap<>();
         for (Location file : tables.files(draft.source, draft.reading())) {
-            String path = file.equals(root)
-                    ? file.name()
-                    : file.key().substring(root.key().length()).replaceFirst("^/", "");
+            String path = file.equals(root) ? file.name() : file.below(root);
             String name = path.replaceFirst("(?i)(\\.snappy)?(\\.[^./]*)?(\\.(gz|bz2|zst|deflate))?$", "")
                     + extension
                     + suffix();

@@ -80,7 +80,7 @@ final class DirectLoad implements Shortcut {
     }
 
     private static String name(Location root, ObjectInfo file) {
-        return file.location().key().substring(root.key().length()).replaceFirst("^/", "");
+        return file.location().below(root);
     }
 
     @Override

@@ -43,9 +43,7 @@ final class LogPaths {
 
     /** What {@link #resolve} reads back as the same file. */
     static String spell(Location base, Location file) {
-        return file.isWithin(base)
-                ? UriPaths.encode(file.key().substring(base.key().length()).replaceFirst("^/", ""), "/=")
-                : spellAbsolute(file);
+        return file.isWithin(base) ? UriPaths.encode(file.below(base), "/=") : spellAbsolute(file);
     }
 
     static String spellAbsolute(Location file) {

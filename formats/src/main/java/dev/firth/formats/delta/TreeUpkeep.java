@@ -4,6 +4,7 @@ import dev.firth.formats.tree.Dialect;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
+import dev.firth.storage.Storage;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -64,7 +65,7 @@ public final class TreeUpkeep {
 
     /** A dry run does all but write and delete, and so meets the same refusals. */
     public TreeUpkeep(ObjectStore store, Location table, boolean dryRun) {
-        this.store = dryRun ? new DryRunStore(store) : store;
+        this.store = dryRun ? Storage.dryRun(store) : store;
         this.table = table;
         this.dryRun = dryRun;
     }

@@ -4,6 +4,7 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.util.List;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /** The errors of this package. */
@@ -21,10 +22,9 @@ public final class IcebergErrors {
 
     /** Iceberg's library could not read a file of any table. What storage said of it passes through. */
     public static FirthException unreadable(Object what, Exception failure) {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof FirthException known) {
-                return known;
-            }
+        FirthException known = FirthException.among(failure);
+        if (known != null) {
+            return known;
         }
         String message = String.valueOf(failure.getMessage());
         return message.startsWith("Cannot read unsupported version")
@@ -39,6 +39,17 @@ public final class IcebergErrors {
                                 + message.lines().findFirst().orElse("").replaceFirst("(?<=^.{200}).+", "..."),
                         "Restore the table's metadata from a backup, or pin another snapshot",
                         failure);
+    }
+
+    /** The cause that says that a file is gone, be it the library's or a store's. Null for any other failure. */
+    public static @Nullable Throwable missing(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof NotFoundException
+                    || (cause instanceof FirthException known && known.code() == ErrorCode.NOT_FOUND)) {
+                return cause;
+            }
+        }
+        return null;
     }
 
     /** Avro's reader would take the early end of such a file for the end of its records. */

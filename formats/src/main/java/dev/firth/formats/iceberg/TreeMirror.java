@@ -148,7 +148,7 @@ public final class TreeMirror {
         if (!parsed.isWithin(base)) {
             return location;
         }
-        String path = parsed.key().substring(base.key().length()).replaceFirst("^/", "");
+        String path = parsed.below(base);
         // A colon in the first name would pass for a scheme.
         return path.matches("(?s)[^/]*:.*") ? location : path;
     }

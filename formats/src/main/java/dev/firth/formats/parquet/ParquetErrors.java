@@ -19,12 +19,8 @@ final class ParquetErrors {
 
     /** Storage errors pass through, since the library wraps what a page reader throws. */
     static FirthException undecodable(Location file, Exception failure) {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof FirthException known) {
-                return known;
-            }
-        }
-        return corrupt(file, "its content does not decode", failure);
+        FirthException known = FirthException.among(failure);
+        return known != null ? known : corrupt(file, "its content does not decode", failure);
     }
 
     static FirthException unsupported(Location file, String what) {

@@ -3,6 +3,7 @@ package dev.firth.formats.tree;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
+import dev.firth.storage.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -54,9 +55,7 @@ final class LeafWriter {
         Location location = name(TreeEdit.Manifest.Kind.LEAF, "leaf");
         FutureTask<Leaf> task = new FutureTask<>(() -> leaf(location, files));
         leaves.add(task);
-        Thread thread = new Thread(task, "firth-leaf");
-        thread.setDaemon(true);
-        thread.start();
+        Threads.daemon("firth-leaf", task).start();
     }
 
     /** In the order in which they were added, once all are stored. */

@@ -9,10 +9,7 @@ record StoredPaths(Location table, Dialect dialect) {
         if (!location.isWithin(table) || location.equals(table)) {
             return location.toString();
         }
-        int from = table.key().isEmpty() || table.key().endsWith("/")
-                ? table.key().length()
-                : table.key().length() + 1;
-        String relative = location.key().substring(from);
+        String relative = location.below(table);
         // A colon in the first name would pass for a scheme.
         int colon = relative.indexOf(':');
         return colon >= 0 && relative.lastIndexOf('/', colon) < 0 ? location.toString() : relative;

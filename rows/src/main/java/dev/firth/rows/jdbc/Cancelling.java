@@ -1,5 +1,6 @@
 package dev.firth.rows.jdbc;
 
+import dev.firth.storage.Threads;
 import java.sql.SQLException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -13,11 +14,7 @@ final class Cancelling {
     private Cancelling() {}
 
     private static ScheduledThreadPoolExecutor watch() {
-        ScheduledThreadPoolExecutor watch = new ScheduledThreadPoolExecutor(2, task -> {
-            Thread thread = new Thread(task, "firth-cancel");
-            thread.setDaemon(true);
-            return thread;
-        });
+        ScheduledThreadPoolExecutor watch = new ScheduledThreadPoolExecutor(2, Threads.daemons("firth-cancel"));
         watch.setRemoveOnCancelPolicy(true);
         return watch;
     }

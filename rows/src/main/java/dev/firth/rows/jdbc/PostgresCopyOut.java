@@ -2,6 +2,7 @@ package dev.firth.rows.jdbc;
 
 import dev.firth.rows.Batch;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Threads;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -47,8 +48,7 @@ final class PostgresCopyOut {
 
     private void run(String sql, Predicate<Batch> consumer) throws SQLException {
         session.streaming(true);
-        Thread thread = new Thread(() -> produce(sql), "firth-copy-out");
-        thread.setDaemon(true);
+        Thread thread = Threads.daemon("firth-copy-out", () -> produce(sql));
         thread.start();
         boolean ended = false;
         try {

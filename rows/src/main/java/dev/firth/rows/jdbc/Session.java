@@ -6,6 +6,7 @@ import dev.firth.rows.Connection;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Redactor;
+import dev.firth.storage.Threads;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -116,8 +117,7 @@ final class Session implements AutoCloseable {
     private java.sql.Connection await(Connection settings, Login login) {
         int seconds = Login.timeoutSeconds(settings);
         CompletableFuture<java.sql.Connection> opened = new CompletableFuture<>();
-        Thread thread = new Thread(() -> connect(settings, login, opened), "firth-connect");
-        thread.setDaemon(true);
+        Thread thread = Threads.daemon("firth-connect", () -> connect(settings, login, opened));
         thread.start();
         try {
             return opened.get(seconds, TimeUnit.SECONDS);

@@ -2,11 +2,9 @@ package dev.firth.rows.lake;
 
 import dev.firth.formats.iceberg.IcebergErrors;
 import dev.firth.rows.Pin;
-import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.util.function.Supplier;
-import org.apache.iceberg.exceptions.NotFoundException;
 
 /** Turns what Iceberg's library throws, while it reads one table at one pin, into Firth's errors. */
 record IcebergFaults(Location table, Pin pin) {
@@ -14,11 +12,9 @@ record IcebergFaults(Location table, Pin pin) {
         try {
             return call.get();
         } catch (RuntimeException e) {
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof NotFoundException
-                        || (cause instanceof FirthException known && known.code() == ErrorCode.NOT_FOUND)) {
-                    throw gone(String.valueOf(cause.getMessage()).replace(" does not exist", ""), e);
-                }
+            Throwable missing = IcebergErrors.missing(e);
+            if (missing != null) {
+                throw gone(String.valueOf(missing.getMessage()).replace(" does not exist", ""), e);
             }
             throw IcebergErrors.unreadable(table + " at " + pin, e);
         }

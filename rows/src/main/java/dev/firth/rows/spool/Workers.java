@@ -1,8 +1,7 @@
 package dev.firth.rows.spool;
 
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
-import java.util.ArrayList;
+import dev.firth.storage.Threads;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -54,30 +53,7 @@ public final class Workers {
                 worker.finish();
             }
         };
-        List<Thread> started = new ArrayList<>();
-        for (int i = 0; i < threads; i++) {
-            Thread thread = new Thread(work, "firth-worker");
-            thread.setUncaughtExceptionHandler((ended, thrown) -> failure.compareAndSet(null, thrown));
-            thread.setDaemon(true);
-            thread.start();
-            started.add(thread);
-        }
-        for (Thread thread : started) {
-            while (thread.isAlive()) {
-                try {
-                    thread.join();
-                } catch (InterruptedException e) {
-                    failure.compareAndSet(
-                            null, new FirthException(ErrorCode.INTERRUPTED, "The run was stopped", "Run it again", e));
-                }
-            }
-        }
-        Throwable first = failure.get();
-        if (first instanceof Error error) {
-            throw error;
-        } else if (first != null) {
-            throw (RuntimeException) first;
-        }
+        Threads.runAll("firth-worker", Collections.nCopies(threads, work), failure);
     }
 
     public static <T> void run(List<T> tasks, Supplier<Worker<T>> workers) {
