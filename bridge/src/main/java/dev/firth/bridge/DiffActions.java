@@ -8,14 +8,13 @@ import dev.firth.formats.delta.FileKey;
 import dev.firth.formats.delta.TableHead;
 import dev.firth.formats.delta.Transaction;
 import dev.firth.formats.delta.VectorDescriptor;
-import dev.firth.formats.delta.VectorFile;
+import dev.firth.formats.delta.VectorFiles;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.StoreFileIO;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -37,7 +36,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class DiffActions {
     private static final int VECTORS_AT_ONCE = 256;
-    private static final int VECTOR_FILE_BYTES = 32 << 20;
 
     private final Transaction transaction;
     private final Attempt attempt;
@@ -45,8 +43,7 @@ final class DiffActions {
     private final TableHead head;
 
     private final SnapshotDiff diff;
-    private final List<Location> written = new ArrayList<>();
-    private VectorFile vectors = new VectorFile();
+    private final VectorFiles vectors;
     private long rowsIn;
     private long rowsOut;
     private boolean restores;
@@ -65,6 +62,7 @@ final class DiffActions {
         this.head = head;
 
         this.diff = diff;
+        this.vectors = new VectorFiles(head.table(), attempt.source()::put);
     }
 
     /** Gives the transaction its actions, and stores the vectors that they name. */
@@ -105,7 +103,7 @@ final class DiffActions {
                         loaded.get(i));
             }
         }
-        flush();
+        vectors.flush();
     }
 
     /** The client's operation where it describes the change, since Iceberg's writers tell conflicts by it. */
@@ -115,7 +113,7 @@ final class DiffActions {
             throw ViewErrors.invalid("is a rewrite, but does not leave the rows that were there");
         }
         boolean holds = claimed.equals(DataOperations.REPLACE)
-                || (claimed.equals(DataOperations.APPEND) && !removesRows() && !restores && written.isEmpty())
+                || (claimed.equals(DataOperations.APPEND) && !removesRows() && !restores && vectors.isEmpty())
                 || (claimed.equals(DataOperations.DELETE) && !addsRows());
         return holds ? claimed : DataOperations.OVERWRITE;
     }
@@ -135,11 +133,7 @@ final class DiffActions {
 
     /** Only if it is certain that no commit names the vectors. It never fails. */
     void discard() {
-        try {
-            written.forEach(attempt.source()::delete);
-        } catch (FirthException e) {
-            // No version lists them, and so they go with the table's other orphans.
-        }
+        vectors.abandon(attempt.source());
     }
 
     /**
@@ -197,8 +191,7 @@ final class DiffActions {
         diff.vectorsAfter.forEach((key, blob) -> wanted.put(key, blob.dataFile()));
         wanted.keySet().removeAll(diff.added.keySet());
         Map<FileKey, FileEntry> found = new LinkedHashMap<>();
-        Function<FileEntry, FileKey> keyOf =
-                file -> FileKey.of(file.location(head.table()).toString());
+        Function<FileEntry, FileKey> keyOf = file -> FileKey.of(file.location(head.table()));
         Consumer<FileEntry> take = file -> found.put(keyOf.apply(file), file);
         if (wanted.values().stream().anyMatch(file -> attempt.files().isCopy(file.toString()))) {
             // A mended copy's name holds only the key of its original.
@@ -260,18 +253,7 @@ final class DiffActions {
 
     private VectorDescriptor store(DeletionVector vector) {
         new WriterRules(head.protocol(), head.definition()).requireVectors();
-        if (vectors.size() > VECTOR_FILE_BYTES) {
-            flush();
-        }
-        return vectors.add(vector.toFramedBytes(), vector.cardinality());
-    }
-
-    private void flush() {
-        if (!vectors.isEmpty()) {
-            written.add(vectors.location(head.table()));
-            attempt.source().put(vectors.location(head.table()), vectors.toBytes());
-            vectors = new VectorFile();
-        }
+        return vectors.add(vector);
     }
 
     private static long deleted(FileEntry file) {

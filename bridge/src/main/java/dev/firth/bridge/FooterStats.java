@@ -3,6 +3,7 @@ package dev.firth.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.formats.delta.FileStats;
+import dev.firth.formats.delta.PrimitiveTypes;
 import dev.firth.formats.delta.StatsChoice;
 import dev.firth.formats.delta.TableDefinition;
 import dev.firth.formats.parquet.ChunkBounds;
@@ -11,16 +12,12 @@ import dev.firth.formats.parquet.LeafStatistics;
 import dev.firth.formats.parquet.LeafType;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.formats.parquet.RowGroupReader;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.util.DateTimeUtil;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
@@ -42,17 +39,6 @@ final class FooterStats {
         FileStats stats = new FileStats(file.rowCount());
         add(stats, file, nans, layout.columns(), file.root(), List.of());
         return stats.toJson();
-    }
-
-    /** From Iceberg's internal form to the one that Delta's statistics and partition values are spelled from. */
-    static @Nullable Object plain(Type type, @Nullable Object value) {
-        if (value instanceof Integer day && type.typeId() == Type.TypeID.DATE) {
-            return LocalDate.ofEpochDay(day);
-        } else if (value instanceof Long micros && type.typeId() == Type.TypeID.TIMESTAMP) {
-            LocalDateTime time = DateTimeUtil.timestampFromMicros(micros);
-            return LeafConversions.hasZone(type) ? time.toInstant(ZoneOffset.UTC) : time;
-        }
-        return value;
     }
 
     private void add(
@@ -124,6 +110,6 @@ final class FooterStats {
                     ? text
                     : null;
         }
-        return type.typeId() == Type.TypeID.DECIMAL ? stored.decimal(value) : plain(type, value);
+        return type.typeId() == Type.TypeID.DECIMAL ? stored.decimal(value) : PrimitiveTypes.plain(type, value);
     }
 }

@@ -6,6 +6,7 @@ import dev.firth.formats.delta.AddFile;
 import dev.firth.formats.delta.FileEntry;
 import dev.firth.formats.delta.PartitionText;
 import dev.firth.formats.delta.PartitionValues;
+import dev.firth.formats.delta.PrimitiveTypes;
 import dev.firth.formats.delta.StatsColumns;
 import dev.firth.formats.delta.StatsTranslator;
 import dev.firth.formats.delta.TableDefinition;
@@ -29,7 +30,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.util.ByteBuffers;
 import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -159,9 +159,7 @@ final class IncomingFiles {
 
     /** Refuses a value that Delta's readers would not get back from its text. */
     private static @Nullable String text(Location file, Column column, @Nullable Object value) {
-        Object plain = value instanceof ByteBuffer bytes
-                ? ByteBuffers.toByteArray(bytes)
-                : FooterStats.plain(column.type(), value);
+        Object plain = PrimitiveTypes.plain(column.type(), value);
         String text = PartitionValues.text(plain);
         boolean isTime =
                 column.type().typeId() == Type.TypeID.DATE || column.type().typeId() == Type.TypeID.TIMESTAMP;

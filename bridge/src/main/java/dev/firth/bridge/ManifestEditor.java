@@ -36,7 +36,7 @@ final class ManifestEditor implements FileList.Editor {
     private final Map<String, List<Keyed>> kept = new ConcurrentHashMap<>();
 
     /** A live entry, with the key of the Delta file that it is about. */
-    record Keyed(FileKey key, ManifestEntry entry) {}
+    private record Keyed(FileKey key, ManifestEntry entry) {}
 
     private interface EntryVisitor {
         void visit(ManifestFile manifest, FileKey key, ManifestEntry entry);

@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * for many threads.
  */
 final class Sampling {
-    static final int SAMPLE = 128;
+    private static final int SAMPLE = 128;
     static final int KINDS = 64;
 
     /** Thrown to begin a snapshot again, reading every footer. */

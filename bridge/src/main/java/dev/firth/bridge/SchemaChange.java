@@ -5,7 +5,6 @@ import dev.firth.formats.delta.PrimitiveTypes;
 import dev.firth.formats.delta.SchemaNode;
 import dev.firth.formats.delta.TableDefinition;
 import dev.firth.formats.delta.WriterFeature;
-import dev.firth.storage.FirthException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,7 +14,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -232,23 +230,10 @@ final class SchemaChange {
     }
 
     private static String name(String path, Type type) {
-        return switch (type.typeId()) {
-            case BOOLEAN, LONG, FLOAT, DOUBLE, DATE, STRING, BINARY, VARIANT, STRUCT, MAP, INTEGER ->
-                type.typeId().name().toLowerCase(Locale.ROOT);
-            case LIST -> "array";
-            case TIMESTAMP -> LeafConversions.hasZone(type) ? "timestamp" : "timestamp_ntz";
-            case DECIMAL -> {
-                String name = type.toString().replace(" ", "");
-                if (PrimitiveTypes.of(name) == null) {
-                    throw lacking(path, type);
-                }
-                yield name;
-            }
-            case TIME, TIMESTAMP_NANO, UUID, FIXED, GEOMETRY, GEOGRAPHY, UNKNOWN -> throw lacking(path, type);
-        };
-    }
-
-    private static FirthException lacking(String path, Type type) {
-        return ViewErrors.column(path, "of the type " + type + ", which Delta lacks", "Choose another type");
+        String name = PrimitiveTypes.nameOf(type);
+        if (name == null || (type.isPrimitiveType() && PrimitiveTypes.of(name) == null)) {
+            throw ViewErrors.column(path, "of the type " + type + ", which Delta lacks", "Choose another type");
+        }
+        return name;
     }
 }

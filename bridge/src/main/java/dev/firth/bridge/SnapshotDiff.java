@@ -111,7 +111,7 @@ final class SnapshotDiff {
     }
 
     private FileKey key(Location file) {
-        return MirrorFiles.versionOf(file.name()) < 0 ? FileKey.of(file.toString()) : files.keyOf(file.toString());
+        return MirrorFiles.versionOf(file.name()) < 0 ? FileKey.of(file) : files.keyOf(file.toString());
     }
 
     private static Blob blob(DeleteFile file) {

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SyncOptions implements Cloneable {
     /** The least history: the snapshot that readers last saw, one that bridges a backlog, and the newest. */
-    static final int FEWEST_SNAPSHOTS = 3;
+    private static final int FEWEST_SNAPSHOTS = 3;
 
-    static final int MOST_SNAPSHOTS = 10_000;
+    private static final int MOST_SNAPSHOTS = 10_000;
 
     @Nullable
     Long at;

@@ -93,7 +93,7 @@ final class TreeEditor implements FileList.Editor {
 
     @Override
     public FileList change(Function<FileKey, Fate> fates) {
-        inline(tree).forEach(entry -> settle(entry, fates));
+        tree.liveInline().forEach(entry -> settle(entry, fates));
         List<Leaf> touched = new ArrayList<>(tree.liveLeaves());
         touched.removeIf(leaf -> !found.containsKey(leaf.location()));
         attempt.workers().inBatches(touched, leaf -> {
@@ -159,7 +159,7 @@ final class TreeEditor implements FileList.Editor {
     private void requireDistinct(TreeList next) {
         BitSet suspects = attempt.index().overlapping(next.tags());
         suspects.or(attempt.index()
-                .candidates(inline(next.tree()).stream()
+                .candidates(next.tree().liveInline().stream()
                         .map(entry -> TreeList.keyOf(attempt, entry))
                         .toList()));
         Set<FileKey> seen = new HashSet<>();
@@ -173,7 +173,7 @@ final class TreeEditor implements FileList.Editor {
 
     /** Passes the live entries of the root and of some leaves, one at a time. */
     private void scan(Tree of, List<Leaf> leaves, BiConsumer<FileKey, Located> consumer) {
-        inline(of).forEach(entry -> consumer.accept(TreeList.keyOf(attempt, entry), entry));
+        of.liveInline().forEach(entry -> consumer.accept(TreeList.keyOf(attempt, entry), entry));
         attempt.workers().inBatches(leaves, leaf -> {
             List<Located> listed = new ArrayList<>();
             TreeList.scan(of, leaf, listed::add);
@@ -186,13 +186,6 @@ final class TreeEditor implements FileList.Editor {
             }
             return leaf;
         });
-    }
-
-    private static List<Located> inline(Tree of) {
-        return of.inlineFiles().stream()
-                .filter(file -> file.lineage().status().isLive())
-                .map(file -> new Located(file, null, -1))
-                .toList();
     }
 
     private static List<Leaf> withTags(List<Leaf> leaves, BitSet tags) {

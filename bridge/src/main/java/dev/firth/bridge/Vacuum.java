@@ -45,7 +45,7 @@ final class Vacuum {
         Set<FileKey> gone = new HashSet<>();
         List<Location> removed = new ArrayList<>();
         Runnable probe = () -> {
-            missing(attempt, removed).forEach(file -> gone.add(FileKey.of(file.toString())));
+            missing(attempt, removed).forEach(file -> gone.add(FileKey.of(file)));
             removed.clear();
         };
         for (long version = state.version() + 1; version <= listing.latest(); version++) {

@@ -1,2 +1,2 @@
-/** The table formats, each in its own package, and the JSON that they share. */
+/** The table formats, each in its own package, and the JSON, percent-encoding and fingerprints that they share. */
 package dev.firth.formats;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives out leases on S3, as sessions whose policy names their folders. */
 final class Lender implements AutoCloseable {
-    static final int MOST_SESSIONS = 4096;
+    private static final int MOST_SESSIONS = 4096;
 
     /** How long a server that showed no token service is left alone. */
     static final Duration PAUSE = Duration.ofMinutes(10);

@@ -8,10 +8,12 @@ import dev.firth.formats.delta.FileEntry;
 import dev.firth.formats.delta.FileKey;
 import dev.firth.formats.delta.TableHead;
 import dev.firth.formats.delta.VectorDescriptor;
-import dev.firth.formats.delta.VectorFile;
+import dev.firth.formats.delta.VectorFiles;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
 import dev.firth.storage.PutOutcome;
+import dev.firth.storage.Storage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +30,6 @@ import org.roaringbitmap.RoaringBitmap;
  * {@link #compare} and {@link #deleted} are for several threads.
  */
 final class Draft implements AutoCloseable {
-    private static final int VECTOR_FILE_BYTES = 16 << 20;
 
     /** So many whole entries are kept, which saves a second pass over the log. */
     private static final int KEPT_ENTRIES = 10_000;
@@ -40,9 +41,9 @@ final class Draft implements AutoCloseable {
     private final SpooledCommit commit;
     private final long now = System.currentTimeMillis();
     private final Map<FileKey, Held> held = new HashMap<>();
-    private final List<Location> vectorFiles = new ArrayList<>();
+    private final ObjectStore output;
+    private final VectorFiles vectorFiles;
     private @Nullable List<FileEntry> entries = List.of();
-    private VectorFile vectorFile = new VectorFile();
     private boolean changesData = true;
     private boolean removes;
     private boolean mayHaveLanded;
@@ -72,6 +73,8 @@ final class Draft implements AutoCloseable {
         this.head = head;
         this.before = before;
         this.dryRun = dryRun;
+        this.output = dryRun ? Storage.dryRun(context.store()) : context.store();
+        this.vectorFiles = new VectorFiles(context.root(), output::put);
         this.commit = new SpooledCommit(start);
         this.files = before == null ? 0 : before.files();
         this.vectors = before == null ? 0 : before.vectors();
@@ -143,12 +146,12 @@ final class Draft implements AutoCloseable {
     }
 
     FileKey key(FileEntry entry) {
-        return FileKey.of(entry.location(context.root()).toString());
+        return FileKey.of(entry.location(context.root()));
     }
 
     /** The rows that the log deletes from a loaded file. */
     RoaringBitmap deleted(Location file) {
-        Held old = held.get(FileKey.of(file.toString()));
+        Held old = held.get(FileKey.of(file));
         if (old == null || old.vector == null || head == null) {
             return new RoaringBitmap();
         }
@@ -175,7 +178,7 @@ final class Draft implements AutoCloseable {
     Wanted compare(FileEntry entry, long rows, RoaringBitmap deleted) {
         Location file = entry.location(context.root());
         deleted.remove(Math.min(rows, Integer.MAX_VALUE + 1L), Integer.MAX_VALUE + 1L);
-        FileKey key = FileKey.of(file.toString());
+        FileKey key = FileKey.of(file);
         Held old = held.get(key);
         boolean same = (old == null || old.vector == null)
                 ? deleted.isEmpty()
@@ -206,7 +209,7 @@ final class Draft implements AutoCloseable {
         }
         files++;
         vectors += file.deleted.isEmpty() ? 0 : 1;
-        add(file, file.deleted.isEmpty() ? null : store(file.deleted), changesData);
+        add(file, file.deleted.isEmpty() ? null : vectorFiles.add(DeletionVector.of(file.deleted)), changesData);
     }
 
     void drop(FileKey key) {
@@ -236,7 +239,7 @@ final class Draft implements AutoCloseable {
             });
         }
         held.clear();
-        flushVectors();
+        vectorFiles.flush();
         commit.add(lastActions);
         mayHaveLanded = true;
         Location file = DeltaLog.commitFile(context.root(), version);
@@ -251,12 +254,8 @@ final class Draft implements AutoCloseable {
     @Override
     public void close() {
         commit.close();
-        try {
-            if (!mayHaveLanded) {
-                vectorFiles.forEach(context.store()::delete);
-            }
-        } catch (FirthException e) {
-            // No commit names them, so the log's cleanup takes them later.
+        if (!mayHaveLanded) {
+            vectorFiles.abandon(output);
         }
     }
 
@@ -277,22 +276,6 @@ final class Draft implements AutoCloseable {
         if (!dryRun) {
             commit.add(lines -> lines.add(kind, action));
         }
-    }
-
-    private VectorDescriptor store(RoaringBitmap deleted) {
-        if (vectorFile.size() > VECTOR_FILE_BYTES) {
-            flushVectors();
-        }
-        DeletionVector vector = DeletionVector.of(deleted);
-        return vectorFile.add(vector.toFramedBytes(), vector.cardinality());
-    }
-
-    private void flushVectors() {
-        if (!vectorFile.isEmpty() && !dryRun) {
-            vectorFiles.add(vectorFile.location(context.root()));
-            context.store().put(vectorFile.location(context.root()), vectorFile.toBytes());
-        }
-        vectorFile = new VectorFile();
     }
 
     private void forEachInLog(Consumer<FileEntry> action) {

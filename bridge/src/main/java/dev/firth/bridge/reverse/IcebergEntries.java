@@ -3,6 +3,7 @@ package dev.firth.bridge.reverse;
 import dev.firth.formats.delta.FileEntry;
 import dev.firth.formats.delta.FileStats;
 import dev.firth.formats.delta.PartitionValues;
+import dev.firth.formats.delta.PrimitiveTypes;
 import dev.firth.formats.parquet.WriterCalendar;
 import dev.firth.storage.Location;
 import java.nio.ByteBuffer;
@@ -20,7 +21,6 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
-import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A manifest's entry as a log's. */
@@ -105,12 +105,7 @@ final class IcebergEntries {
         } else if (value instanceof Float number) {
             // Spelled as its double, it stays right when the column is promoted.
             return number.doubleValue();
-        } else if (type instanceof Types.DateType && value instanceof Integer day) {
-            return LocalDate.ofEpochDay(day);
-        } else if (type instanceof Types.TimestampType timestamp && value instanceof Long micros) {
-            LocalDateTime time = DateTimeUtil.timestampFromMicros(micros);
-            return timestamp.shouldAdjustToUTC() ? time.toInstant(ZoneOffset.UTC) : time;
         }
-        return value;
+        return PrimitiveTypes.plain(type, value);
     }
 }

@@ -4,7 +4,6 @@ import dev.firth.formats.delta.PrimitiveTypes;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -38,23 +37,18 @@ final class IcebergTypes {
     }
 
     static String name(String path, Type type) {
-        return switch (type.typeId()) {
-            case BOOLEAN, LONG, FLOAT, DOUBLE, DATE, STRING, VARIANT -> type.toString();
-            case INTEGER -> "integer";
-            case BINARY, FIXED, UUID -> "binary";
-            case DECIMAL -> type.toString().replace(" ", "");
-            case TIMESTAMP -> ((Types.TimestampType) type).shouldAdjustToUTC() ? "timestamp" : "timestamp_ntz";
-            case STRUCT -> "struct";
-            case LIST -> "array";
-            case MAP -> "map";
-
-            case UNKNOWN ->
-                throw ReverseErrors.column(
-                        path,
-                        "has the type unknown, which Delta's readers leave out or fail on",
-                        "Drop it or give it a type");
-            default -> throw ReverseErrors.column(path, "has the type " + type + ", which Delta lacks", LEAVE_OUT);
-        };
+        String name = type.typeId() == Type.TypeID.FIXED || type.typeId() == Type.TypeID.UUID
+                ? "binary"
+                : PrimitiveTypes.nameOf(type);
+        if (type.typeId() == Type.TypeID.UNKNOWN) {
+            throw ReverseErrors.column(
+                    path,
+                    "has the type unknown, which Delta's readers leave out or fail on",
+                    "Drop it or give it a type");
+        } else if (name == null) {
+            throw ReverseErrors.column(path, "has the type " + type + ", which Delta lacks", LEAVE_OUT);
+        }
+        return name;
     }
 
     /** Whether Delta's readers take a stored type for this one with no feature. */

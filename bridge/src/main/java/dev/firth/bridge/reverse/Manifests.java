@@ -76,7 +76,7 @@ record Manifests(ObjectStore store, TableMetadata table, List<ManifestFile> list
     }
 
     static FileKey key(String location) {
-        return FileKey.of(Location.parse(location).toString());
+        return FileKey.of(Location.parse(location));
     }
 
     static long sequence(ContentFile<?> file) {

@@ -68,11 +68,6 @@ public final class ReverseBridge {
         return new ReverseBridge(store, address, false, null, files -> {});
     }
 
-    /** As {@link #ofIceberg}, of a tree table. */
-    public static ReverseBridge ofTree(ObjectStore store, Location table) {
-        return new ReverseBridge(store, table, true, null, files -> {});
-    }
-
     /** Null unless the address is an Iceberg table or a tree table. A folder of both formats counts as Delta. */
     public static @Nullable ReverseBridge find(ObjectStore store, Location address) {
         if (TableRoot.isMetadataName(address.name())) {
@@ -80,7 +75,7 @@ public final class ReverseBridge {
         }
         DeltaLog log = new DeltaLog(store, address);
         if (log.exists()) {
-            return TreeOrigin.isTree(log) ? ofTree(store, address) : null;
+            return TreeOrigin.isTree(log) ? new ReverseBridge(store, address, true, null, files -> {}) : null;
         }
         return TableRoot.newest(store, address) == null ? null : ofIceberg(store, address);
     }

@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt to bring a log up to its table. The log is loaded first, so that the table is never older than it. */
 final class Run {
-    private static final int LISTING_READER = 3;
-    private static final int LISTING_WRITER = 7;
 
     private final Context context;
     private final boolean rebuild;
@@ -187,11 +185,11 @@ final class Run {
         }
         writers.addAll(readers);
         writers.addAll(List.of("domainMetadata", "inCommitTimestamp", ReverseBridge.FEATURE));
-        int reader = readers.isEmpty() ? 1 : readers.equals(Set.of("columnMapping")) ? 2 : LISTING_READER;
+        int reader = readers.isEmpty() ? 1 : readers.equals(Set.of("columnMapping")) ? 2 : Protocol.LISTING_READER;
         return new Protocol(
                 reader,
-                LISTING_WRITER,
-                reader < LISTING_READER ? List.of() : List.copyOf(readers),
+                Protocol.LISTING_WRITER,
+                reader < Protocol.LISTING_READER ? List.of() : List.copyOf(readers),
                 List.copyOf(writers));
     }
 

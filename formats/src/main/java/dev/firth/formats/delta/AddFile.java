@@ -28,7 +28,7 @@ public record AddFile(
         long version,
         boolean statsFromSpark) {
     public FileKey key() {
-        return FileKey.of(location.toString());
+        return FileKey.of(location);
     }
 
     /** With statistics that count NaN as highest, unless a vector shows that they were passed on from elsewhere. */

@@ -68,9 +68,9 @@ public final class Commit {
                 "minWriterVersion",
                 protocol.writerVersion(),
                 "readerFeatures",
-                protocol.readerVersion() < WriterFeature.LISTING_READER ? null : protocol.readerFeatures(),
+                protocol.readerVersion() < Protocol.LISTING_READER ? null : protocol.readerFeatures(),
                 "writerFeatures",
-                protocol.writerVersion() < WriterFeature.LISTING_WRITER ? null : protocol.writerFeatures());
+                protocol.writerVersion() < Protocol.LISTING_WRITER ? null : protocol.writerFeatures());
     }
 
     /** The fields of a {@code domainMetadata} action. */

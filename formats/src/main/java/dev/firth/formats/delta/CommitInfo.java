@@ -37,7 +37,7 @@ public record CommitInfo(String operation, String engine, long inCommitTimestamp
     }
 
     /** The version of a tree table's last commit that wrote a tree, up to this one, or -1 if it does not say. */
-    public long lastManifestCommit() {
+    long lastManifestCommit() {
         return inner("lastManifestCommit", "version") instanceof Long version ? version : -1;
     }
 
@@ -70,7 +70,7 @@ public record CommitInfo(String operation, String engine, long inCommitTimestamp
         return fields.get(object) instanceof Map<?, ?> values ? values.get(name) : null;
     }
 
-    public boolean isVacuum() {
+    boolean isVacuum() {
         return operation.startsWith("VACUUM");
     }
 

@@ -41,7 +41,7 @@ public final class CommitRange implements FileChanges {
         }
     }
 
-    public long lastVersion() {
+    long lastVersion() {
         return files.get(files.size() - 1).version();
     }
 

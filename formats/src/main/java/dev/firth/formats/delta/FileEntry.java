@@ -153,7 +153,7 @@ public record FileEntry(
     }
 
     /** As a file of the change data feed. */
-    public Map<String, @Nullable Object> toCdc() {
+    Map<String, @Nullable Object> toCdc() {
         return common(false);
     }
 

@@ -1,5 +1,6 @@
 package dev.firth.formats.delta;
 
+import dev.firth.storage.Location;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import org.apache.commons.codec.digest.MurmurHash3;
@@ -7,7 +8,11 @@ import org.apache.commons.codec.digest.MurmurHash3;
 /** Stands for a file's absolute location in sets that must stay small. Stored, so the hash must never change. */
 public record FileKey(long high, long low) {
     /** The length of {@link #toString}. */
-    public static final int TEXT_LENGTH = 32;
+    private static final int TEXT_LENGTH = 32;
+
+    public static FileKey of(Location file) {
+        return of(file.toString());
+    }
 
     public static FileKey of(String location) {
         return of(location.getBytes(StandardCharsets.UTF_8));

@@ -1,10 +1,15 @@
 package dev.firth.formats.delta;
 
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.util.Locale;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ByteBuffers;
+import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Delta's primitive types as Iceberg's. */
+/** Delta's primitive types as Iceberg's, and back. */
 public final class PrimitiveTypes {
     private static final int MAX_PRECISION = 38;
 
@@ -28,6 +33,32 @@ public final class PrimitiveTypes {
             case "decimal" -> Types.DecimalType.of(10, 0);
             default -> name.startsWith("char(") || name.startsWith("varchar(") ? Types.StringType.get() : decimal(name);
         };
+    }
+
+    /** Delta's name for the same type, without the children of a nested one. Null if Delta has no such type. */
+    public static @Nullable String nameOf(Type type) {
+        return switch (type.typeId()) {
+            case BOOLEAN, INTEGER, LONG, FLOAT, DOUBLE, DATE, STRING, BINARY, VARIANT, STRUCT, MAP ->
+                type.typeId().name().toLowerCase(Locale.ROOT);
+            case LIST -> "array";
+            case TIMESTAMP -> ((Types.TimestampType) type).shouldAdjustToUTC() ? "timestamp" : "timestamp_ntz";
+            case DECIMAL -> type.toString().replace(" ", "");
+            case TIME, TIMESTAMP_NANO, UUID, FIXED, GEOMETRY, GEOGRAPHY, UNKNOWN -> null;
+        };
+    }
+
+    /** From Iceberg's internal form to the one that {@link FileStats} and {@link PartitionValues} spell. */
+    public static @Nullable Object plain(Type type, @Nullable Object value) {
+        if (value instanceof ByteBuffer bytes) {
+            return ByteBuffers.toByteArray(bytes);
+        } else if (value instanceof Integer day && type.typeId() == Type.TypeID.DATE) {
+            return LocalDate.ofEpochDay(day);
+        } else if (value instanceof Long micros && type instanceof Types.TimestampType timestamp) {
+            return timestamp.shouldAdjustToUTC()
+                    ? DateTimeUtil.timestamptzFromMicros(micros).toInstant()
+                    : DateTimeUtil.timestampFromMicros(micros);
+        }
+        return value;
     }
 
     private static @Nullable Type decimal(String name) {

@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What a table asks of its readers and writers. */
 public record Protocol(int readerVersion, int writerVersion, List<String> readerFeatures, List<String> writerFeatures) {
+    /** The versions from which a protocol names its features. */
+    public static final int LISTING_READER = 3;
+
+    public static final int LISTING_WRITER = 7;
+
     private static final int NEWEST_READER = 3;
 
     public Protocol {
@@ -70,6 +75,14 @@ public record Protocol(int readerVersion, int writerVersion, List<String> reader
             }
         }
         return null;
+    }
+
+    Protocol without(List<String> features) {
+        return new Protocol(
+                readerVersion,
+                writerVersion,
+                readerFeatures.stream().filter(name -> !features.contains(name)).toList(),
+                writerFeatures.stream().filter(name -> !features.contains(name)).toList());
     }
 
     Map<String, @Nullable Object> toAction() {

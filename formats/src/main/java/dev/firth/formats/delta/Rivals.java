@@ -181,6 +181,6 @@ final class Rivals {
     }
 
     private FileKey key(FileEntry file) {
-        return FileKey.of(file.location(table).toString());
+        return FileKey.of(file.location(table));
     }
 }

@@ -36,11 +36,11 @@ final class SchemaParser {
             String name = field.text("name");
             Fields metadata =
                     new Fields("column " + name, field.object("metadata").values());
-            String physicalName = mapped ? metadata.text("delta.columnMapping.physicalName") : name;
+            String physicalName = mapped ? metadata.text(SchemaNode.PHYSICAL_NAME) : name;
             if (!names.add(name.toLowerCase(Locale.ROOT)) || !physicalNames.add(physicalName)) {
                 throw new MalformedAction("its schema has two columns named " + name);
             }
-            Integer id = mapped ? claim(metadata.number("delta.columnMapping.id"), name) : null;
+            Integer id = mapped ? claim(metadata.number(SchemaNode.ID), name) : null;
             fields.add(node(name, physicalName, id, field.get("type"), new Owner(physicalName, metadata), ""));
         }
         return fields;
@@ -87,7 +87,7 @@ final class SchemaParser {
 
     private DeltaField part(String name, @Nullable Object type, Owner owner, String above) {
         String path = above.isEmpty() ? name : above + "." + name;
-        Fields nestedIds = owner.metadata.object("delta.columnMapping.nested.ids");
+        Fields nestedIds = owner.metadata.object(SchemaNode.NESTED_IDS);
         String key = owner.physicalName + "." + path;
         Integer id = mapped && nestedIds.has(key) ? claim(nestedIds.number(key), key) : null;
         return node(name, name, id, type, owner, path);

@@ -1,24 +1,20 @@
 package dev.firth.formats.delta;
 
-import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives vectors the form in which a tree has them: in a file, and spelled in one way. For one attempt to commit. */
 final class StoredVectors {
-    private static final int FILE_BYTES = 16 << 20;
 
     private final ObjectStore store;
     private final Location table;
-    private final List<Location> written = new ArrayList<>();
-    private VectorFile open = new VectorFile();
+    private final VectorFiles files;
 
     StoredVectors(ObjectStore store, Location table) {
         this.store = store;
         this.table = table;
+        this.files = new VectorFiles(table, store::put);
     }
 
     /** An inline vector is moved to a file, which exists after {@link #flush}. */
@@ -33,29 +29,15 @@ final class StoredVectors {
             } catch (MalformedAction e) {
                 throw DeltaErrors.vectorCorrupt("in the log", file.location(), file.version(), e.problem());
             }
-        } else if (open.size() > FILE_BYTES) {
-            flush();
         }
-        return open.add(
-                DeletionVector.load(store, table, vector, file.location(), file.version())
-                        .toFramedBytes(),
-                vector.cardinality());
+        return files.add(DeletionVector.load(store, table, vector, file.location(), file.version()));
     }
 
     void flush() {
-        if (!open.isEmpty()) {
-            written.add(open.location(table));
-            store.put(open.location(table), open.toBytes());
-            open = new VectorFile();
-        }
+        files.flush();
     }
 
-    /** Deletes what was written, as far as it can. */
     void abandon() {
-        try {
-            written.forEach(store::delete);
-        } catch (FirthException unwanted) {
-            // No commit names these files, so they are only litter.
-        }
+        files.abandon(store);
     }
 }

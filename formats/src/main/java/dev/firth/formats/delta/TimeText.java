@@ -40,23 +40,23 @@ public final class TimeText {
     }
 
     /** The wall-clock time, in microseconds since 1970, before any offset. */
-    public long localMicros() {
+    long localMicros() {
         return localMicros;
     }
 
-    public boolean hasTime() {
+    boolean hasTime() {
         return hasTime;
     }
 
-    public boolean hasOffset() {
+    boolean hasOffset() {
         return hasOffset;
     }
 
-    public int offsetSeconds() {
+    int offsetSeconds() {
         return offsetSeconds;
     }
 
-    public long utcMicros() {
+    long utcMicros() {
         return localMicros - offsetSeconds * 1_000_000L;
     }
 

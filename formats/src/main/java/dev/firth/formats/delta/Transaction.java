@@ -193,7 +193,7 @@ public final class Transaction {
     }
 
     /** Makes it a manifest commit. The protocol must be that of a tree table. */
-    public synchronized void writeTree(Upkeep upkeep) {
+    synchronized void writeTree(Upkeep upkeep) {
         if (!isTree(protocol)) {
             throw WriteErrors.unsupported(table, "has no metadata tree", "Give it one with firth tree enable");
         }

@@ -2,12 +2,12 @@ package dev.firth.formats.delta;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firth.formats.iceberg.TableMetadataFile;
 import dev.firth.formats.tree.Lineage;
 import dev.firth.formats.tree.Stats;
 import dev.firth.formats.tree.TreeFile;
 import dev.firth.formats.tree.TreeSchema;
 import java.nio.ByteBuffer;
-import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,13 +19,10 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
-import org.apache.iceberg.util.ByteBuffers;
-import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between a log's files and a tree's entries, under one definition of a table. */
 public final class TreeFiles {
-    private static final int FIRST_PARTITION_ID = 1000;
 
     private final TableState state;
     private final List<Node> columns;
@@ -53,7 +50,7 @@ public final class TreeFiles {
             }
             partition.add(column);
             tuple.add(new TreeSchema.PartitionField(
-                    FIRST_PARTITION_ID + tuple.size(),
+                    TableMetadataFile.FIRST_PARTITION_ID + tuple.size(),
                     column.id,
                     column.delta.physicalName(),
                     column.type.asPrimitiveType(),
@@ -147,21 +144,22 @@ public final class TreeFiles {
             Stats own = file.stats().get(i);
             if (own != null && !paths.get(i).isEmpty()) {
                 Type type = schema.columns().get(i).type();
-                Object lower = plain(type, own.lower());
+                Object lower = PrimitiveTypes.plain(type, own.lower());
                 boolean floating = lower instanceof Float || lower instanceof Double;
                 stats.add(
                         paths.get(i),
                         own.nulls(),
                         floating && own.nans() != 0,
                         lower instanceof Number && !wide && !own.tight() ? null : lower,
-                        plain(type, own.upper()));
+                        PrimitiveTypes.plain(type, own.upper()));
             }
         }
         return wide ? FileStats.widened(stats.toJson(), file.rows()) : stats.toJson();
     }
 
     private @Nullable String text(TreeFile file, int position) {
-        Object value = plain(partition.get(position).type, file.partition().get(position));
+        Object value = PrimitiveTypes.plain(
+                partition.get(position).type, file.partition().get(position));
         String text = PartitionValues.text(value);
         if (text != null
                 && (text.isEmpty() || (value instanceof byte[] bytes && !Arrays.equals(bytes, text.getBytes(UTF_8))))) {
@@ -174,19 +172,6 @@ public final class TreeFiles {
                     "Read it with the engine that wrote it");
         }
         return text;
-    }
-
-    private static @Nullable Object plain(Type type, @Nullable Object value) {
-        if (value instanceof ByteBuffer bytes) {
-            return ByteBuffers.toByteArray(bytes);
-        } else if (value instanceof Integer day && type.typeId() == Type.TypeID.DATE) {
-            return LocalDate.ofEpochDay(day);
-        } else if (value instanceof Long micros && type instanceof Types.TimestampType timestamp) {
-            return timestamp.shouldAdjustToUTC()
-                    ? DateTimeUtil.timestamptzFromMicros(micros).toInstant()
-                    : DateTimeUtil.timestampFromMicros(micros);
-        }
-        return value;
     }
 
     private Node node(DeltaField field) {

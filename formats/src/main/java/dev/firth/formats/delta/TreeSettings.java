@@ -8,7 +8,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,7 +110,7 @@ public record TreeSettings(Mode mode, Dialect dialect, boolean columnUpdates) {
             writers.addAll(WriterFeature.NATIVE_TREE.names());
         }
         Protocol raised = new Protocol(
-                WriterFeature.LISTING_READER, WriterFeature.LISTING_WRITER, List.copyOf(readers), List.copyOf(writers));
+                Protocol.LISTING_READER, Protocol.LISTING_WRITER, List.copyOf(readers), List.copyOf(writers));
         return raised.features().equals(protocol.features()) ? protocol : raised;
     }
 
@@ -175,13 +174,8 @@ public record TreeSettings(Mode mode, Dialect dialect, boolean columnUpdates) {
     }
 
     private static Protocol withoutTree(Protocol protocol) {
-        Predicate<String> kept =
-                name -> OWN.stream().noneMatch(feature -> feature.names().contains(name));
-        return new Protocol(
-                protocol.readerVersion(),
-                protocol.writerVersion(),
-                protocol.readerFeatures().stream().filter(kept).toList(),
-                protocol.writerFeatures().stream().filter(kept).toList());
+        return protocol.without(
+                OWN.stream().flatMap(feature -> feature.names().stream()).toList());
     }
 
     private static String featureOf(Dialect dialect) {

@@ -98,7 +98,7 @@ public final class TreeUpkeep {
         Transaction transaction = convert(
                 head,
                 settings,
-                WriterFeature.lowest(without(head.protocol(), List.of(feature)), null, definition),
+                WriterFeature.lowest(head.protocol().without(List.of(feature)), null, definition),
                 definition);
         domains.stream().filter(domain -> head.domain(domain) != null).forEach(transaction::removeDomain);
         transaction.requireNextVersion();
@@ -116,13 +116,7 @@ public final class TreeUpkeep {
             CheckpointWriter.write(store, TableHead.at(store, table, outcome.version));
             return outcome;
         } catch (FirthException e) {
-            return new Outcome(
-                    outcome.version,
-                    null,
-                    outcome.featuresBefore,
-                    outcome.features,
-                    outcome.commit,
-                    List.of("The new version has no checkpoint of its own. " + e.getMessage()));
+            return outcome.withWarning("The new version has no checkpoint of its own. " + e.getMessage());
         }
     }
 
@@ -171,13 +165,13 @@ public final class TreeUpkeep {
         return settings.enable(
                 store,
                 head,
-                without(protocol, WriterFeature.V2_CHECKPOINT.names()),
+                protocol.without(WriterFeature.V2_CHECKPOINT.names()),
                 definition.with("delta.checkpointPolicy", null));
     }
 
     private Outcome commit(TableHead head, Transaction transaction, String operation, @Nullable TreeSettings settings) {
         Set<String> before = new HashSet<>(head.protocol().features());
-        if (head.protocol().writerVersion() < WriterFeature.LISTING_WRITER) {
+        if (head.protocol().writerVersion() < Protocol.LISTING_WRITER) {
             // An older protocol has some features without naming them.
             Stream.of(WriterFeature.values())
                     .filter(feature -> feature.isIn(head.protocol()))
@@ -189,18 +183,6 @@ public final class TreeUpkeep {
         long version = transaction.commit(operation, Map.of(), Map.of());
         return new Outcome(
                 version, settings, before, transaction.protocol().features(), transaction.report(), List.of());
-    }
-
-    private static Protocol without(Protocol protocol, List<String> features) {
-        return new Protocol(
-                protocol.readerVersion(),
-                protocol.writerVersion(),
-                protocol.readerFeatures().stream()
-                        .filter(name -> !features.contains(name))
-                        .toList(),
-                protocol.writerFeatures().stream()
-                        .filter(name -> !features.contains(name))
-                        .toList());
     }
 
     private static List<SchemaNode> withIds(List<SchemaNode> fields, Types.StructType struct) {

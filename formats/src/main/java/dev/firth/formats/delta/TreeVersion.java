@@ -73,7 +73,7 @@ public final class TreeVersion {
     }
 
     /** The tree under a later schema with the same partition columns. */
-    public Tree treeUnder(TreeSchema schema) {
+    Tree treeUnder(TreeSchema schema) {
         return schema.equals(files().schema()) ? tree() : read(schema);
     }
 

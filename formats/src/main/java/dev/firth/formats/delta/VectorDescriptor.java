@@ -60,12 +60,12 @@ public record VectorDescriptor(String storageType, String pathOrInline, long off
     }
 
     /** Whether it has the storage type that only tree tables allow. */
-    public boolean isRelative() {
+    boolean isRelative() {
         return storageType.equals("r");
     }
 
     /** The same vector by its absolute path. It must not be inline. */
-    public VectorDescriptor toAbsolute(Location table) {
+    VectorDescriptor toAbsolute(Location table) {
         return new VectorDescriptor("p", LogPaths.spellAbsolute(locate(table)), offset, size, cardinality);
     }
 

@@ -42,11 +42,6 @@ public enum WriterFeature {
     /** Only while no property turns it on. */
     ICEBERG_COMPAT(7, false, "", "icebergCompatV1", "icebergCompatV2", "icebergCompatV3");
 
-    /** The versions from which a protocol names its features. */
-    static final int LISTING_READER = 3;
-
-    static final int LISTING_WRITER = 7;
-
     private final int writerVersion;
     private final boolean bindsReaders;
     private final String property;
@@ -69,7 +64,7 @@ public enum WriterFeature {
     }
 
     public boolean isIn(Protocol protocol) {
-        return protocol.writerVersion() < LISTING_WRITER
+        return protocol.writerVersion() < Protocol.LISTING_WRITER
                 ? writerVersion <= protocol.writerVersion() && (!bindsReaders || protocol.readerVersion() > 1)
                 : !Collections.disjoint(names, protocol.writerFeatures());
     }
@@ -83,7 +78,7 @@ public enum WriterFeature {
     public static void requireWritable(TableHead head) {
         Location table = head.table();
         Protocol protocol = head.protocol();
-        if (protocol.writerVersion() > LISTING_WRITER) {
+        if (protocol.writerVersion() > Protocol.LISTING_WRITER) {
             throw WriteErrors.unsupported(
                     table, "needs writer version " + protocol.writerVersion(), "Use a newer Firth");
         }
@@ -135,13 +130,14 @@ public enum WriterFeature {
         int writer = base.writerVersion();
         for (WriterFeature feature : missing) {
             writer = Math.max(writer, feature.writerVersion);
-            reader = Math.max(reader, feature == COLUMN_MAPPING ? 2 : feature.bindsReaders ? LISTING_READER : 1);
+            reader = Math.max(
+                    reader, feature == COLUMN_MAPPING ? 2 : feature.bindsReaders ? Protocol.LISTING_READER : 1);
         }
         Set<String> readers = new LinkedHashSet<>(base.readerFeatures());
         Set<String> writers = new LinkedHashSet<>(base.writerFeatures());
         for (WriterFeature feature : values()) {
             boolean had = present != null && feature.isIn(present);
-            if (missing.contains(feature) || (had && feature.writerVersion < LISTING_WRITER)) {
+            if (missing.contains(feature) || (had && feature.writerVersion < Protocol.LISTING_WRITER)) {
                 writers.add(feature.names.get(0));
                 if (feature.bindsReaders) {
                     readers.add(feature.names.get(0));
@@ -151,8 +147,8 @@ public enum WriterFeature {
         return new Protocol(
                 reader,
                 writer,
-                reader < LISTING_READER ? List.of() : List.copyOf(readers),
-                writer < LISTING_WRITER ? List.of() : List.copyOf(writers));
+                reader < Protocol.LISTING_READER ? List.of() : List.copyOf(readers),
+                writer < Protocol.LISTING_WRITER ? List.of() : List.copyOf(writers));
     }
 
     private boolean isNeededBy(TableDefinition definition) {

@@ -61,7 +61,7 @@ public final class IcebergErrors {
     }
 
     /** A mirror that is a tree was given to something that needs manifest lists. */
-    public static FirthException treeMirror(Location file) {
+    static FirthException treeMirror(Location file) {
         return new FirthException(
                 ErrorCode.UNSUPPORTED_FEATURE,
                 file

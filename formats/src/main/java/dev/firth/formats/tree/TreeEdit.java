@@ -134,7 +134,7 @@ public final class TreeEdit {
     }
 
     /** Removes all the files of a leaf, and does not read it. */
-    public void removeLeaf(Leaf leaf) {
+    void removeLeaf(Leaf leaf) {
         Objects.requireNonNull(leaves.get(leaf.location())).dropped = true;
     }
 

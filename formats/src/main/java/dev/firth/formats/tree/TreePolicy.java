@@ -26,8 +26,4 @@ public record TreePolicy(Dialect dialect, Location folder, int rootFiles, int le
                     "Give a leaf from 1 to " + Mumbling.MOST_POSITIONS + " files");
         }
     }
-
-    public static TreePolicy usual(Dialect dialect, Location folder, boolean columnUpdates) {
-        return new TreePolicy(dialect, folder, ROOT_FILES, LEAF_FILES, columnUpdates ? UPDATE_VECTORS : 0);
-    }
 }

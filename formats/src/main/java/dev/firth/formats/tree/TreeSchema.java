@@ -38,7 +38,7 @@ public record TreeSchema(List<Field> columns, List<PartitionField> partition) {
     }
 
     /** The position of a column among {@link #columns}, or -1. */
-    public int positionOf(int fieldId) {
+    int positionOf(int fieldId) {
         for (int i = 0; i < columns.size(); i++) {
             if (columns.get(i).id == fieldId) {
                 return i;

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
+import org.roaringbitmap.RoaringBitmap;
 
 /** A tree table whose data files exist only in its metadata. File n has the ten IDs from 10n, and the size 100 + n. */
 final class TreeTable {
@@ -109,7 +110,8 @@ final class TreeTable {
     }
 
     static VectorDescriptor vector() {
-        return new VectorFile().add(new byte[42], 2);
+        return new VectorFiles(Location.parse("/"), (file, bytes) -> {})
+                .add(DeletionVector.of(RoaringBitmap.bitmapOf(0, 1)));
     }
 
     DeltaSnapshot snapshot(long version) {

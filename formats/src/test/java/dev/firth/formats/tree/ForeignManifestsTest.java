@@ -130,7 +130,10 @@ class ForeignManifestsTest {
         assertThat(tree.liveFiles()).isEqualTo(4);
         assertThat(plan(tree, Expressions.equal("day", 6))).containsExactly("old");
         for (Dialect other : Dialect.values()) {
-            Tree.Root next = tree.edit(TreePolicy.usual(other, Location.of(folder), false), 78, 10)
+            Tree.Root next = tree.edit(
+                            new TreePolicy(other, Location.of(folder), TreePolicy.ROOT_FILES, TreePolicy.LEAF_FILES, 0),
+                            78,
+                            10)
                     .write()
                     .root();
             assertThat(describe(read(other, next.location().name()))).isEqualTo(expected);
@@ -163,7 +166,15 @@ class ForeignManifestsTest {
                 write(
                         Dialect.DELTA_RFC,
                         List.of(row(leaf, 0, 134, 3, 504, 1, 506, 1, 522, bitmap(Dialect.DELTA_RFC, 0)))));
-        Tree next = tree.edit(TreePolicy.usual(Dialect.DELTA_RFC, Location.of(folder), false), 1, 1)
+        Tree next = tree.edit(
+                        new TreePolicy(
+                                Dialect.DELTA_RFC,
+                                Location.of(folder),
+                                TreePolicy.ROOT_FILES,
+                                TreePolicy.LEAF_FILES,
+                                0),
+                        1,
+                        1)
                 .write()
                 .tree();
         assertThat(plan(next, Expressions.alwaysTrue())).containsExactly("live");
@@ -176,7 +187,10 @@ class ForeignManifestsTest {
         Tree tree = read(
                 spark,
                 write(spark, List.of(row(leaf, 1, 134, 3, 103, 0L, 504, 0, 506, 1, 522, bitmap(spark, 1), 523, 1L))));
-        Tree.Root next = tree.edit(TreePolicy.usual(spark, Location.of(folder), false), 1, 1)
+        Tree.Root next = tree.edit(
+                        new TreePolicy(spark, Location.of(folder), TreePolicy.ROOT_FILES, TreePolicy.LEAF_FILES, 0),
+                        1,
+                        1)
                 .write()
                 .root();
         for (Tree each : List.of(tree, read(spark, next.location().name()))) {

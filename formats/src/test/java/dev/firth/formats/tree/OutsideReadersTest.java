@@ -145,7 +145,8 @@ class OutsideReadersTest {
         grown.deleteRows(grown.find(1, 2, 3));
         assertThatThrownBy(() -> scan(grown, Expressions.alwaysTrue())).hasStackTraceContaining("FileContent.fromId");
 
-        grown.policy = TreePolicy.usual(Dialect.ICEBERG, grown.policy.folder(), false);
+        grown.policy =
+                new TreePolicy(Dialect.ICEBERG, grown.policy.folder(), TreePolicy.ROOT_FILES, TreePolicy.LEAF_FILES, 0);
         grown.commit(edit -> {});
         assertThat(scan(grown, Expressions.alwaysTrue()))
                 .hasSize(103)

@@ -4,7 +4,7 @@ import dev.firth.formats.delta.AddFile;
 import dev.firth.formats.delta.DeletionVector;
 import dev.firth.formats.delta.Transaction;
 import dev.firth.formats.delta.VectorDescriptor;
-import dev.firth.formats.delta.VectorFile;
+import dev.firth.formats.delta.VectorFiles;
 import dev.firth.formats.delta.WriterFeature;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.rows.Batch;
@@ -23,19 +23,17 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** Takes rows out of files: by a vector where the table has them on, and else by writing the other rows again. */
 final class Removals {
-    private static final int VECTOR_FILE_BYTES = 16 << 20;
 
     private final ObjectStore store;
     private final Table table;
     private final Transaction transaction;
-    private final Uploads uploads;
-    private VectorFile vectors = new VectorFile();
+    private final VectorFiles vectors;
 
     Removals(ObjectStore store, Table table, Transaction transaction, Uploads uploads) {
         this.store = store;
         this.table = table;
         this.transaction = transaction;
-        this.uploads = uploads;
+        this.vectors = new VectorFiles(table.location(), uploads::put);
     }
 
     /** @param columns all that a row keeps when it is written again */
@@ -65,7 +63,7 @@ final class Removals {
                 Stream.of(dataOut, feedOut).filter(Objects::nonNull).forEach(BatchWriter::finish);
             }
         });
-        flushVectors();
+        vectors.flush();
     }
 
     private void split(TouchedFile file, Batch batch, @Nullable BatchWriter data, @Nullable BatchWriter feed) {
@@ -110,16 +108,6 @@ final class Removals {
     }
 
     private synchronized VectorDescriptor keep(DeletionVector vector) {
-        if (vectors.size() > VECTOR_FILE_BYTES) {
-            flushVectors();
-        }
-        return vectors.add(vector.toFramedBytes(), vector.cardinality());
-    }
-
-    private synchronized void flushVectors() {
-        if (!vectors.isEmpty()) {
-            uploads.put(vectors.location(table.location()), vectors.toBytes());
-            vectors = new VectorFile();
-        }
+        return vectors.add(vector);
     }
 }

@@ -1,5 +1,6 @@
 package dev.firth.rows.lake;
 
+import java.util.Objects;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -74,7 +75,7 @@ public final class ScanTasks {
         DeleteFileSet deletes = DeleteFileSet.of(task.deletes());
         for (DeleteFile delete : byUuid) {
             if (delete.dataSequenceNumber() > file.dataSequenceNumber()
-                    && (table.specs().get(delete.specId()).isUnpartitioned()
+                    && (Objects.requireNonNull(table.specs().get(delete.specId())).isUnpartitioned()
                             || (delete.specId() == file.specId()
                                     && partitions.compare(delete.partition(), file.partition()) == 0))) {
                 deletes.add(delete);
