@@ -1,7 +1,6 @@
 package dev.firth.bridge;
 
 import dev.firth.formats.Json;
-import dev.firth.formats.delta.StatsColumns;
 import dev.firth.formats.delta.TableState;
 import dev.firth.formats.iceberg.IcebergErrors;
 import dev.firth.formats.iceberg.ManifestList;
@@ -59,9 +58,6 @@ record Published(
 
     private static final String IN_DOUBT = "firth.footers-in-doubt";
     private static final String SWEPT = "firth.swept-ms";
-
-    /** Delta keeps statistics for 32 columns unless told otherwise, and each of these costs a property. */
-    private static final int MOST_EXACT_COLUMNS = 100;
 
     /**
      * Loads a version. A damaged one is an error unless the mirror is being rebuilt: then the newest that still shows
@@ -167,7 +163,7 @@ record Published(
         // With this, Iceberg refuses to expire snapshots, remove orphans or purge, any of which would delete Delta's
         // data.
         properties.put(TableProperties.GC_ENABLED, "false");
-        putMetricsModes(properties, state.layout(), schemas);
+        MetricsModes.put(properties, state.layout(), schemas);
         properties.putAll(ViewProperties.of(state.layout(), attempt.files().root()));
         return properties;
     }
@@ -227,26 +223,6 @@ record Published(
                                 metadata.formatVersion(), current.manifestList(), files.read(current.manifestList()))),
                 metadata.nextRowId(),
                 inDoubt);
-    }
-
-    /**
-     * Spark answers MIN and MAX from the bounds unless the column's mode is {@code counts}, and prunes by them either
-     * way. Modes go by name and hold for time travel too, so a name must be exact in every schema.
-     */
-    private static void putMetricsModes(Map<String, String> properties, Layout layout, List<Schema> schemas) {
-        properties.put(TableProperties.DEFAULT_WRITE_METRICS_MODE, "counts");
-        int left = MOST_EXACT_COLUMNS;
-        for (StatsColumns.Slot slot : layout.statsColumns().slots()) {
-            String name = layout.schema().findColumnName(slot.id());
-            boolean exact = left > 0;
-            for (Schema schema : schemas) {
-                exact &= schema.findType(name) == null || StatsColumns.hasExactBounds(schema.findType(name));
-            }
-            if (exact) {
-                properties.put(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + name, "full");
-                left--;
-            }
-        }
     }
 
     private static int newestSchema(TableMetadataFile metadata) {

@@ -4,42 +4,21 @@ import dev.firth.formats.delta.DeletionVector;
 import dev.firth.formats.delta.FileEntry;
 import dev.firth.formats.delta.FileKey;
 import dev.firth.formats.delta.VectorDescriptor;
-import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.formats.tree.FileVector;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
-import dev.firth.storage.StoreFileIO;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.BiPredicate;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.InternalData;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.mapping.NameMapping;
-import org.apache.iceberg.types.Comparators;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -47,21 +26,17 @@ import org.roaringbitmap.RoaringBitmap;
 /** Turns each kind of Iceberg delete into positions in a data file. Safe for many threads. */
 final class DeleteReader {
 
-    /** How many keys one scan of a data file looks for, unless a single delete file has more. */
-    private static final int KEYS_AT_ONCE = 500_000;
-
     private static final Schema POSITIONS =
             new Schema(MetadataColumns.DELETE_FILE_PATH, MetadataColumns.DELETE_FILE_POS);
 
     private final ObjectStore store;
-    private final TableMetadata table;
+    private final EqualityDeletes equalities;
     private final @Nullable NameMapping mapping;
-    private final Recent<Map<FileKey, RoaringBitmap>> positions = new Recent<>(20_000_000);
-    private final Recent<Set<List<@Nullable Object>>> keys = new Recent<>(KEYS_AT_ONCE);
+    private final RecentDeletes<Map<FileKey, RoaringBitmap>> positions = new RecentDeletes<>(20_000_000);
 
     DeleteReader(ObjectStore store, TableMetadata table, @Nullable NameMapping mapping) {
         this.store = store;
-        this.table = table;
+        this.equalities = new EqualityDeletes(store, table, mapping);
         this.mapping = mapping;
     }
 
@@ -109,76 +84,15 @@ final class DeleteReader {
         return deleted;
     }
 
-    /** Scans the key columns of a data file, unless bounds rule each delete out. */
     RoaringBitmap byValue(DataFile file, List<Deletes.Delete> deletes) {
-        Map<List<Integer>, List<Deletes.Delete>> byIds = new LinkedHashMap<>();
-        for (Deletes.Delete delete : deletes) {
-            if (delete.equality() != null && mayMatch(file, delete.equality())) {
-                byIds.computeIfAbsent(delete.equality().equalityFieldIds(), first -> new ArrayList<>())
-                        .add(delete);
-            }
-        }
-        RoaringBitmap deleted = new RoaringBitmap();
-        byIds.forEach((ids, group) -> {
-            requireFewRows(file.location(), file.recordCount());
-            Footer footer = new Footer(
-                    ParquetFile.open(store, Location.parse(file.location()), file.fileSizeInBytes()), mapping);
-            Map<Integer, @Nullable Object> constants = IcebergEntries.identities(file, table.spec(file.specId()));
-            for (int id : ids) {
-                if (footer.field(id) == null && !constants.containsKey(id)) {
-                    constants.put(
-                            id,
-                            holding(ids, footer.file().location()).findField(id).initialDefault());
-                }
-            }
-            Set<List<@Nullable Object>> sought = new HashSet<>();
-            for (int i = 0; i < group.size(); i++) {
-                sought.addAll(keys.get(group.get(i), delete -> readKeys(delete, ids)));
-                if (sought.size() >= KEYS_AT_ONCE || i == group.size() - 1) {
-                    int[] position = {0};
-                    KeyValues.read(footer, ids, constants, key -> {
-                        if (sought.contains(key)) {
-                            deleted.add(position[0]);
-                        }
-                        position[0]++;
-                    });
-                    sought.clear();
-                }
-            }
-        });
-        return deleted;
-    }
-
-    private boolean mayMatch(DataFile file, DeleteFile delete) {
-        for (int id : delete.equalityFieldIds()) {
-            Type type = table.schema().findType(id);
-            if (type == null
-                    || !type.isPrimitiveType()
-                    || type.typeId() == Type.TypeID.FLOAT
-                    || type.typeId() == Type.TypeID.DOUBLE
-                    // Writers order their bounds as unsigned bytes, and Iceberg's comparator as signed numbers.
-                    || type.typeId() == Type.TypeID.UUID
-                    || IcebergEntries.count(delete.nullValueCounts(), id) != 0) {
-                continue;
-            }
-            Comparator<Object> order = Comparators.forType(type.asPrimitiveType());
-            BiPredicate<@Nullable Object, @Nullable Object> below =
-                    (high, low) -> high != null && low != null && order.compare(high, low) < 0;
-            if (below.test(
-                            IcebergEntries.bound(file.upperBounds(), id, type),
-                            IcebergEntries.bound(delete.lowerBounds(), id, type))
-                    || below.test(
-                            IcebergEntries.bound(delete.upperBounds(), id, type),
-                            IcebergEntries.bound(file.lowerBounds(), id, type))) {
-                return false;
-            }
-        }
-        return true;
+        return equalities.deleted(file, deletes);
     }
 
     private Map<FileKey, RoaringBitmap> readPositions(Deletes.Delete delete) {
         Map<ByteBuffer, RoaringBitmap> byPath = new HashMap<>();
-        read(
+        KeyValues.read(
+                store,
+                mapping,
                 delete,
                 POSITIONS,
                 POSITIONS.columns().stream().map(field -> field.fieldId()).toList(),
@@ -198,50 +112,7 @@ final class DeleteReader {
         return found;
     }
 
-    private Set<List<@Nullable Object>> readKeys(Deletes.Delete delete, List<Integer> ids) {
-        Set<List<@Nullable Object>> found = new HashSet<>();
-        read(delete, TypeUtil.select(holding(ids, delete.file()), Set.copyOf(ids)), ids, found::add);
-        return found;
-    }
-
-    private void read(
-            Deletes.Delete delete, Schema schema, List<Integer> ids, Consumer<List<@Nullable Object>> action) {
-        if (delete.format() == FileFormat.PARQUET) {
-            Footer footer = new Footer(ParquetFile.open(store, delete.file(), delete.size()), mapping);
-            KeyValues.read(footer, ids, Map.of(), action);
-            return;
-        } else if (delete.format() != FileFormat.AVRO) {
-            throw ReverseErrors.file(
-                    delete.file(),
-                    "holds deletes as " + delete.format() + ", which Firth does not read",
-                    ReverseErrors.REWRITE);
-        }
-        Manifests.requireWhole(store, delete.file(), delete.size());
-        try (CloseableIterable<StructLike> rows = InternalData.read(
-                        FileFormat.AVRO,
-                        new StoreFileIO(store).newInputFile(delete.file().toString()))
-                .project(schema)
-                .build()) {
-            for (StructLike row : rows) {
-                List<@Nullable Object> values = new ArrayList<>();
-                ids.forEach(id ->
-                        values.add(KeyValues.of(schema.accessorForField(id).get(row))));
-                action.accept(values);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    /** The newest schema with all these fields, some of which may have been dropped since. */
-    private Schema holding(List<Integer> ids, Location file) {
-        return table.schemas().stream()
-                .filter(schema -> ids.stream().allMatch(id -> schema.findField(id) != null))
-                .max(Comparator.comparingInt(Schema::schemaId))
-                .orElseThrow(() -> ReverseErrors.contradicts(file, "no schema has the fields " + ids + " of a delete"));
-    }
-
-    private static long requireFewRows(String file, long rows) {
+    static long requireFewRows(String file, long rows) {
         if (rows > Integer.MAX_VALUE) {
             throw new FirthException(
                     ErrorCode.LIMIT_EXCEEDED,
@@ -249,31 +120,5 @@ final class DeleteReader {
                     "Rewrite it as smaller files");
         }
         return rows;
-    }
-
-    /** The contents of the delete files that were used last, up to a number of rows. */
-    private static final class Recent<T> {
-        private final Map<Deletes.Delete, T> contents = new LinkedHashMap<>(16, 0.75f, true);
-        private final long limit;
-        private long rows;
-
-        Recent(long limit) {
-            this.limit = limit;
-        }
-
-        synchronized T get(Deletes.Delete delete, Function<Deletes.Delete, T> reader) {
-            T content = contents.get(delete);
-            if (content == null) {
-                for (Iterator<Deletes.Delete> oldest = contents.keySet().iterator();
-                        oldest.hasNext() && rows + delete.rows() > limit;
-                        oldest.remove()) {
-                    rows -= oldest.next().rows();
-                }
-                content = reader.apply(delete);
-                contents.put(delete, content);
-                rows += delete.rows();
-            }
-            return content;
-        }
     }
 }

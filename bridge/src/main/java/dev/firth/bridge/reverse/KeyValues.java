@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.formats.parquet.FileField;
 import dev.firth.formats.parquet.LeafType;
+import dev.firth.formats.parquet.ParquetFile;
+import dev.firth.storage.ObjectStore;
+import dev.firth.storage.StoreFileIO;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +16,12 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.InternalData;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.util.ByteBuffers;
 import org.apache.iceberg.util.UUIDUtil;
 import org.apache.parquet.io.api.Binary;
@@ -88,6 +99,40 @@ final class KeyValues {
                 each.accept(record);
                 return true;
             });
+        }
+    }
+
+    /** The same of a delete file, which may also be Avro. {@code schema} has the fields. */
+    static void read(
+            ObjectStore store,
+            @Nullable NameMapping mapping,
+            Deletes.Delete delete,
+            Schema schema,
+            List<Integer> ids,
+            Consumer<List<@Nullable Object>> action) {
+        if (delete.format() == FileFormat.PARQUET) {
+            Footer footer = new Footer(ParquetFile.open(store, delete.file(), delete.size()), mapping);
+            read(footer, ids, Map.of(), action);
+            return;
+        } else if (delete.format() != FileFormat.AVRO) {
+            throw ReverseErrors.file(
+                    delete.file(),
+                    "holds deletes as " + delete.format() + ", which Firth does not read",
+                    ReverseErrors.REWRITE);
+        }
+        Manifests.requireWhole(store, delete.file(), delete.size());
+        try (CloseableIterable<StructLike> rows = InternalData.read(
+                        FileFormat.AVRO,
+                        new StoreFileIO(store).newInputFile(delete.file().toString()))
+                .project(schema)
+                .build()) {
+            for (StructLike row : rows) {
+                List<@Nullable Object> values = new ArrayList<>();
+                ids.forEach(id -> values.add(of(schema.accessorForField(id).get(row))));
+                action.accept(values);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

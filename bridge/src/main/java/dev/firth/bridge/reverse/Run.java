@@ -2,19 +2,13 @@ package dev.firth.bridge.reverse;
 
 import dev.firth.formats.Json;
 import dev.firth.formats.delta.Commit;
-import dev.firth.formats.delta.Protocol;
 import dev.firth.formats.delta.TableDefinition;
-import dev.firth.formats.delta.TableFeature;
 import dev.firth.formats.delta.TableHead;
-import dev.firth.formats.delta.WriterFeature;
 import dev.firth.formats.iceberg.MetadataFolder;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -112,7 +106,8 @@ final class Run {
                         .requireConditionalPut(context.root().resolve("_probe-" + UUID.randomUUID()));
             }
             next = new Progress(version, time, Progress.TRANSLATOR, step.point(), draft.files(), draft.vectors());
-            if (!draft.commit(version, commit -> describe(commit, description, next))) {
+            if (!draft.commit(
+                    version, commit -> new LogHeader(head, progress, anew).write(commit, description, next))) {
                 return false;
             }
             actions = draft.actions();
@@ -138,59 +133,6 @@ final class Run {
                                 "pin",
                                 String.valueOf(step.point().pin()))));
         return new Draft(context, head, anew ? null : progress, start, dryRun);
-    }
-
-    private void describe(Commit commit, Origin.Description description, Progress next) {
-        Protocol protocol = protocol(description, next);
-        TableDefinition wanted = description.definition().with("delta.enableInCommitTimestamps", "true");
-        if (protocol.supports(TableFeature.DELETION_VECTORS)) {
-            // Without the property, delta-rs filters a file's rows before it applies the vector, and drops wrong ones.
-            wanted = wanted.with(WriterFeature.DELETION_VECTORS.property(), "true");
-        }
-        boolean sameTable =
-                progress != null && progress.point().table().equals(next.point().table());
-        TableDefinition identity =
-                head != null && sameTable ? head.definition() : TableDefinition.empty(next.commitTime());
-        TableDefinition definition = new TableDefinition(
-                identity.id(), wanted.columns(), wanted.partitionColumns(), wanted.properties(), identity.rest());
-        if (head == null || !protocol.equals(head.protocol())) {
-            commit.add(protocol);
-        }
-        if (head == null
-                || !Json.write(definition.toAction())
-                        .equals(Json.write(head.definition().toAction()))) {
-            commit.add(definition);
-        }
-        new TreeMap<>(description.domains()).forEach((name, configuration) -> {
-            if (head == null || !configuration.equals(head.domain(name))) {
-                commit.add("domainMetadata", Commit.domain(name, configuration));
-            }
-        });
-        commit.add("domainMetadata", Commit.domain(Progress.DOMAIN, next.toJson()));
-    }
-
-    /** A feature stays once it is there, until a rebuild. */
-    private Protocol protocol(Origin.Description description, Progress next) {
-        Set<String> readers = new TreeSet<>(description.readerFeatures());
-        Set<String> writers = new TreeSet<>(description.writerFeatures());
-        if (head != null && !anew) {
-            readers.addAll(head.protocol().readerFeatures());
-            writers.addAll(head.protocol().writerFeatures());
-        }
-        if (next.vectors() > 0) {
-            readers.add("deletionVectors");
-        }
-        if (description.definition().mapsColumns() || writers.contains("columnMapping")) {
-            readers.add("columnMapping");
-        }
-        writers.addAll(readers);
-        writers.addAll(List.of("domainMetadata", "inCommitTimestamp", ReverseBridge.FEATURE));
-        int reader = readers.isEmpty() ? 1 : readers.equals(Set.of("columnMapping")) ? 2 : Protocol.LISTING_READER;
-        return new Protocol(
-                reader,
-                Protocol.LISTING_WRITER,
-                reader < Protocol.LISTING_READER ? List.of() : List.copyOf(readers),
-                List.copyOf(writers));
     }
 
     private void load() {

@@ -21,8 +21,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,7 +99,7 @@ public final class TreeExpiry {
         }
         expired.removeIf(manifest -> kept.contains(manifest.real()));
         expired.addAll(strays(kept, expired, now.minus(grace).toEpochMilli()));
-        Set<Location> data = dataFiles && floor >= 0 ? unlistedData(first, floor) : Set.of();
+        Set<Location> data = dataFiles && floor >= 0 ? new ExpiredData(log, listing).between(first, floor) : Set.of();
 
         Deleted deletedData = delete(data);
         Deleted manifests = delete(expired);
@@ -256,51 +254,6 @@ public final class TreeExpiry {
             }
         }
         return strays;
-    }
-
-    /** What the commits up to the floor removed, less all that a version from there on lists. */
-    private Set<Location> unlistedData(long first, long floor) {
-        Set<Location> gone = new LinkedHashSet<>();
-        for (long version = first; version <= floor; version++) {
-            try {
-                CommitFiles commit = CommitFiles.read(log, listing, version);
-                if (commit != null) {
-                    Stream.concat(commit.removed().stream(), commit.changeFiles().stream())
-                            .flatMap(this::locations)
-                            .forEach(gone::add);
-                }
-            } catch (FirthException e) {
-                // Its changes could only be told from a version that has expired, so its files stay.
-                if (!e.code().isRefusal()) {
-                    throw e;
-                }
-            }
-        }
-        gone.removeIf(file -> file.isWithin(table.resolve("_delta_log")));
-        // A file may be listed again under another spelling.
-        Set<Location> unlisted = gone.stream().map(Location::real).collect(Collectors.toSet());
-        Consumer<AddFile> spare = file -> locations(file).map(Location::real).forEach(unlisted::remove);
-        if (!gone.isEmpty()) {
-            log.snapshot(listing, floor).forEachFile(false, spare);
-            LogListing fresh = log.listFrom(0);
-            for (long version = floor + 1; version <= fresh.latest(); version++) {
-                CommitFiles commit = CommitFiles.read(log, fresh, version);
-                if (commit == null) {
-                    throw DeltaErrors.commitMissing(table, version);
-                }
-                commit.added().forEach(spare);
-                commit.changeFiles().forEach(spare);
-            }
-        }
-        gone.removeIf(file -> !unlisted.contains(file.real()));
-        return gone;
-    }
-
-    private Stream<Location> locations(AddFile file) {
-        VectorDescriptor vector = file.vector();
-        return vector == null || vector.isInline()
-                ? Stream.of(file.location())
-                : Stream.of(file.location(), vector.toTree(table).location());
     }
 
     /** What lies outside the table may be another table's. */

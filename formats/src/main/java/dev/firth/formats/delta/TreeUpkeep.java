@@ -10,15 +10,12 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a Delta table a metadata tree, tends it and takes it away. No data file is written. Each call loads the table. */
@@ -90,7 +87,7 @@ public final class TreeUpkeep {
         TableHead head = load();
         TableDefinition definition = head.definition();
         definition = definition
-                .withColumns(withIds(definition.columns(), schema.asStruct()), definition.partitionColumns())
+                .withColumns(IcebergIds.withIds(definition.columns(), schema.asStruct()), definition.partitionColumns())
                 .with(TableDefinition.MAX_COLUMN_ID, Integer.toString(lastColumnId));
         definition = definition.mapsColumns() ? definition : definition.with(TableDefinition.MAPPING_MODE, "name");
         definition = definition.mapped(name -> name);
@@ -183,33 +180,5 @@ public final class TreeUpkeep {
         long version = transaction.commit(operation, Map.of(), Map.of());
         return new Outcome(
                 version, settings, before, transaction.protocol().features(), transaction.report(), List.of());
-    }
-
-    private static List<SchemaNode> withIds(List<SchemaNode> fields, Types.StructType struct) {
-        List<SchemaNode> numbered = new ArrayList<>();
-        for (SchemaNode field : fields) {
-            Types.NestedField source = Objects.requireNonNull(struct.field(field.name()), field.name());
-            String physical =
-                    field.metadata().get(SchemaNode.PHYSICAL_NAME) instanceof String name ? name : field.name();
-            Map<String, Long> items = new LinkedHashMap<>();
-            SchemaNode node = withIdsBelow(field, source.type(), physical, items)
-                    .with(SchemaNode.ID, (long) source.fieldId())
-                    .with(SchemaNode.PHYSICAL_NAME, physical);
-            numbered.add(items.isEmpty() ? node : node.with(SchemaNode.NESTED_IDS, items));
-        }
-        return numbered;
-    }
-
-    private static SchemaNode withIdsBelow(SchemaNode node, Type type, String path, Map<String, Long> items) {
-        if (type.isStructType()) {
-            return node.withType(node.type(), withIds(node.children(), type.asStructType()));
-        }
-        List<SchemaNode> children = new ArrayList<>();
-        for (SchemaNode child : node.children()) {
-            Types.NestedField item = type.asNestedType().fields().get(children.size());
-            items.put(path + "." + child.name(), (long) item.fieldId());
-            children.add(withIdsBelow(child, item.type(), path + "." + child.name(), items));
-        }
-        return node.withType(node.type(), children);
     }
 }

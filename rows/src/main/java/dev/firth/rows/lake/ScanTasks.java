@@ -1,6 +1,5 @@
 package dev.firth.rows.lake;
 
-import java.util.Objects;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -8,6 +7,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.iceberg.BaseFileScanTask;
@@ -75,7 +75,8 @@ public final class ScanTasks {
         DeleteFileSet deletes = DeleteFileSet.of(task.deletes());
         for (DeleteFile delete : byUuid) {
             if (delete.dataSequenceNumber() > file.dataSequenceNumber()
-                    && (Objects.requireNonNull(table.specs().get(delete.specId())).isUnpartitioned()
+                    && (Objects.requireNonNull(table.specs().get(delete.specId()))
+                                    .isUnpartitioned()
                             || (delete.specId() == file.specId()
                                     && partitions.compare(delete.partition(), file.partition()) == 0))) {
                 deletes.add(delete);
