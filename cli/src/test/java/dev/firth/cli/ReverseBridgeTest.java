@@ -271,15 +271,20 @@ class ReverseBridgeTest {
     @Test
     void aUuidKeyIsFoundWhateverItsFirstBit() {
         table.updateSchema().addColumn("u", Types.UUIDType.get()).commit();
-        List<Row> rows = Stream.of(1, 2, 9)
-                .map(id -> Row.of("id", (long) id, "u", id + "0000000-0000-4000-8000-000000000000"))
+        table.updateSpec().addField("v").commit();
+        IntFunction<List<Row>> rows = part -> Stream.of(1, 2, 3, 9)
+                .map(id -> Row.of("id", 10L * part + id, "v", part, "u", id + "0000000-0000-4000-8000-000000000000"))
                 .toList();
-        lake.append(rows);
-        lake.commit(List.of(lake.equalities(null, List.of("u"), rows.subList(1, 2))));
+        DataFile first = lake.append(rows.apply(0));
+        lake.append(rows.apply(1));
+        lake.commit(List.of(
+                lake.equalities(null, List.of("u"), rows.apply(0).subList(1, 2)),
+                lake.equalities(first, List.of("u"), rows.apply(0).subList(2, 3))));
+        lake.append(rows.apply(2));
 
         sync();
 
-        assertThat(ids()).containsExactly(1L, 9L);
+        assertThat(ids()).containsExactly(1L, 9L, 11L, 13L, 19L, 21L, 22L, 23L, 29L);
         assertThat(Invocation.of("compare", root, log, "--exclude=u", "--home", folder)
                         .exitCode())
                 .isZero();
@@ -332,11 +337,13 @@ class ReverseBridgeTest {
         assertThat(ids()).containsExactly(1L, 3L);
 
         TableHead head = TableHead.latest(Storage.local(), Location.of(log));
-        Commit foreign = new Commit("DELETE", 1, Map.of("inCommitTimestamp", 1));
+        long later = head.time() + 60_000;
+        Commit foreign = new Commit("DELETE", later, Map.of("inCommitTimestamp", later));
         head.forEachFile(file -> foreign.add("remove", file.toRemove(1, true)) == null);
         foreign.put(Storage.local(), head.table(), head.version() + 1);
         assertRefused("MIRROR_DAMAGED", "another program's commit", root);
         assertThat(bridge(Storage.local()).sync(null, true).dataFiles()).isEqualTo(2);
+        assertThat(KernelReader.open(log).time().toEpochMilli()).isGreaterThan(later);
         assertThat(ids()).containsExactly(1L, 3L);
 
         Files.move(root.resolve("metadata"), folder.resolve("old metadata"));

@@ -73,4 +73,12 @@ class LocationTest {
         assertThat(file.name()).isEqualTo("b");
         assertThat(file.parent().parent().parent()).hasToString("s3://lake/");
     }
+
+    @Test
+    void thePathBelowAFolderHasNoLeadingSlash() {
+        Location file = Location.parse("s3://bucket/a/b/c");
+        assertThat(file.below(Location.parse("s3://bucket"))).isEqualTo("a/b/c");
+        assertThat(file.below(Location.parse("s3://bucket/a"))).isEqualTo("b/c");
+        assertThat(file.below(file)).isEmpty();
+    }
 }

@@ -96,7 +96,7 @@ final class Run {
 
     private boolean commit(Origin.Step step) {
         long version = head == null ? 0 : head.version() + 1;
-        long time = progress == null ? step.time() : Math.max(step.time(), progress.commitTime() + 1);
+        long time = Math.max(step.time(), lastTime() + 1);
         long actions;
         Progress next;
         try (Draft draft = draft(step, time, false)) {
@@ -117,6 +117,14 @@ final class Run {
         Upkeep.checkpointIfDue(context, version, next.files(), actions);
         load();
         return head != null && head.version() == version;
+    }
+
+    /** Delta travels by times that only grow, also past another program's commit. */
+    private long lastTime() {
+        long own = progress == null ? -1 : progress.commitTime();
+        return head == null || (progress != null && progress.commit() == head.version())
+                ? own
+                : Math.max(own, head.time());
     }
 
     private Draft draft(Origin.Step step, long time, boolean dryRun) {

@@ -165,7 +165,7 @@ public final class TableHead {
     }
 
     /** The time by which Delta travels to this version. */
-    long time() {
+    public long time() {
         return log.time(listing, state(), log.leadingInfo(listing, version));
     }
 
