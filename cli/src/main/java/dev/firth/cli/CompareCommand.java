@@ -1,5 +1,6 @@
 package dev.firth.cli;
 
+import dev.firth.parity.CompareJson;
 import dev.firth.parity.CompareOptions;
 import dev.firth.parity.CompareReport;
 import dev.firth.parity.Comparison;

@@ -3,6 +3,7 @@ package dev.firth.cli;
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.copy.Copy;
+import dev.firth.copy.CopyJson;
 import dev.firth.copy.CopyOptions;
 import dev.firth.copy.CopyReport;
 import dev.firth.copy.CopySetting;
@@ -75,7 +76,7 @@ final class CopyCommand implements Subcommand {
             report = Copy.run(tables, source, sink, options);
         }
         if (session.json()) {
-            session.console().json(CopyOutput.json(report));
+            session.console().json(CopyJson.of(report));
         } else {
             report.warnings().forEach(session.console()::warning);
             CopyOutput.lines(report).forEach(session.console()::line);

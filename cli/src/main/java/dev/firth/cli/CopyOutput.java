@@ -1,7 +1,6 @@
 package dev.firth.cli;
 
 import dev.firth.copy.CopyReport;
-import dev.firth.formats.Json;
 import dev.firth.parity.CompareReport;
 import dev.firth.parity.Status;
 import dev.firth.rows.Pin;
@@ -9,34 +8,11 @@ import dev.firth.rows.sink.Loaded;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** A copy's report, for scripts and for people. */
+/** A copy's report for people. */
 final class CopyOutput {
     private CopyOutput() {}
-
-    static Map<String, @Nullable Object> json(CopyReport report) {
-        Loaded loaded = report.loaded();
-        CompareReport proof = report.proof();
-        return Json.object(
-                "status", report.outcome().toString(),
-                "rows_read", report.rowsRead(),
-                "rows_written", report.rowsWritten(),
-                "rows_rejected", report.rowsRejected(),
-                "rows_inserted", loaded.inserted(),
-                "rows_updated", loaded.updated(),
-                "rows_deleted", loaded.deleted(),
-                "files_written", loaded.files(),
-                "route", report.route(),
-                "source", Json.object("format", report.sourceFormat(), "pin", CompareJson.pin(report.sourcePin())),
-                "sink", Json.object("format", report.sinkFormat(), "pin", CompareJson.pin(loaded.pin())),
-                "plan", report.plan(),
-                "verify", proof == null ? null : CompareJson.of(proof),
-                "milliseconds", report.took().toMillis(),
-                "warnings", report.warnings());
-    }
 
     static List<String> lines(CopyReport report) {
         List<String> lines = new ArrayList<>();

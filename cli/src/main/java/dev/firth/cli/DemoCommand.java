@@ -6,6 +6,7 @@ import dev.firth.bridge.SyncReport;
 import dev.firth.formats.Json;
 import dev.firth.formats.delta.SampleTable;
 import dev.firth.formats.delta.SampleTable.Order;
+import dev.firth.parity.CompareJson;
 import dev.firth.parity.CompareOptions;
 import dev.firth.parity.CompareReport;
 import dev.firth.parity.Comparison;

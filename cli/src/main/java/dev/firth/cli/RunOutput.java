@@ -2,14 +2,12 @@ package dev.firth.cli;
 
 import dev.firth.copy.pipeline.Done;
 import dev.firth.copy.pipeline.Failure;
+import dev.firth.copy.pipeline.RunJson;
 import dev.firth.copy.pipeline.RunOptions;
 import dev.firth.copy.pipeline.RunReport;
 import dev.firth.copy.pipeline.StepReport;
 import dev.firth.formats.Json;
-import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** What {@code firth run} prints: a line for each step as it ends, or one JSON object at the end. */
 record RunOutput(Session session) implements RunOptions.Listener {
@@ -51,19 +49,7 @@ record RunOutput(Session session) implements RunOptions.Listener {
     void finish(RunReport report) {
         Failure failure = report.failure();
         if (session.json()) {
-            Map<String, @Nullable Object> json = Json.object(
-                    "pipeline", report.pipeline(),
-                    "run_id", report.runId(),
-                    "status", report.status(),
-                    "rows_read", report.rows().read(),
-                    "rows_written", report.rows().written(),
-                    "rows_rejected", report.rows().rejected(),
-                    "seconds", seconds(report.took()),
-                    "steps", report.steps().stream().map(RunOutput::json).toList());
-            if (failure != null) {
-                json.put("error", failure.fields());
-            }
-            session.console().json(json);
+            session.console().json(RunJson.of(report));
             return;
         }
         boolean planned = report.status() == StepReport.Status.PLANNED;
@@ -73,24 +59,6 @@ record RunOutput(Session session) implements RunOptions.Listener {
         if (failure != null) {
             session.console().error(failure.code(), failure.message(), failure.hint());
         }
-    }
-
-    private static Object json(StepReport step) {
-        Failure failure = step.failure();
-        return Json.object(
-                "name", step.name(),
-                "type", step.type(),
-                "status", step.status(),
-                "attempts", step.attempts(),
-                "output", step.output(),
-                "error", failure == null ? null : failure.fields(),
-                "plan", step.plan(),
-                "warnings", step.warnings(),
-                "seconds", seconds(step.took()));
-    }
-
-    private static BigDecimal seconds(Duration took) {
-        return BigDecimal.valueOf(took.toMillis(), 3);
     }
 
     private static String rows(Done.Rows rows) {

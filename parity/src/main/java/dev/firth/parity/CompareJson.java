@@ -1,7 +1,6 @@
-package dev.firth.cli;
+package dev.firth.parity;
 
 import dev.firth.formats.Json;
-import dev.firth.parity.CompareReport;
 import dev.firth.parity.CompareReport.Counts;
 import dev.firth.rows.Pin;
 import java.util.Map;
@@ -9,10 +8,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison's report for scripts. Every field is always there, and null where it is not known. */
-final class CompareJson {
+public final class CompareJson {
     private CompareJson() {}
 
-    static Map<String, @Nullable Object> of(CompareReport report) {
+    public static Map<String, @Nullable Object> of(CompareReport report) {
         Counts counts = report.counts();
         return Json.object(
                 "status", report.status(),
@@ -61,7 +60,7 @@ final class CompareJson {
                 "fallback", table.fallback());
     }
 
-    static Object pin(Pin pin) {
+    public static Object pin(Pin pin) {
         return Json.object("kind", pin.kind(), "value", pin.value());
     }
 
