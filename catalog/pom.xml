@@ -26,6 +26,10 @@
       <artifactId>firth-bridge</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-copy</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <scope>runtime</scope>

@@ -38,7 +38,7 @@
     <allow pkg="dev\.firth\.(storage|formats|links)" regex="true"/>
   </subpackage>
   <subpackage name="catalog">
-    <allow pkg="dev\.firth\.(storage|formats|overlay|bridge|rows|query|links|catalog)" regex="true"/>
+    <allow pkg="dev\.firth\.(storage|formats|overlay|bridge|rows|parity|copy|query|links|catalog)" regex="true"/>
   </subpackage>
   <subpackage name="server">
     <allow pkg="dev\.firth\.(storage|formats|overlay|query|links|catalog|server)" regex="true"/>

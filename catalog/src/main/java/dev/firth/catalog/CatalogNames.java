@@ -12,6 +12,8 @@ import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.WriteOptions;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
@@ -43,11 +45,20 @@ public final class CatalogNames implements TableNames {
         return mayBeName(address) && !Tables.isFileName(address);
     }
 
+    /** A table's present metadata file, with a store that reaches its files. */
+    public record Found(Location metadata, ObjectStore files) {}
+
     @Override
     public String resolve(String address, Tables tables) {
+        Found table = find(address);
+        return table == null ? address : tables.bind(table.metadata(), table.files());
+    }
+
+    /** Null if the address is no name in the catalog. */
+    public @Nullable Found find(String address) {
         Statement.Target target = mayBeName(address) ? target(address) : null;
         if (target == null) {
-            return address;
+            return null;
         }
         List<String> stale = new CopyOnWriteArrayList<>();
         Resolver names = new Resolver(principal.heardBy(stale::add), SqlSession.Place.START);
@@ -56,23 +67,40 @@ public final class CatalogNames implements TableNames {
             // A proof about a state that may be old is no proof, and a copy of it would pass for current.
             throw new FirthException(ErrorCode.CATALOG_FAILED, stale.get(0), "Run again once its catalog answers");
         }
-        return tables.bind(table.metadata(), table.files());
+        return new Found(table.metadata(), table.files());
     }
 
     @Override
     public @Nullable Sink sink(String address, WriteOptions options) {
+        CatalogSink sink = findSink(address, options.format());
+        return sink == null ? null : sink.open(options);
+    }
+
+    /** Null if the address is no name in the catalog. */
+    public @Nullable CatalogSink findSink(String address, @Nullable String format) {
         Statement.Target target = mayNameSink(address) ? target(address) : null;
         if (target == null) {
             return null;
-        } else if (options.format() != null && !options.format().equals("iceberg")) {
+        } else if (format != null && !format.equals("iceberg")) {
             throw new FirthException(
                     ErrorCode.WRONG_FORMAT,
-                    address + " names a table of the catalog, and cannot be written as " + options.format(),
+                    address + " names a table of the catalog, and cannot be written as " + format,
                     "Leave the format out, or write ./" + address + " for a folder of that name");
         }
         Resolver names = new Resolver(principal, SqlSession.Place.START);
         Resolver.Located located = catalog.store().read(entries -> names.locate(entries, target));
-        return new CatalogPointer(catalog, located, Name.join(target.name()), source).sink(options);
+        return new CatalogPointer(catalog, located, Name.join(target.name()), source).sink();
+    }
+
+    /** The type of a connection that a statement made. Null if there is none that the principal may use. */
+    public @Nullable String connectionType(String name) {
+        return catalog.store().find(entries -> {
+            Entry entry = entries.findTop(Entry.Kind.CONNECTION, name);
+            return entry != null
+                            && Rights.held(entries, principal, Trail.of(entry)).contains(Privilege.USAGE)
+                    ? entry.required(StoredSettings.PLAIN + "type")
+                    : null;
+        });
     }
 
     /** Null if there is no such database. */

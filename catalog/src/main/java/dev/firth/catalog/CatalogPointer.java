@@ -1,12 +1,7 @@
 package dev.firth.catalog;
 
 import dev.firth.rows.Pin;
-import dev.firth.rows.delta.DeltaSink;
-import dev.firth.rows.delta.ViewedSink;
-import dev.firth.rows.iceberg.IcebergSink;
 import dev.firth.rows.iceberg.TablePointer;
-import dev.firth.rows.sink.Sink;
-import dev.firth.rows.sink.WriteOptions;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.ObjectStore;
@@ -44,18 +39,13 @@ final class CatalogPointer implements TablePointer {
         this.table = new WrittenTable(new Database(catalog, located.tree()), located.identifier());
     }
 
-    /**
-     * A tree table is loaded from its Delta side. The commit is the same, and only that side can check the table's
-     * constraints, feed its change data feed, and tell from its log that a cursor's rows were rolled back.
-     */
-    Sink sink(WriteOptions options) {
+    CatalogSink sink() {
         table.database().expect(table.name());
         TreeTable mirror = TreeTable.find(catalog, located.tree(), table.name());
         if (mirror == null) {
-            return IcebergSink.open(this, options);
+            return new CatalogSink(this, null, version -> Pin.NONE);
         }
-        load();
-        return ViewedSink.of(DeltaSink.open(files(), mirror.definition().location(), options), version -> {
+        return new CatalogSink(this, mirror.definition().location(), version -> {
             noteCopy();
             return mirror.catchUp().snapshots().stream()
                     .filter(snapshot -> snapshot.sequenceNumber() == version)

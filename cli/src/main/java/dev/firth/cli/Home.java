@@ -1,5 +1,7 @@
 package dev.firth.cli;
 
+import dev.firth.copy.pipeline.Secrets;
+import dev.firth.rows.Connections;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Secret;
@@ -24,11 +26,11 @@ record Home(Path folder) {
     }
 
     Path connections() {
-        return folder.resolve("connections.yaml");
+        return folder.resolve(Connections.FILE);
     }
 
     Path secrets() {
-        return folder.resolve("secrets.yaml");
+        return folder.resolve(Secrets.FILE);
     }
 
     Path warehouse() {

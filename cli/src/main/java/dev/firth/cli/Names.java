@@ -32,22 +32,14 @@ final class Names implements TableNames, AutoCloseable {
     }
 
     synchronized Connection connection(String name) {
-        Connections inFile = Connections.load(home.connections(), session.environment());
-        Catalog stored = catalog(false);
-        Connection connection = stored == null ? null : stored.connection(name);
-        if (connection != null && inFile.has(name)) {
-            throw connection.invalid("is defined in connections.yaml and by a statement", "Remove one of the two");
-        }
-        return connection == null ? inFile.get(name) : connection;
+        Connection connection = find(name);
+        return connection == null ? inFile().get(name) : connection;
     }
 
     /** Null if there is none of that name. */
     synchronized @Nullable Connection find(String name) {
         Catalog stored = catalog(false);
-        boolean known =
-                Connections.load(home.connections(), session.environment()).has(name)
-                        || (stored != null && stored.connection(name) != null);
-        return known ? connection(name) : null;
+        return inFile().beside(name, stored == null ? null : stored.connection(name));
     }
 
     /** A file or folder of that name comes before the catalog's table. */
@@ -74,6 +66,10 @@ final class Names implements TableNames, AutoCloseable {
         if (store != null) {
             store.close();
         }
+    }
+
+    private Connections inFile() {
+        return Connections.load(home.connections(), session.environment());
     }
 
     private static CatalogNames names(Catalog stored) {

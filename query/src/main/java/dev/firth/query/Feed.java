@@ -1,5 +1,6 @@
 package dev.firth.query;
 
+import dev.firth.query.child.Child;
 import dev.firth.rows.Batch;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
@@ -47,7 +48,7 @@ final class Feed implements DuckDBTableFunction<Feed.Input, Feed.Scan, Object>, 
     private static final Chunk LAST = new Chunk(0, List.of());
 
     private final List<Input> inputs = new CopyOnWriteArrayList<>();
-    private final ExecutorService readers = Executors.newCachedThreadPool(Worker::daemon);
+    private final ExecutorService readers = Executors.newCachedThreadPool(Child::daemon);
     private final AtomicReference<@Nullable FirthException> failure = new AtomicReference<>();
     private int threads = 1;
 

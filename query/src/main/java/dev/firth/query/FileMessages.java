@@ -2,6 +2,7 @@ package dev.firth.query;
 
 import dev.firth.formats.Json;
 import dev.firth.overlay.Plan;
+import dev.firth.query.child.Message;
 import dev.firth.rows.iceberg.TableWriter;
 import dev.firth.rows.lake.PlannedFile;
 import java.math.BigDecimal;

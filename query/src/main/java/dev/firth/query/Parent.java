@@ -2,9 +2,12 @@ package dev.firth.query;
 
 import dev.firth.formats.Json;
 import dev.firth.formats.iceberg.TableRoot;
+import dev.firth.query.child.ForwardedStore;
+import dev.firth.query.child.Link;
+import dev.firth.query.child.Message;
 import dev.firth.rows.iceberg.TableWriter;
-import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
+import dev.firth.storage.ObjectStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -12,34 +15,25 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The parent process as its child sees it: the running query's scope. */
 final class Parent {
-    private final Channel channel;
+    private final Link link;
     private final BlockingQueue<Message> queries = new LinkedBlockingQueue<>();
-    private final Map<Long, CompletableFuture<Message>> awaited = new ConcurrentHashMap<>();
-    private final AtomicLong ids = new AtomicLong();
 
-    Parent(Channel channel) {
-        this.channel = channel;
+    Parent(Link link) {
+        this.link = link;
     }
 
-    /** Returns once the parent is gone. */
+    /** Ends the process once the parent is gone. */
     void listen() {
-        for (Message message = channel.receive(); message != null; message = channel.receive()) {
-            CompletableFuture<Message> asker = awaited.remove(message.id());
-            if (message.kind() == Message.Kind.QUERY) {
-                queries.add(message);
-            } else if (asker != null) {
-                asker.complete(message);
-            }
-        }
+        link.listen(queries::add);
+    }
+
+    ObjectStore files(long table) {
+        return new ForwardedStore(link, table);
     }
 
     Message nextQuery() throws InterruptedException {
@@ -47,7 +41,7 @@ final class Parent {
     }
 
     void finish(Map<?, ?> outcome) {
-        channel.send(new Message(Message.Kind.DONE, 0, outcome));
+        link.tell(new Message(Message.Kind.DONE, 0, outcome));
     }
 
     RemoteTable table(List<Name> name) {
@@ -84,23 +78,10 @@ final class Parent {
     }
 
     Rows call(String name, List<String> arguments) {
-        return ask(Message.Kind.CALL, "name", name, "arguments", arguments).rows();
+        return Messages.rows(ask(Message.Kind.CALL, "name", name, "arguments", arguments));
     }
 
     Message ask(Message.Kind kind, @Nullable Object... keysAndValues) {
-        long id = ids.incrementAndGet();
-        CompletableFuture<Message> answer = new CompletableFuture<>();
-        awaited.put(id, answer);
-        try {
-            channel.send(new Message(kind, id, Json.object(keysAndValues)));
-            return answer.get().orThrow();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw QueryErrors.cancelled();
-        } catch (ExecutionException e) {
-            throw FirthException.of(e);
-        } finally {
-            awaited.remove(id);
-        }
+        return link.ask(kind, Json.object(keysAndValues));
     }
 }

@@ -1,6 +1,7 @@
 package dev.firth.query;
 
 import dev.firth.formats.Json;
+import dev.firth.query.child.Message;
 import dev.firth.query.syntax.Token;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -52,9 +53,7 @@ public final class Queries implements AutoCloseable {
     /** The scope is called on this thread, and its tables' files are read on others. An interrupt cancels the query. */
     public Rows run(List<Token> statement, Scope scope) {
         Rows called = Call.alone(new Syntax(statement), scope);
-        return called != null
-                ? called
-                : inChild(request(statement, null), scope, null).rows();
+        return called != null ? called : Messages.rows(inChild(request(statement, null), scope, null));
     }
 
     /** The columns for a table of a query's rows, under these names or else the query's own. It reads no row. */
@@ -70,12 +69,12 @@ public final class Queries implements AutoCloseable {
         return commit.discardingOnFailure(() -> {
             Message done = inChild(request(statement.syntax.tokens(), null), scope, commit);
             commit.publish(done.list("removed"), statement.overwrites);
-            return done.rows();
+            return Messages.rows(done);
         });
     }
 
     private static Map<?, ?> request(List<Token> statement, @Nullable List<String> names) {
-        return Json.object("tokens", statement.stream().map(Message::of).toList(), "names", names);
+        return Json.object("tokens", statement.stream().map(Messages::of).toList(), "names", names);
     }
 
     private Message inChild(Map<?, ?> request, Scope scope, @Nullable Commit commit) {

@@ -1,6 +1,7 @@
 package dev.firth.query;
 
 import dev.firth.overlay.Plan;
+import dev.firth.query.child.Message;
 import dev.firth.rows.Condition;
 import dev.firth.rows.lake.IcebergSource;
 import dev.firth.rows.lake.PlannedFile;

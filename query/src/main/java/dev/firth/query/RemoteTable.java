@@ -13,6 +13,6 @@ record RemoteTable(
         @Nullable Location delta,
         TableMetadata state) {
     ObjectStore files() {
-        return new ForwardedStore(parent, handle);
+        return parent.files(handle);
     }
 }

@@ -1,5 +1,6 @@
 package dev.firth.query;
 
+import dev.firth.query.child.Child;
 import dev.firth.rows.iceberg.IcebergWriter;
 import dev.firth.rows.iceberg.TableWriter;
 import dev.firth.rows.lake.PlannedFile;
@@ -56,11 +57,11 @@ final class Rewrite {
             Rewrite rewrite = new Rewrite(statement, table.schema(), selection, changes, writer, lineage);
             List<String> removed = rewrite.apply(planner);
             writer.finish();
-            Map<String, @Nullable Object> outcome = Message.of(rewrite.result());
+            Map<String, @Nullable Object> outcome = Messages.of(rewrite.result());
             outcome.put("removed", removed);
             return outcome;
         } finally {
-            Engine.delete(folder);
+            Child.delete(folder);
         }
     }
 

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The connections that a {@code connections.yaml} defines. No error repeats a value, since any may be a password. */
 public final class Connections {
+    /** Its name in a home. */
+    public static final String FILE = "connections.yaml";
+
     private static final String STORAGE = "storage";
     private static final String ROOT = "root";
     public static final List<String> TYPES =
@@ -54,6 +57,14 @@ public final class Connections {
 
     public boolean has(String name) {
         return defined.containsKey(name);
+    }
+
+    /** The connection of this name, from here or as a statement made it. Null if there is neither. */
+    public @Nullable Connection beside(String name, @Nullable Connection stored) {
+        if (stored != null && has(name)) {
+            throw stored.invalid("is defined in connections.yaml and by a statement", "Remove one of the two");
+        }
+        return has(name) ? get(name) : stored;
     }
 
     /** The connection, with its references to variables and files resolved. Its settings leave out {@code type}. */

@@ -40,7 +40,11 @@ public final class YamlTree {
 
     /** Null for a file that holds nothing but comments. */
     public static @Nullable Node parse(Path file) {
-        String text = text(file, reason -> ConnectionErrors.unreadable(file, reason));
+        return parse(file, text(file, reason -> ConnectionErrors.unreadable(file, reason)));
+    }
+
+    /** The same for a text. The file only names it in errors. */
+    public static @Nullable Node parse(Path file, String text) {
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new FailsafeSchema())
                 // Refused later, where the line is known.

@@ -3,6 +3,7 @@ package dev.firth.storage;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the one {@link ObjectStore} that serves every kind of location. */
@@ -70,10 +71,17 @@ public final class Storage {
 
     /** A store that answers every call with this failure. */
     public static ObjectStore refusing(FirthException failure) {
+        return choosing(location -> {
+            throw failure;
+        });
+    }
+
+    /** A store that hands each call to the one that is chosen for its location. Closing it leaves those open. */
+    public static ObjectStore choosing(Function<Location, ObjectStore> choice) {
         return new DispatchingStore() {
             @Override
             public ObjectStore storeOf(Location location) {
-                throw failure;
+                return choice.apply(location);
             }
         };
     }

@@ -49,14 +49,14 @@ final class Checks {
             Failure failure = null;
             try {
                 List<String> own = scope.isPending()
-                        ? List.of("Its settings use values that are known only during the run")
+                        ? List.of(StepReport.UNPLANNED)
                         : checked.work().plan(scope);
                 plan.addAll(scope.reading.secret ? List.of("Its input is secret") : own);
             } catch (FirthException e) {
                 if (scope.visible.isEmpty() && !scope.branch) {
                     failure = Failure.of(e);
                 } else {
-                    plan.add("It could not run as things stand now: " + e.getMessage());
+                    plan.add(StepReport.BLOCKED + e.getMessage());
                 }
             }
             scope.run.report(new StepReport(

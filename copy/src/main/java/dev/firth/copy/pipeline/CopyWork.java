@@ -17,6 +17,7 @@ public final class CopyWork implements Work {
     private final Function<Tables, List<Job>> finder;
     private final Function<List<CopyReport>, Map<String, @Nullable Object>> output;
     private final List<CopyReport> reports = new ArrayList<>();
+    private final boolean repeatable;
     private @Nullable List<Job> jobs;
 
     /** The options are made anew for each attempt, and may depend on what the tables hold. */
@@ -24,6 +25,14 @@ public final class CopyWork implements Work {
 
     public CopyWork(
             Function<Tables, List<Job>> finder, Function<List<CopyReport>, Map<String, @Nullable Object>> output) {
+        this(finder, output, false);
+    }
+
+    CopyWork(
+            Function<Tables, List<Job>> finder,
+            Function<List<CopyReport>, Map<String, @Nullable Object>> output,
+            boolean repeatable) {
+        this.repeatable = repeatable;
         this.finder = finder;
         this.output = output;
     }
@@ -79,6 +88,11 @@ public final class CopyWork implements Work {
             }
         }
         return plan;
+    }
+
+    @Override
+    public boolean isRepeatable() {
+        return repeatable;
     }
 
     @Override

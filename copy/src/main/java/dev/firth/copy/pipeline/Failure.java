@@ -2,6 +2,7 @@ package dev.firth.copy.pipeline;
 
 import dev.firth.formats.Json;
 import dev.firth.parity.CompareReport;
+import dev.firth.parity.Status;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.util.List;
@@ -53,6 +54,10 @@ public record Failure(String code, String message, String hint, int exitCode) {
             return one == null ? other : one;
         }
         return SEVERITY.indexOf(other.exitCode) > SEVERITY.indexOf(one.exitCode) ? other : one;
+    }
+
+    boolean isUnproven() {
+        return exitCode == Status.REDUCED_FIDELITY.exitCode();
     }
 
     boolean is(ErrorCode other) {

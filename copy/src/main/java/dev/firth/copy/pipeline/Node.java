@@ -16,6 +16,7 @@ public record Node(
     /**
      * Where a value stands.
      *
+     * @param line 0 for a value that is in no text
      * @param start with {@code end}, its characters in the text of a JSON file
      */
     public record Place(Path file, int line, String path, int start, int end) {
@@ -25,7 +26,9 @@ public record Node(
 
         @Override
         public String toString() {
-            return file + ", line " + line + (path.equals("$") ? "" : ", " + path);
+            return line == 0
+                    ? path.replaceFirst("^\\$\\.", "")
+                    : file + ", line " + line + (path.equals("$") ? "" : ", " + path);
         }
     }
 

@@ -80,7 +80,9 @@ public record Parameter(String name, Type type, @Nullable Object fallback, Node 
                 value = secret == null ? value : secret.reveal();
             }
             if (value == null && key == null) {
-                scope.problem(parameter.at, parameter.unset(caller));
+                if (!scope.run.options.laterParameters) {
+                    scope.problem(parameter.at, parameter.unset(caller));
+                }
                 value = Operands.UNKNOWN;
             }
             value = parameter.type.convert(

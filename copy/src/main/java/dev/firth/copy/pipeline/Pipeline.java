@@ -31,6 +31,11 @@ public record Pipeline(
         check(new Run(options));
     }
 
+    /** Checks, and tells whether running it twice is sure to write nothing twice. */
+    public boolean isRepeatable(RunOptions options) {
+        return check(new Run(options)).stream().allMatch(step -> step.work().isRepeatable());
+    }
+
     /**
      * Checks, and then runs or plans. Interrupting the thread cancels the run: this then returns once the running steps
      * have stopped, with the thread still interrupted.
@@ -41,12 +46,14 @@ public record Pipeline(
         List<Checks.Checked> checked = check(run);
         Failure failure =
                 options.dryRun ? Checks.plan(checked) : new Schedule(steps, start(run, new Problems(), false)).run();
+        failure = failure == null ? run.unproven() : failure;
         Status status = options.dryRun ? Status.PLANNED : Status.SUCCEEDED;
         if (failure != null) {
             status = Thread.currentThread().isInterrupted() ? Status.CANCELLED : Status.FAILED;
         }
         Duration took = Duration.ofNanos(System.nanoTime() - start);
-        return new RunReport(name, run.id, status, run.reports(), failure == null ? null : run.hide(failure), took);
+        return new RunReport(
+                name, run.id, status, run.reports(), failure == null ? null : run.hide(failure), took, run.repeatable);
     }
 
     /** Defaults may be secrets. */

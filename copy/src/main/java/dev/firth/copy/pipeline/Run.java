@@ -17,6 +17,9 @@ final class Run {
     final String id = UUID.randomUUID().toString();
     final Moment start = Moment.now();
     final Semaphore turns;
+    /** Whether no step has written, or may have written, what another run would write again. */
+    volatile boolean repeatable = true;
+
     private final List<StepReport> reports = new ArrayList<>();
     private final Map<String, Optional<Connection>> connections = new ConcurrentHashMap<>();
 
@@ -45,6 +48,20 @@ final class Run {
         synchronized (reports) {
             return reports.stream().map(this::hide).toList();
         }
+    }
+
+    /** The first step that proved nothing. A step that follows it cannot make up for that, as it can for a failure. */
+    @Nullable
+    Failure unproven() {
+        synchronized (reports) {
+            for (StepReport step : reports) {
+                Failure failure = step.failure();
+                if (failure != null && failure.isUnproven()) {
+                    return Schedule.blaming(step.name(), failure);
+                }
+            }
+        }
+        return null;
     }
 
     Failure hide(Failure failure) {

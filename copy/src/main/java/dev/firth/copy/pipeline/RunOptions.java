@@ -1,8 +1,10 @@
 package dev.firth.copy.pipeline;
 
 import dev.firth.rows.Connection;
+import dev.firth.rows.Connections;
 import dev.firth.rows.address.Place;
 import dev.firth.rows.address.TableNames;
+import dev.firth.rows.address.Tables;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.ObjectStore;
@@ -25,6 +27,10 @@ public final class RunOptions {
     TableNames catalog;
 
     Consumer<Place> views = table -> {};
+
+    Function<Connection, ObjectStore> stores = Connections::openStore;
+    Runnable paths = () -> {};
+    boolean laterParameters;
 
     Predicate<String> tableName = address -> false;
     Map<String, String> parameters = Map.of();
@@ -75,6 +81,24 @@ public final class RunOptions {
         return this;
     }
 
+    /** See {@link dev.firth.rows.address.Tables#openingWith}. */
+    public RunOptions openingWith(Function<Connection, ObjectStore> opener) {
+        stores = opener;
+        return this;
+    }
+
+    /** Is run for each path or URI in a definition that is in no file, and may refuse it. */
+    public RunOptions guardingPaths(Runnable guard) {
+        paths = guard;
+        return this;
+    }
+
+    /** For a check alone: a parameter with no value is then no fault, since a run may yet give it one. */
+    public RunOptions awaitingParameters() {
+        laterParameters = true;
+        return this;
+    }
+
     /** As text. An array or an object is JSON. */
     public RunOptions parameters(Map<String, String> values) {
         parameters = new TreeMap<>(values);
@@ -100,6 +124,26 @@ public final class RunOptions {
     public RunOptions dryRun(boolean on) {
         dryRun = on;
         return this;
+    }
+
+    /** All that a run may reach. The caller closes them. */
+    public Tables tables() {
+        return tables(connections);
+    }
+
+    Tables tables(Function<String, @Nullable Connection> byName) {
+        Tables tables = new Tables(store, name -> {
+            Connection found = byName.apply(name);
+            if (found == null) {
+                throw new FirthException(
+                        ErrorCode.INVALID_CONNECTION,
+                        "There is no connection " + name,
+                        "Define it in connections.yaml");
+            }
+            return found;
+        });
+        tables.refreshing(views).openingWith(stores);
+        return catalog == null ? tables : tables.knowing(catalog);
     }
 
     public RunOptions reportingTo(Listener progress) {

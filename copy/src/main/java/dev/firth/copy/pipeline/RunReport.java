@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param steps in the order in which they ended
  * @param failure the gravest of those that decided the outcome
+ * @param repeatable whether another run would write nothing twice
  */
 public record RunReport(
         String pipeline,
@@ -16,7 +17,8 @@ public record RunReport(
         StepReport.Status status,
         List<StepReport> steps,
         @Nullable Failure failure,
-        Duration took) {
+        Duration took,
+        boolean repeatable) {
     public Done.Rows rows() {
         return steps.stream().map(StepReport::rows).reduce(Done.Rows.NONE, Done.Rows::plus);
     }

@@ -2,10 +2,7 @@ package dev.firth.copy.pipeline;
 
 import dev.firth.formats.Json;
 import dev.firth.rows.Connection;
-import dev.firth.rows.address.TableNames;
 import dev.firth.rows.address.Tables;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
 import dev.firth.storage.Secret;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -128,20 +125,10 @@ public final class Scope {
 
     /** The caller closes them. */
     public Tables tables() {
-        Tables tables = new Tables(run.options.store, name -> {
+        return run.options.tables(name -> {
             Connection own = reading.connections.get(name);
-            Connection found = own == null ? connection(name) : own;
-            if (found == null) {
-                throw new FirthException(
-                        ErrorCode.INVALID_CONNECTION,
-                        "There is no connection " + name,
-                        "Define it in connections.yaml");
-            }
-            return found;
+            return own == null ? connection(name) : own;
         });
-        tables.refreshing(run.options.views);
-        TableNames catalog = run.options.catalog;
-        return catalog == null ? tables : tables.knowing(catalog);
     }
 
     /** Keeps the step's plan out of a dry run. */

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Firth's secrets by name: the variable {@code FIRTH_SECRET_NAME}, or else an entry of a secrets file. */
 public final class Secrets {
+    /** The file's name in a home. */
+    public static final String FILE = "secrets.yaml";
+
     private Secrets() {}
 
     /** The file is read only once a secret is asked of it, and need not exist. */

@@ -23,6 +23,14 @@ public record StepReport(
         List<String> plan,
         List<String> warnings,
         Duration took) {
+    static final String UNPLANNED = "Its settings use values that are known only during the run";
+    static final String BLOCKED = "It could not run as things stand now: ";
+
+    /** Whether a dry run could not tell what it will do, because that depends on the steps before it. */
+    public boolean isUndecided() {
+        return plan.stream().anyMatch(line -> line.equals(UNPLANNED) || line.startsWith(BLOCKED));
+    }
+
     /** Of a step, or of a run. */
     public enum Status {
         SUCCEEDED,

@@ -58,6 +58,9 @@ final class StepRun {
             while (true) {
                 done = inTurn(bound);
                 Failure failure = done.failure();
+                if (!bound.work().isRepeatable() && (failure == null || done.settled() || leavesDoubt(failure))) {
+                    scope.run.repeatable = false;
+                }
                 if (failure == null
                         || attempts > bound.retries()
                         || Thread.currentThread().isInterrupted()) {

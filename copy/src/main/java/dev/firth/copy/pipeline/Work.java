@@ -18,6 +18,11 @@ public interface Work {
         return false;
     }
 
+    /** Whether doing it again, after it has succeeded, writes nothing twice. */
+    default boolean isRepeatable() {
+        return onlyReads();
+    }
+
     /** Whether an attempt that was cut short cannot have written anything. */
     default boolean onlyReads() {
         return false;

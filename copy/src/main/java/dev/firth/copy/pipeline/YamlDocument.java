@@ -27,10 +27,17 @@ final class YamlDocument {
     }
 
     static Node read(Path file) {
-        YamlTree.text(
-                file, reason -> Problems.refusal("Cannot read " + file + ": " + reason, "Give a pipeline's file"));
+        return read(
+                file,
+                YamlTree.text(
+                        file,
+                        reason -> Problems.refusal("Cannot read " + file + ": " + reason, "Give a pipeline's file")));
+    }
+
+    /** The file only names the text. */
+    static Node read(Path file, String text) {
         try {
-            var root = YamlTree.parse(file);
+            var root = YamlTree.parse(file, text);
             return root == null
                     ? Node.of(new Place(file, 1, "$", 0, 0), null)
                     : new YamlDocument(file).node(root, "$", 0);

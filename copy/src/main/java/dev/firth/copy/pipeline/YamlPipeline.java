@@ -18,7 +18,21 @@ public final class YamlPipeline {
     private YamlPipeline() {}
 
     public static Pipeline read(Path file) {
-        Node root = YamlDocument.read(file);
+        return read(
+                YamlDocument.read(file),
+                String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", ""),
+                new YamlSteps(Objects.requireNonNull(file.toAbsolutePath().getParent()), false));
+    }
+
+    /** One that is in no file, and so can have no relative path. The name holds unless it gives one itself. */
+    public static Pipeline parse(String name, String text) {
+        return read(
+                YamlDocument.read(Path.of("definition"), text.replaceFirst("^\uFEFF+", "")),
+                name,
+                new YamlSteps(null, false));
+    }
+
+    private static Pipeline read(Node root, String usualName, YamlSteps settings) {
         Problems problems = new Problems();
         Reading reading = new Reading(problems);
         Props top = reading.open(root).ignore("description");
@@ -26,12 +40,10 @@ public final class YamlPipeline {
         if (top.count("version", 1) != 1) {
             throw Problems.refusal(top.raw("version") + ": this Firth reads only version 1", "Use a newer Firth");
         }
-        String name = top.text("name", String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", ""));
+        String name = top.text("name", usualName);
         List<Parameter> parameters = new ArrayList<>();
         Props declared = top.child("parameters");
         declared.keys().forEach(key -> parameters.add(parameter(key, declared.raw(key), reading)));
-        YamlSteps settings =
-                new YamlSteps(Objects.requireNonNull(file.toAbsolutePath().getParent()));
         List<Step> steps = new ArrayList<>();
         Node listed = top.raw("steps");
         listed.entries().forEach((key, step) -> steps.add(step(key, step, settings, reading)));

@@ -1,13 +1,11 @@
 package dev.firth.copy.pipeline;
 
+import dev.firth.copy.CompareSettings;
 import dev.firth.copy.CopyReport;
 import dev.firth.copy.CopySetting;
 import dev.firth.copy.CopySettings;
 import dev.firth.copy.Durations;
-import dev.firth.copy.Lists;
 import dev.firth.formats.Json;
-import dev.firth.parity.CompareOptions;
-import dev.firth.parity.Side;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Connection;
 import dev.firth.rows.JsonValues;
@@ -28,21 +26,23 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The four kinds of step in Firth's YAML.
  *
- * @param folder where relative paths start
+ * @param folder where relative paths start; null for a definition that is in no file, and can have none
+ * @param literal whether nothing is an expression, and the items of a list of columns are exact names
  */
-record YamlSteps(Path folder) {
+record YamlSteps(@Nullable Path folder, boolean literal) {
+    private static final Set<String> NAMES = Set.of("key", "columns", "exclude");
     private static final Pattern ADDRESS =
             Pattern.compile("(?s)((?:delta|iceberg|parquet|csv|json):)?(conn:([^/]*))?(.*)");
     /** The settings whose values are lists with commas between their items. */
@@ -94,7 +94,7 @@ record YamlSteps(Path folder) {
         }
         ZoneId zone = zone(props);
         List<CopyWork.Job> jobs = List.of(new CopyWork.Job(source, sink, tables -> CopySettings.parse(given, zone)));
-        CopyWork work = new CopyWork(tables -> jobs, YamlSteps::output);
+        CopyWork work = new CopyWork(tables -> jobs, YamlSteps::output, isRepeatable(given));
         // Named now, since a faulty setting ends the reading of this step.
         props.nameUnread();
         if (scope.isPending()) {
@@ -104,6 +104,15 @@ record YamlSteps(Path folder) {
             CopySettings.parse(given, zone).check();
         }
         return work;
+    }
+
+    /** Whether a second copy adds no row twice. With no mode, it is refused or goes on from its cursor. */
+    private static boolean isRepeatable(Map<CopySetting, List<String>> given) {
+        List<String> mode = given.get(CopySetting.MODE);
+        boolean mayAppend =
+                mode != null && (mode.isEmpty() || mode.get(0).strip().equalsIgnoreCase("append"));
+        boolean resumes = List.of("true").equals(given.get(CopySetting.INCREMENTAL));
+        return !given.containsKey(CopySetting.SCRIPT) && (!mayAppend || resumes);
     }
 
     private static Map<String, @Nullable Object> output(List<CopyReport> reports) {
@@ -118,34 +127,44 @@ record YamlSteps(Path folder) {
         return output;
     }
 
-    private Work compare(Props props, Scope scope) {
-        CompareOptions options = new CompareOptions()
-                .key(names(props, "key"))
-                .only(names(props, "columns"))
-                .exclude(names(props, "exclude"))
-                .checkAllKeys(props.flag("check-keys", false))
-                .atMirror(props.flag("at-mirror", false))
-                .pushdown(!props.flag("no-pushdown", false))
-                .portableHash(props.flag("md5", false));
-        Lists.pairs("map", "LEFT=RIGHT", values(props, "map", true))
-                .forEach(pair -> options.map(pair.getKey(), pair.getValue()));
-        Lists.pairs("tolerance", "COLUMN=AMOUNT", values(props, "tolerance", true))
-                .forEach(pair -> options.tolerate(pair.getKey(), pair.getValue()));
-        values(props, "where", false).forEach(options::where);
-        values(props, "watermark", false).forEach(options::watermark);
-        values(props, "diff", false).forEach(file -> options.diffTo(Location.parse(path(file))));
-        values(props, "state", false).forEach(file -> options.state(Location.parse(path(file))));
-        Optional.ofNullable(duration(props, "wait")).ifPresent(options::waitForMirror);
-        Optional.ofNullable(duration(props, "recheck")).ifPresent(options::recheckAfter);
-        return new CompareWork(side(props, "left", scope), side(props, "right", scope), options);
+    CompareWork compare(Props props, Scope scope) {
+        Map<String, List<String>> given = new HashMap<>();
+        for (String key : List.of("key", "columns", "exclude", "map", "tolerance", "binary")) {
+            boolean exact = literal && NAMES.contains(key) && props.value(key) instanceof List;
+            given.put(
+                    key,
+                    values(props, key, true).stream()
+                            .map(item -> exact ? quoted(item) : item)
+                            .toList());
+        }
+        for (String key : List.of("check-keys", "at-mirror", "no-pushdown", "md5")) {
+            given.put(key, List.of(Boolean.toString(props.flag(key, false))));
+        }
+        for (String key : List.of("diff", "state")) {
+            given.put(
+                    key,
+                    values(props, key, false).stream()
+                            .map(file -> path(file, props, key, scope))
+                            .toList());
+        }
+        String left = side(props, "left", given, scope);
+        String right = side(props, "right", given, scope);
+        CompareSettings.NAMES.forEach(key -> given.computeIfAbsent(key, absent -> values(props, key, false)));
+        ZoneId zone = zone(props);
+        // Named now, since a faulty setting ends the reading of this step.
+        props.nameUnread();
+        CompareSettings settings = new CompareSettings(given);
+        return new CompareWork(
+                settings.side("left", left, zone), settings.side("right", right, zone), settings.options());
     }
 
-    private Side side(Props props, String side, Scope scope) {
+    /** Adds a side's settings to the given ones, and returns its address. */
+    private String side(Props props, String side, Map<String, List<String>> given, Scope scope) {
         String address = address(props, side, scope);
-        String query = props.has(side + "-query") ? sql(props, side + "-query", address, scope) : null;
-        Map<String, String> text = pairs(props, "read");
-        text.putAll(pairs(props, side + "-read"));
-        return new Side(address, new ReadOptions(props.filled(side + "-at"), query, zone(props), text, "--read"));
+        String query = side + "-query";
+        given.put(query, props.has(query) ? List.of(sql(props, query, address, scope)) : List.of());
+        given.put(side + "-at", Stream.ofNullable(props.filled(side + "-at")).toList());
+        return address;
     }
 
     private Work lookup(Props props, Scope scope) {
@@ -188,7 +207,7 @@ record YamlSteps(Path folder) {
         return value instanceof Temporal ? value : JsonValues.of(type, value);
     }
 
-    private static List<Scripts.Script> statements(Props props, String key, String address, Scope scope) {
+    private List<Scripts.Script> statements(Props props, String key, String address, Scope scope) {
         Object given = props.value("parameters");
         List<@Nullable Object> values = new ArrayList<>();
         if (given instanceof List<?> list) {
@@ -201,13 +220,13 @@ record YamlSteps(Path folder) {
     }
 
     /** A text, or a list of statements, in which {@code quote()} speaks the database's SQL. */
-    private static String sql(Props props, String key, String address, Scope scope) {
+    private String sql(Props props, String key, String address, Scope scope) {
         String name = parts(address).group(3);
         Connection connection = name == null ? null : scope.connection(name);
         if (!scope.isPending() && (connection == null || connection.type().equals("storage"))) {
             props.problem(key, key + " needs a connection to a database, and " + address + " is none");
         }
-        Object value = props.value(key, scope.speaking(connection == null ? "" : connection.type()));
+        Object value = props.value(key, literal ? null : scope.speaking(connection == null ? "" : connection.type()));
         String text = value instanceof List<?> list
                 ? list.stream().map(Operands::text).collect(Collectors.joining("\n;\n"))
                 : Operands.text(value);
@@ -228,9 +247,9 @@ record YamlSteps(Path folder) {
             }
             return address;
         }
-        return scope.isTableName(address) && !Files.exists(folder.resolve(address))
+        return scope.isTableName(address) && (folder == null || !Files.exists(folder.resolve(address)))
                 ? address
-                : Objects.requireNonNullElse(parts.group(1), "") + path(parts.group(4));
+                : Objects.requireNonNullElse(parts.group(1), "") + path(parts.group(4), props, key, scope);
     }
 
     private static Matcher parts(String address) {
@@ -241,9 +260,16 @@ record YamlSteps(Path folder) {
         return parts;
     }
 
-    private String path(String path) {
+    private String path(String path, Props props, String key, Scope scope) {
         boolean whole = Location.hasScheme(path) || path.startsWith("/") || path.regionMatches(true, 0, "jdbc:", 0, 5);
-        return whole ? path : folder.normalize() + "/" + path;
+        if (folder != null) {
+            return whole ? path : folder.normalize() + "/" + path;
+        } else if (whole) {
+            scope.run.options.paths.run();
+        } else if (props.filled(key) != null) {
+            props.problem(key, path + " is no db.schema.table, conn:NAME/..., URI or absolute path");
+        }
+        return path;
     }
 
     private static @Nullable ZoneId zone(Props props) {
@@ -260,7 +286,7 @@ record YamlSteps(Path folder) {
     private static List<String> values(Props props, String key, boolean quoted) {
         Object value = props.value(key);
         if (value instanceof Map<?, ?> map) {
-            UnaryOperator<String> word = text -> quoted ? '"' + text.replace("\"", "\"\"") + '"' : text;
+            UnaryOperator<String> word = text -> quoted ? quoted(text) : text;
             return map.entrySet().stream()
                     .map(entry -> word.apply(String.valueOf(entry.getKey())) + "="
                             + word.apply(Operands.text(entry.getValue())))
@@ -271,10 +297,8 @@ record YamlSteps(Path folder) {
         return props.texts(key);
     }
 
-    private static String[] names(Props props, String key) {
-        return Lists.items(key, values(props, key, true)).stream()
-                .map(words -> String.join("=", words))
-                .toArray(String[]::new);
+    private static String quoted(String word) {
+        return '"' + word.replace("\"", "\"\"") + '"';
     }
 
     private static Map<String, String> pairs(Props props, String key) {

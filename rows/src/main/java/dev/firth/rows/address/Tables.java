@@ -50,6 +50,7 @@ public final class Tables implements AutoCloseable {
     private final Map<Source, Recipe> recipes = Collections.synchronizedMap(new IdentityHashMap<>());
     private volatile @Nullable TableNames names;
     private volatile Consumer<Place> views = table -> {};
+    private volatile Function<Connection, ObjectStore> opener = Connections::openStore;
     private volatile boolean remote;
     private volatile @Nullable Cluster cluster;
 
@@ -134,6 +135,12 @@ public final class Tables implements AutoCloseable {
         return parsed.connection() != null
                 ? address
                 : (parsed.format() == null ? "" : parsed.format() + ":") + Location.parse(parsed.path());
+    }
+
+    /** From now on, this opens the stores of connections of type {@code storage}. */
+    public Tables openingWith(Function<Connection, ObjectStore> stores) {
+        opener = stores;
+        return this;
     }
 
     /** Where a sink of some format is read back. A tree table that was named as Iceberg is written as Delta. */
@@ -281,9 +288,7 @@ public final class Tables implements AutoCloseable {
     }
 
     private ObjectStore storeOf(@Nullable Connection connection) {
-        return connection == null
-                ? store
-                : roots.computeIfAbsent(connection.name(), name -> Connections.openStore(connection));
+        return connection == null ? store : roots.computeIfAbsent(connection.name(), name -> opener.apply(connection));
     }
 
     private @Nullable Connection connectionOf(Address address) {

@@ -1,4 +1,4 @@
-package dev.firth.query;
+package dev.firth.query.child;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Messages between a parent and its child, over their pipes. Any thread may send, and one receives. */
 final class Channel {
+    private static final int LONGEST_BLOCK = 512 << 20;
+
     private final DataInputStream in;
     private final DataOutputStream out;
 
@@ -53,7 +55,7 @@ final class Channel {
 
     private byte[] block() throws IOException {
         int length = in.readInt();
-        if (length < 0 || length > 8 * Results.MOST_BYTES) {
+        if (length < 0 || length > LONGEST_BLOCK) {
             throw new IOException("A message of " + length + " bytes");
         }
         byte[] block = new byte[length];

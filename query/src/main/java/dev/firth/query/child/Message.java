@@ -1,12 +1,10 @@
-package dev.firth.query;
+package dev.firth.query.child;
 
 import dev.firth.formats.Json;
-import dev.firth.query.syntax.Token;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,47 +13,59 @@ import org.jspecify.annotations.Nullable;
 
 /** What a parent and its child tell each other. An answer has the ID of its question. */
 @SuppressWarnings("ArrayRecordComponent")
-record Message(Kind kind, long id, Map<?, ?> fields, byte[] body) {
-    /** The most that one {@code READ} asks for. */
-    static final int LONGEST_READ = 4 << 20;
-
-    /** The parent sends {@code QUERY} and {@code ANSWER}. {@code DONE} ends a query, and the rest are questions. */
-    enum Kind {
-        QUERY,
+public record Message(Kind kind, long id, Map<?, ?> fields, byte[] body) {
+    /** A parent sends the first four. {@code PROGRESS} needs no answer, {@code DONE} ends a task, and the rest ask. */
+    public enum Kind {
+        TASK,
         ANSWER,
+        ALIVE,
+        CANCEL,
+        PROGRESS,
         DONE,
         TABLE,
+        STORE,
         CALL,
         DESTINATION,
         PLAN,
         UPLOAD,
-        STAT,
-        LIST,
-        READ
+        CONNECTION,
+        SECRET,
+        LOAD,
+        STAGE,
+        COMMIT,
+        CATCH_UP
     }
 
-    Message(Kind kind, long id, Map<?, ?> fields) {
+    public Message(Kind kind, long id, Map<?, ?> fields) {
         this(kind, id, fields, new byte[0]);
     }
 
-    String text(String key) {
+    public String text(String key) {
         return (String) Objects.requireNonNull(fields.get(key));
     }
 
-    long number(String key) {
+    public long number(String key) {
         return (Long) Objects.requireNonNull(fields.get(key));
     }
 
-    List<?> list(String key) {
+    public List<?> list(String key) {
         return (List<?>) Objects.requireNonNull(fields.get(key));
     }
 
-    <T> List<T> each(String key, Function<List<?>, T> decode) {
+    public <T> List<T> each(String key, Function<List<?>, T> decode) {
         return list(key).stream().map(item -> decode.apply((List<?>) item)).toList();
     }
 
+    public Message reply(Map<?, ?> answer) {
+        return new Message(Kind.ANSWER, id, answer);
+    }
+
+    public Message reply(Map<?, ?> answer, byte[] bytes) {
+        return new Message(Kind.ANSWER, id, answer, bytes);
+    }
+
     /** Throws the error that it carries, if any. */
-    Message orThrow() {
+    public Message orThrow() {
         if (!(fields.get("error") instanceof Map<?, ?> error)) {
             return this;
         }
@@ -68,33 +78,17 @@ record Message(Kind kind, long id, Map<?, ?> fields, byte[] body) {
                 : failure;
     }
 
-    Rows rows() {
-        return new Rows(
-                each("columns", column -> new Rows.Heading((String) column.get(0), (String) column.get(1))),
-                each("values", row -> Collections.<@Nullable Object>unmodifiableList(row)));
-    }
-
-    static Map<String, @Nullable Object> of(Rows rows) {
-        return Json.object(
-                "columns",
-                rows.columns().stream()
-                        .map(column -> List.of(column.name(), column.type()))
-                        .toList(),
-                "values",
-                rows.values());
-    }
-
-    static Map<String, @Nullable Object> of(FirthException failure) {
+    public static Map<String, @Nullable Object> of(FirthException failure) {
         Map<String, Object> error = failure.fields();
         error.put("code", failure.code().name());
         return Json.object("error", error);
     }
 
-    static List<?> of(Location location) {
+    public static List<?> of(Location location) {
         return List.of(location.scheme().name(), location.authority(), location.key());
     }
 
-    static Location location(List<?> parts) {
+    public static Location location(List<?> parts) {
         return new Location(
                 Location.Scheme.valueOf((String) parts.get(0)), (String) parts.get(1), (String) parts.get(2));
     }
@@ -105,17 +99,5 @@ record Message(Kind kind, long id, Map<?, ?> fields, byte[] body) {
 
     static ObjectInfo info(List<?> parts) {
         return new ObjectInfo(location((List<?>) parts.get(0)), (Long) parts.get(1), (Long) parts.get(2));
-    }
-
-    static List<?> of(Token token) {
-        return List.of(token.kind().name(), token.text(), (long) token.line(), (long) token.column());
-    }
-
-    static Token token(List<?> parts) {
-        return new Token(
-                Token.Kind.valueOf((String) parts.get(0)),
-                (String) parts.get(1),
-                ((Long) parts.get(2)).intValue(),
-                ((Long) parts.get(3)).intValue());
     }
 }
