@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SchemaChange {
     private static final String COMMENT = "comment";
-    private static final String TYPE_CHANGES = "delta.typeChanges";
+
     private static final Set<String> FEED_COLUMNS = Set.of("_change_type", "_commit_version", "_commit_timestamp");
 
     private final Layout layout;
@@ -127,8 +127,9 @@ final class SchemaChange {
             metadata.put(SchemaNode.NESTED_IDS, owner.nestedIds);
         }
         if (!owner.typeChanges.isEmpty()) {
-            owner.typeChanges.addAll(0, metadata.get(TYPE_CHANGES) instanceof List<?> earlier ? earlier : List.of());
-            metadata.put(TYPE_CHANGES, owner.typeChanges);
+            owner.typeChanges.addAll(
+                    0, metadata.get(SchemaNode.TYPE_CHANGES) instanceof List<?> earlier ? earlier : List.of());
+            metadata.put(SchemaNode.TYPE_CHANGES, owner.typeChanges);
         }
         if (old == null || !Objects.equals(field.doc(), old.column.delta().comment())) {
             metadata.compute(COMMENT, (same, earlier) -> field.doc());
@@ -159,7 +160,7 @@ final class SchemaChange {
             return SchemaNode.of(field.name(), name(path, type), !isKey, children);
         }
         Type former = old.column.type();
-        if ((old.node.userType() != null || old.node.metadata().containsKey(WriterRules.DECLARED_TYPE))
+        if ((old.node.userType() != null || old.node.metadata().containsKey(SchemaNode.DECLARED_TYPE))
                 && !former.equals(type)) {
             throw ViewErrors.column(path, "changed inside a type that Spark declared", "Change it from the Delta side");
         } else if (former.equals(type) || (former.isNestedType() && former.typeId() == type.typeId())) {

@@ -198,8 +198,9 @@ final class TreeEditor implements FileList.Editor {
         Settings settings = attempt.settings();
         TreeList.Shape shape = settings.shape();
         if (shape == null) {
-            long entryBytes = 600L + 120L * tree.schema().columns().size();
-            long fitting = Runtime.getRuntime().maxMemory() / HEAP_SHARES / entryBytes;
+            long fitting = Runtime.getRuntime().maxMemory()
+                    / HEAP_SHARES
+                    / tree.schema().entryBytes();
             shape = new TreeList.Shape(
                     TreePolicy.ROOT_FILES,
                     (int) Math.min(TreePolicy.LEAF_FILES, Math.max(LEAST_LEAF_FILES, fitting)),

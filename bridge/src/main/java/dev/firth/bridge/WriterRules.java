@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a Delta table asks of its writers. Iceberg's know none of it, so a change that a rule bears on is refused. */
 record WriterRules(Protocol protocol, TableDefinition definition) {
-    /** Spark's spelling of a field's whole type, where it has a {@code CHAR} or a {@code VARCHAR} in it. */
-    static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
 
     private static final String CONSTRAINT = "delta.constraints.";
 
@@ -58,7 +56,7 @@ record WriterRules(Protocol protocol, TableDefinition definition) {
                 expression(),
                 columnWith("delta.identity.start", "the identity column "),
                 columnWith("CURRENT_DEFAULT", "the default of "),
-                columnWith(DECLARED_TYPE, "the length limit of "),
+                columnWith(SchemaNode.DECLARED_TYPE, "the length limit of "),
                 first(nodes().filter(node -> node.type().contains("char("))
                         .map(node -> "the length limit of " + node.name()))));
     }

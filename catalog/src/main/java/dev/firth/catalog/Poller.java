@@ -1,6 +1,7 @@
 package dev.firth.catalog;
 
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Threads;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -22,7 +23,8 @@ final class Poller implements AutoCloseable {
     private static final int MOST_INTERVALS = 20;
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
 
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Poller::daemon);
+    private final ScheduledThreadPoolExecutor timer =
+            new ScheduledThreadPoolExecutor(1, Threads.daemons("firth-refresh"));
     private final Map<String, ThreadPoolExecutor> lanes = new ConcurrentHashMap<>();
 
     private record Job(String lane, Duration interval, boolean backsOff, Runnable work, BooleanSupplier wanted) {}
@@ -100,14 +102,13 @@ final class Poller implements AutoCloseable {
 
     private static ThreadPoolExecutor newLane() {
         ThreadPoolExecutor lane = new ThreadPoolExecutor(
-                THREADS_IN_A_LANE, THREADS_IN_A_LANE, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), Poller::daemon);
+                THREADS_IN_A_LANE,
+                THREADS_IN_A_LANE,
+                1,
+                TimeUnit.MINUTES,
+                new LinkedBlockingQueue<>(),
+                Threads.daemons("firth-refresh"));
         lane.allowCoreThreadTimeOut(true);
         return lane;
-    }
-
-    private static Thread daemon(Runnable work) {
-        Thread thread = new Thread(work, "firth-refresh");
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -1,5 +1,6 @@
 package dev.firth.bridge.reverse;
 
+import dev.firth.formats.iceberg.Partition;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
@@ -52,7 +53,7 @@ final class EqualityDeletes {
             DeleteReader.requireFewRows(file.location(), file.recordCount());
             Footer footer = new Footer(
                     ParquetFile.open(store, Location.parse(file.location()), file.fileSizeInBytes()), mapping);
-            Map<Integer, @Nullable Object> constants = IcebergEntries.identities(file, table.spec(file.specId()));
+            Map<Integer, @Nullable Object> constants = Partition.identities(file, table.spec(file.specId()));
             for (int id : ids) {
                 if (footer.field(id) == null && !constants.containsKey(id)) {
                     constants.put(

@@ -4,6 +4,7 @@ import dev.firth.formats.delta.FileEntry;
 import dev.firth.formats.delta.FileStats;
 import dev.firth.formats.delta.PartitionValues;
 import dev.firth.formats.delta.PrimitiveTypes;
+import dev.firth.formats.iceberg.Partition;
 import dev.firth.formats.parquet.WriterCalendar;
 import dev.firth.storage.Location;
 import java.nio.ByteBuffer;
@@ -11,12 +12,9 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
@@ -28,7 +26,7 @@ final class IcebergEntries {
     private IcebergEntries() {}
 
     static FileEntry entry(Location root, IcebergLayout layout, DataFile file, PartitionSpec spec, long time) {
-        Map<Integer, @Nullable Object> identities = identities(file, spec);
+        Map<Integer, @Nullable Object> identities = Partition.identities(file, spec);
         Map<String, @Nullable String> partition = new LinkedHashMap<>();
         for (Types.NestedField column : layout.partitions()) {
             partition.put(
@@ -50,18 +48,6 @@ final class IcebergEntries {
         }
         return FileEntry.of(
                 root, Location.parse(file.location()), partition, file.fileSizeInBytes(), time, stats.toJson());
-    }
-
-    /** The values of a file's identity partitions, by the IDs of their columns. */
-    static Map<Integer, @Nullable Object> identities(DataFile file, PartitionSpec spec) {
-        Map<Integer, @Nullable Object> values = new HashMap<>();
-        List<PartitionField> fields = spec.fields();
-        for (int i = 0; i < fields.size(); i++) {
-            if (fields.get(i).transform().isIdentity()) {
-                values.put(fields.get(i).sourceId(), file.partition().get(i, Object.class));
-            }
-        }
-        return values;
     }
 
     /** Whether all of Delta's readers get a partition value back from its text. */

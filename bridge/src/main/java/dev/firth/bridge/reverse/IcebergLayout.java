@@ -206,7 +206,7 @@ final class IcebergLayout {
         if (mapsColumns()) {
             node = node.with(SchemaNode.ID, (long) field.fieldId()).with(SchemaNode.PHYSICAL_NAME, physicalName(field));
         }
-        node = widenings.isEmpty() ? node : node.with("delta.typeChanges", widenings);
+        node = widenings.isEmpty() ? node : node.with(SchemaNode.TYPE_CHANGES, widenings);
         return field.doc() == null ? node : node.with("comment", field.doc());
     }
 

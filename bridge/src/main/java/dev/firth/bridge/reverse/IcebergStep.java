@@ -3,6 +3,7 @@ package dev.firth.bridge.reverse;
 import dev.firth.formats.delta.FileEntry;
 import dev.firth.formats.delta.FileKey;
 import dev.firth.formats.iceberg.IcebergErrors;
+import dev.firth.formats.iceberg.Partition;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -150,7 +151,7 @@ final class IcebergStep {
     private Map<Integer, @Nullable Object> notePartition(DataFile file, StoredColumns stored) {
         stored.identities =
                 StoredColumns.common(stored.identities, IcebergLayout.identities(table.spec(file.specId())));
-        Map<Integer, @Nullable Object> values = IcebergEntries.identities(file, table.spec(file.specId()));
+        Map<Integer, @Nullable Object> values = Partition.identities(file, table.spec(file.specId()));
         values.forEach((id, value) -> {
             // A column that the table has dropped has no type by which to judge the value.
             Type type = table.schema().findType(id);

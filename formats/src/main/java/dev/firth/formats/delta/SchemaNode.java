@@ -29,6 +29,9 @@ public record SchemaNode(
     public static final String ID = "delta.columnMapping.id";
     public static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
     public static final String NESTED_IDS = "delta.columnMapping.nested.ids";
+    public static final String TYPE_CHANGES = "delta.typeChanges";
+    /** Spark's spelling of a field's whole type, where it has a {@code CHAR} or a {@code VARCHAR} in it. */
+    public static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
 
     public SchemaNode {
         children = List.copyOf(children);

@@ -72,7 +72,7 @@ final class SchemaParser {
             }
         }
         List<String> formerTypes = new ArrayList<>();
-        for (Object item : owner.metadata.list("delta.typeChanges")) {
+        for (Object item : owner.metadata.list(SchemaNode.TYPE_CHANGES)) {
             Fields change = Fields.of("a type change", item);
             if (change.text("fieldPath", "").equals(path)) {
                 formerTypes.add(change.text("fromType"));
@@ -80,7 +80,7 @@ final class SchemaParser {
         }
         String comment = path.isEmpty() && owner.metadata.get("comment") instanceof String text ? text : null;
         boolean collated = path.isEmpty() && owner.metadata.has("__COLLATIONS");
-        String declared = owner.metadata.text("__CHAR_VARCHAR_TYPE_STRING", "");
+        String declared = owner.metadata.text(SchemaNode.DECLARED_TYPE, "");
         boolean padded = path.isEmpty() && declared.replace("varchar(", "").contains("char(");
         return new DeltaField(name, physicalName, id, typeName, children, formerTypes, comment, collated, padded);
     }

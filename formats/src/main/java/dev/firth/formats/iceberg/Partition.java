@@ -4,6 +4,12 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -49,6 +55,18 @@ public final class Partition {
             values[i] = in.isPresent() ? read(in, spec.fields().get(i).type()) : null;
         }
         return new Partition(values, Arrays.copyOfRange(in.bytes, start, in.position));
+    }
+
+    /** The values of the identity partitions of any writer's file, by the IDs of their columns. */
+    public static Map<Integer, @Nullable Object> identities(ContentFile<?> file, PartitionSpec spec) {
+        Map<Integer, @Nullable Object> values = new TreeMap<>();
+        List<PartitionField> fields = spec.fields();
+        for (int i = 0; i < fields.size(); i++) {
+            if (fields.get(i).transform().isIdentity()) {
+                values.put(fields.get(i).sourceId(), file.partition().get(i, Object.class));
+            }
+        }
+        return values;
     }
 
     public @Nullable Object get(int position) {

@@ -36,8 +36,7 @@ final class LeafWriter {
         this.encoder = new ManifestEncoder(base.schema(), new StoredPaths(base.table(), policy.dialect()), sequence);
         this.snapshotId = snapshotId;
         this.sequence = sequence;
-        long bytesPerLeaf =
-                policy.leafFiles() * (600L + 120L * base.schema().columns().size());
+        long bytesPerLeaf = policy.leafFiles() * base.schema().entryBytes();
         Runtime runtime = Runtime.getRuntime();
         this.threads =
                 (int) Math.max(1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / 3 / bytesPerLeaf));

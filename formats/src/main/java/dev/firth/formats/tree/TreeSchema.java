@@ -37,6 +37,11 @@ public record TreeSchema(List<Field> columns, List<PartitionField> partition) {
         partition = List.copyOf(partition);
     }
 
+    /** About how much memory an entry takes while its leaf is gathered. */
+    public long entryBytes() {
+        return 600L + 120L * columns.size();
+    }
+
     /** The position of a column among {@link #columns}, or -1. */
     int positionOf(int fieldId) {
         for (int i = 0; i < columns.size(); i++) {

@@ -1,6 +1,7 @@
 package dev.firth.rows.jdbc;
 
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Threads;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
@@ -64,18 +65,15 @@ final class PostgresReaders {
 
     /** Looks for such a cycle through another session until {@link #stop}, and breaks it with a refusal. */
     void watch(Session observer, String table) {
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        while (!ended.await(PERIOD_MILLIS, TimeUnit.MILLISECONDS)) {
-                            look(observer, table);
-                        }
-                    } catch (InterruptedException | FirthException lost) {
-                        // With no observer, the load waits as any client's would.
-                    }
-                },
-                "firth-locks");
-        thread.setDaemon(true);
+        Thread thread = Threads.daemon("firth-locks", () -> {
+            try {
+                while (!ended.await(PERIOD_MILLIS, TimeUnit.MILLISECONDS)) {
+                    look(observer, table);
+                }
+            } catch (InterruptedException | FirthException lost) {
+                // With no observer, the load waits as any client's would.
+            }
+        });
         thread.start();
     }
 

@@ -1,12 +1,11 @@
 package dev.firth.rows.lake;
 
+import dev.firth.formats.iceberg.Partition;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Scan;
 import org.jspecify.annotations.Nullable;
 
@@ -28,13 +27,11 @@ public record PlannedFile(
 
     public static PlannedFile of(FileScanTask task) {
         ContentFile<?> entry = task.file();
-        Map<Integer, @Nullable Object> identities = new TreeMap<>();
-        List<PartitionField> partition = task.spec().fields();
-        for (int i = 0; i < partition.size(); i++) {
-            if (partition.get(i).transform().isIdentity()) {
-                identities.put(partition.get(i).sourceId(), entry.partition().get(i, Object.class));
-            }
-        }
-        return new PlannedFile(entry, identities, task.deletes(), entry.firstRowId(), entry.dataSequenceNumber());
+        return new PlannedFile(
+                entry,
+                Partition.identities(entry, task.spec()),
+                task.deletes(),
+                entry.firstRowId(),
+                entry.dataSequenceNumber());
     }
 }
