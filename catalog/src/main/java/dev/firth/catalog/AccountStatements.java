@@ -116,7 +116,8 @@ record AccountStatements(Catalog catalog, Resolver names) implements ObjectState
             case INTEGRATION -> new IntegrationRules(catalog.vault());
             case CONNECTION -> new ConnectionRules(catalog.vault());
             case USER, ROLE -> new PrincipalRules(type == ObjectType.USER);
-            case DATABASE, SCHEMA, TABLE, VIEW -> throw new IllegalArgumentException(type + " is in a database");
+            case DATABASE, SCHEMA, TABLE, VIEW, MAPPING, PIPELINE ->
+                throw new IllegalArgumentException(type + " has statements of its own");
         };
     }
 

@@ -2,6 +2,7 @@ package dev.firth.catalog;
 
 import dev.firth.bridge.Lake;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.catalog.jobs.Jobs;
 import dev.firth.overlay.Overlay;
 import dev.firth.query.Queries;
 import dev.firth.rows.Connection;
@@ -29,6 +30,7 @@ public final class Catalog implements AutoCloseable {
     private final Lookups lookups;
     private final Queries queries;
     private final Entry home;
+    private final Jobs jobs;
     private final Poller poller = new Poller();
     private final Discoveries discoveries = new Discoveries(this);
 
@@ -71,6 +73,7 @@ public final class Catalog implements AutoCloseable {
         this.audit = new Audit(store);
         this.lookups = new Lookups(store);
         this.queries = new Queries(settings.limits);
+        this.jobs = new Jobs(new JobDoor(this));
     }
 
     /**
@@ -116,6 +119,10 @@ public final class Catalog implements AutoCloseable {
         return new Accounts(store);
     }
 
+    public Jobs jobs() {
+        return jobs;
+    }
+
     public Audit audit() {
         return audit;
     }
@@ -127,6 +134,7 @@ public final class Catalog implements AutoCloseable {
 
     @Override
     public void close() {
+        jobs.close();
         poller.close();
         queries.close();
         followers.close();

@@ -6,6 +6,7 @@ import dev.firth.formats.Json;
 import dev.firth.query.Name;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The store's entries, and the way to its other tables, over one connection. */
 final class Entries {
     private static final String SELECT = "SELECT id, parent, kind, name, revision, body FROM firth_entries WHERE ";
+    private static final int IDS_AT_ONCE = 500;
 
     private final Jdbc jdbc;
 
@@ -72,6 +74,17 @@ final class Entries {
     @Nullable
     Entry withId(@Nullable String id) throws SQLException {
         return id == null ? null : first(select("id = ?", id));
+    }
+
+    /** Those of these that exist. */
+    List<Entry> withIds(Collection<String> ids) throws SQLException {
+        List<String> all = List.copyOf(ids);
+        List<Entry> found = new ArrayList<>();
+        for (int from = 0; from < all.size(); from += IDS_AT_ONCE) {
+            List<String> some = all.subList(from, Math.min(all.size(), from + IDS_AT_ONCE));
+            found.addAll(select("id IN " + Jdbc.marks(some), some.toArray()));
+        }
+        return found;
     }
 
     /** From the entry's database, or from the entry itself if it is in none. */

@@ -47,6 +47,8 @@ record Entry(String id, String parent, Kind kind, String name, long revision, Ma
         VOLUME("volume", "volume", ObjectType.VOLUME),
         INTEGRATION("integration", "integration", ObjectType.INTEGRATION),
         CONNECTION("connection", "connection", ObjectType.CONNECTION),
+        MAPPING("mapping", "mapping", ObjectType.MAPPING),
+        PIPELINE("pipeline", "pipeline", ObjectType.PIPELINE),
         USER("user", "user", ObjectType.USER),
         ROLE("role", "role", ObjectType.ROLE),
         TOKEN("token", "token", ObjectType.USER);

@@ -11,23 +11,24 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Statements over one connection of the store. The same SQL runs on SQLite and PostgreSQL. */
-record Jdbc(Connection connection) {
+public record Jdbc(Connection connection) {
     /** Makes a value of the current row. */
-    interface Reader<T> {
+    public interface Reader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
     /** Whether any row changed. */
-    boolean change(String sql, Object... values) throws SQLException {
+    public boolean change(String sql, @Nullable Object... values) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, values);
             return statement.executeUpdate() > 0;
         }
     }
 
-    <T> List<T> select(Reader<T> reader, String sql, Object... values) throws SQLException {
+    public <T> List<T> select(Reader<T> reader, String sql, Object... values) throws SQLException {
         List<T> found = new ArrayList<>();
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, values);
@@ -52,7 +53,7 @@ record Jdbc(Connection connection) {
     }
 
     /** The brackets of an {@code IN} for these values, of which there is at least one. */
-    static String marks(Collection<?> values) {
+    public static String marks(Collection<?> values) {
         return "(?" + ", ?".repeat(values.size() - 1) + ")";
     }
 
@@ -67,7 +68,7 @@ record Jdbc(Connection connection) {
         return texts;
     }
 
-    private static void bind(PreparedStatement statement, Object[] values) throws SQLException {
+    private static void bind(PreparedStatement statement, @Nullable Object[] values) throws SQLException {
         for (int i = 0; i < values.length; i++) {
             statement.setObject(i + 1, values[i]);
         }

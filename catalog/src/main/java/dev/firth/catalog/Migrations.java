@@ -29,7 +29,39 @@ final class Migrations {
               micros BIGINT NOT NULL, principal TEXT NOT NULL, action TEXT NOT NULL, outcome TEXT NOT NULL,
               source TEXT NOT NULL);
             CREATE INDEX firth_audit_by_time ON firth_audit (micros);
-            CREATE TABLE firth_servers (id TEXT PRIMARY KEY, beat BIGINT NOT NULL, lakes TEXT NOT NULL)""";
+            CREATE TABLE firth_servers (id TEXT PRIMARY KEY, beat BIGINT NOT NULL, lakes TEXT NOT NULL);
+            CREATE TABLE firth_jobs (
+              id TEXT PRIMARY KEY, next_at BIGINT, watch_at BIGINT, marks TEXT NOT NULL, left_id TEXT NOT NULL,
+              right_id TEXT NOT NULL, last_run BIGINT, last_result BIGINT, passed_at BIGINT);
+            CREATE INDEX firth_jobs_by_slot ON firth_jobs (next_at);
+            CREATE INDEX firth_jobs_by_watch ON firth_jobs (watch_at);
+            CREATE TABLE firth_job_states (job TEXT PRIMARY KEY, work TEXT NOT NULL, state TEXT NOT NULL);
+            CREATE TABLE firth_run_ids (newest BIGINT NOT NULL);
+            INSERT INTO firth_run_ids VALUES (0);
+            CREATE TABLE firth_runs (
+              id BIGINT PRIMARY KEY, job TEXT NOT NULL, kind TEXT NOT NULL, cause TEXT NOT NULL, slot BIGINT,
+              attempt BIGINT NOT NULL, status TEXT NOT NULL, queued_at BIGINT NOT NULL, started_at BIGINT,
+              ended_at BIGINT, summary TEXT, left_id TEXT NOT NULL, right_id TEXT NOT NULL, UNIQUE (job, slot));
+            CREATE INDEX firth_runs_by_job ON firth_runs (job, id);
+            CREATE INDEX firth_runs_by_status ON firth_runs (status, id);
+            CREATE INDEX firth_runs_by_cause ON firth_runs (cause, id);
+            CREATE INDEX firth_runs_by_time ON firth_runs (queued_at);
+            CREATE INDEX firth_runs_by_left ON firth_runs (left_id);
+            CREATE INDEX firth_runs_by_right ON firth_runs (right_id);
+            CREATE TABLE firth_run_details (
+              run BIGINT PRIMARY KEY, requested_by TEXT, parameters TEXT NOT NULL, server TEXT, progress TEXT,
+              result TEXT, error TEXT);
+            CREATE TABLE firth_queue (
+              run BIGINT PRIMARY KEY, job TEXT NOT NULL, due_at BIGINT NOT NULL, plain BIGINT NOT NULL,
+              retries BIGINT NOT NULL, losses BIGINT NOT NULL, cancelled BIGINT NOT NULL, holder TEXT,
+              lease_until BIGINT, harmless BIGINT NOT NULL);
+            CREATE INDEX firth_queue_by_job ON firth_queue (job);
+            CREATE INDEX firth_queue_by_time ON firth_queue (due_at, run);
+            CREATE UNIQUE INDEX firth_queue_running ON firth_queue (job) WHERE holder IS NOT NULL;
+            CREATE TABLE firth_notices (
+              run BIGINT PRIMARY KEY, body TEXT NOT NULL, status TEXT NOT NULL, attempts BIGINT NOT NULL,
+              due_at BIGINT, detail TEXT);
+            CREATE INDEX firth_notices_by_time ON firth_notices (due_at)""";
 
     static final List<List<String>> STEPS = List.of(List.of(FIRST.split(";\n", -1)));
 

@@ -29,6 +29,8 @@ enum Privilege {
             case TABLE -> EnumSet.of(SELECT, INSERT, UPDATE, DELETE, OPERATE, OWNERSHIP);
             case VIEW -> EnumSet.of(SELECT, OWNERSHIP);
             case VOLUME, INTEGRATION, CONNECTION, ROLE -> EnumSet.of(USAGE);
+            case MAPPING -> EnumSet.of(SELECT, OPERATE, OWNERSHIP);
+            case PIPELINE -> EnumSet.of(SELECT, OPERATE);
             case USER -> EnumSet.noneOf(Privilege.class);
         };
     }

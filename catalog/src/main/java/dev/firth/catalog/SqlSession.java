@@ -80,6 +80,8 @@ public final class SqlSession {
                     || step.statement instanceof Statement.Alter
                     || step.statement instanceof Statement.Write
                     || step.statement instanceof Statement.Drop
+                    || step.statement instanceof Statement.Execute
+                    || step.statement instanceof Statement.ControlRun
                     || step.statement instanceof Statement.Grant) {
                 catalog.audit().change(event(step, Audit.DONE));
             } else if (step.statement instanceof Statement.Query) {
@@ -111,6 +113,10 @@ public final class SqlSession {
             return objects(describe.target(), names).describe(describe.target());
         } else if (statement instanceof Statement.Grant grant) {
             return new GrantStatements(catalog.store(), names).grant(grant);
+        } else if (statement instanceof Statement.Execute execute) {
+            return new RunStatements(catalog, names).execute(execute);
+        } else if (statement instanceof Statement.ControlRun control) {
+            return new RunStatements(catalog, names).control(control);
         } else if (statement instanceof Statement.Use use) {
             if (use.target() != null) {
                 enter(use.target());
@@ -121,7 +127,13 @@ public final class SqlSession {
     }
 
     private Rows show(Statement statement, Resolver names) {
-        if (statement instanceof Statement.Show show) {
+        if (statement instanceof Statement.Show show && show.type().isJob()) {
+            return new JobStatements(catalog, names).show(show);
+        } else if (statement instanceof Statement.ShowRuns runs) {
+            return new RunStatements(catalog, names).show(runs, limit(runs.filter()));
+        } else if (statement instanceof Statement.DescribeRun run) {
+            return new RunStatements(catalog, names).describe(run);
+        } else if (statement instanceof Statement.Show show) {
             return show.type().isInDatabase() || show.type() == ObjectType.DATABASE
                     ? new Listings(catalog, names).show(show)
                     : new AccountStatements(catalog, names).show(show);
@@ -148,6 +160,7 @@ public final class SqlSession {
                         : new ContainerStatements(catalog, names);
             }
             case TABLE, VIEW -> TableStatements.about(catalog, names, target);
+            case MAPPING, PIPELINE -> new JobStatements(catalog, names);
             case VOLUME, INTEGRATION, CONNECTION, USER, ROLE -> new AccountStatements(catalog, names);
         };
     }
@@ -197,7 +210,8 @@ public final class SqlSession {
         boolean masks = step.statement instanceof Statement.Create create
                 ? !create.target().type().isInDatabase()
                 : step.statement instanceof Statement.Alter alter
-                        && !alter.target().type().isInDatabase();
+                        ? !alter.target().type().isInDatabase()
+                        : step.statement instanceof Statement.Execute;
         boolean inValues = false;
         for (Token token : step.tokens) {
             inValues |= masks && before.is("=");

@@ -20,6 +20,7 @@ import java.util.function.Supplier;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Secrets as the store keeps them: a reference to a variable or a file, or the value sealed with AES-GCM. The key is
@@ -76,17 +77,23 @@ final class Vault {
     String keep(Value value) {
         if (value instanceof Value.Reference reference) {
             boolean variable = reference.at().is("ENV");
-            if (!reference.target().matches(variable ? "[A-Za-z_]\\w*" : "/[^\\x00]+")) {
+            String stored = reference(variable, reference.target());
+            if (stored == null) {
                 throw value.at()
                         .error(
                                 variable ? "this is no name of a variable" : "the path is not absolute",
                                 "Write ENV('NAME') or FILE('/path')");
             }
-            return (variable ? VARIABLE : FILE) + reference.target();
+            return stored;
         } else if (value.at().kind() != Token.Kind.STRING) {
             throw value.at().error("expected a secret", "Give a string in single quotes, ENV('NAME') or FILE('/path')");
         }
         return seal(value.at().text());
+    }
+
+    /** The stored form of a reference to a variable or else a file. Null if the target is no name or absolute path. */
+    static @Nullable String reference(boolean variable, String target) {
+        return target.matches(variable ? "[A-Za-z_]\\w*" : "/[^\\x00]+") ? (variable ? VARIABLE : FILE) + target : null;
     }
 
     String seal(String text) {

@@ -17,6 +17,7 @@
  *   <tr><td>Freshness<td>{@code Followers}, {@code Followed}, and an {@code Origin} for each kind of source
  *   <tr><td>Linked databases<td>{@code Discovery}, {@code Sighting}, {@code Adoption}, {@code LinkedNames}
  *   <tr><td>Statements<td>{@code SqlSession}, then {@code ObjectStatements} and each type's {@code Rules}
+ *   <tr><td>Mappings and pipelines<td>The package {@code jobs}, which reaches the store through {@code JobDoor}
  * </table>
  */
 package dev.firth.catalog;

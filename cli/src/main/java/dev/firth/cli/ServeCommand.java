@@ -76,6 +76,9 @@ final class ServeCommand implements Subcommand {
     final CatalogFlags catalogFlags = new CatalogFlags();
 
     @Mixin
+    final JobFlags jobFlags = new JobFlags();
+
+    @Mixin
     final SettingFlags settings = new SettingFlags();
 
     @Mixin
@@ -93,6 +96,7 @@ final class ServeCommand implements Subcommand {
                 to == null || lakes.size() == 1,
                 "--to needs exactly one --lake",
                 "Leave it out to keep each mirror in its table");
+        JobFlags.Limits limits = jobFlags.limits();
         Home home = Home.of(common, session);
         Secret given = session.secret(Home.TOKEN_VARIABLE);
         Secret token = home.checked(given == null ? home.token() : given);
@@ -110,6 +114,7 @@ final class ServeCommand implements Subcommand {
                 Catalog catalog = new Catalog(store, files, brought)) {
             catalog.serve(roots(files), settings.options().forEngines(), pause);
             try (Server server = new Server(catalog, listening)) {
+                catalog.jobs().serve(limits.settings(files, home, session, server.url(), pause, listening.bugs()));
                 announce(server, catalog.refreshes().size(), given == null ? home.tokenFile() : null, session);
                 shutdown.await();
             }

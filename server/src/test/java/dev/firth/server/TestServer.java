@@ -8,6 +8,8 @@ import dev.firth.catalog.Catalog;
 import dev.firth.catalog.CatalogNames;
 import dev.firth.catalog.Principal;
 import dev.firth.catalog.Store;
+import dev.firth.catalog.jobs.Jobs;
+import dev.firth.catalog.runner.Runner;
 import dev.firth.formats.Json;
 import dev.firth.overlay.Overlay;
 import dev.firth.query.Queries;
@@ -86,6 +88,21 @@ final class TestServer implements AutoCloseable {
         Database database = PostgresServer.shared().newDatabase();
         return () -> Store.open(
                 new Secret(database.url() + "?user=" + PostgresServer.USER), new Secret(PostgresServer.PASSWORD));
+    }
+
+    /** Starts to schedule jobs, and to run so many at a time. */
+    TestServer runningJobs(int slots, Path home) {
+        Duration lease = Duration.ofMinutes(5);
+        catalog.jobs()
+                .serve(new Jobs.Settings(
+                        new Runner.Settings(Storage.local(), home, Map.of(), Runner.MEMORY, Runner.DISK, lease),
+                        url(),
+                        slots,
+                        Duration.ofMinutes(10),
+                        lease,
+                        Duration.ofMillis(300),
+                        bugs::add));
+        return this;
     }
 
     String url() {

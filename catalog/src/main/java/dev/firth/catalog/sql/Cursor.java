@@ -92,8 +92,12 @@ final class Cursor {
         return take("an option's name", Token.Kind.WORD, Token.Kind.QUOTED, Token.Kind.STRING);
     }
 
+    Token number() {
+        return take("a number", Token.Kind.NUMBER);
+    }
+
     int count() {
-        Token number = take("a number", Token.Kind.NUMBER);
+        Token number = number();
         if (!number.text().matches("\\d{1,9}")) {
             throw number.error("expected a whole number", "Give up to 9 digits");
         }

@@ -12,6 +12,8 @@ public enum ObjectType {
     VOLUME("EXTERNAL VOLUME|VOLUME"),
     INTEGRATION("CATALOG INTEGRATION|INTEGRATION"),
     CONNECTION("CONNECTION"),
+    MAPPING("MAPPING"),
+    PIPELINE("PIPELINE"),
     USER("USER|PRINCIPAL"),
     ROLE("ROLE");
 
@@ -24,6 +26,10 @@ public enum ObjectType {
     /** Whether its name may have several parts. */
     public boolean isInDatabase() {
         return this == SCHEMA || this == TABLE || this == VIEW;
+    }
+
+    public boolean isJob() {
+        return this == MAPPING || this == PIPELINE;
     }
 
     /** As it starts a sentence. */

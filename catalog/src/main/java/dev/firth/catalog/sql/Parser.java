@@ -93,7 +93,10 @@ public final class Parser {
                 "USE",
                 "COMMENT",
                 "GRANT",
-                "REVOKE")) {
+                "REVOKE",
+                "EXECUTE",
+                "CANCEL RUN",
+                "RETRY RUN")) {
             case "COMMENT" -> comment();
             case "CREATE" -> create();
             case "ALTER" -> alter();
@@ -103,8 +106,18 @@ public final class Parser {
             case "USE" -> use();
             case "GRANT" -> GrantParser.parse(cursor, false);
             case "REVOKE" -> GrantParser.parse(cursor, true);
-            default -> new Statement.Describe(cursor.target(anyType()));
+            case "EXECUTE" -> new Statement.Execute(job(), Options.parse(cursor));
+            case "CANCEL RUN" -> new Statement.ControlRun(cursor.number(), true);
+            case "RETRY RUN" -> new Statement.ControlRun(cursor.number(), false);
+            default ->
+                cursor.accept("RUN")
+                        ? new Statement.DescribeRun(cursor.number())
+                        : new Statement.Describe(cursor.target(anyType()));
         };
+    }
+
+    private Statement.Target job() {
+        return cursor.target(cursor.type("", ObjectType.MAPPING, ObjectType.PIPELINE));
     }
 
     private Statement create() {
@@ -252,6 +265,8 @@ public final class Parser {
         } else if (cursor.begins("COLUMNS", "IN")) {
             ObjectType type = cursor.acceptType("", ObjectType.TABLE, ObjectType.VIEW);
             return new Statement.Describe(cursor.target(type == null ? ObjectType.TABLE : type));
+        } else if (cursor.accept("RUNS")) {
+            return new Statement.ShowRuns(cursor.accept("FOR") ? job() : null, filter(like()));
         } else if (cursor.begins("AUDIT", "LOG")) {
             return new Statement.ShowAudit(filter(like()));
         } else if (cursor.begins("REFRESH", "HISTORY FOR")) {

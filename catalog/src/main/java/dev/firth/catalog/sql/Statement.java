@@ -55,6 +55,17 @@ public sealed interface Statement {
 
     record ShowAudit(Filter filter) implements Statement {}
 
+    /** Queues a run of a mapping or a pipeline. */
+    record Execute(Target job, Options options) implements Statement {}
+
+    /** Cancels a run, or else queues it again. */
+    record ControlRun(Token id, boolean cancels) implements Statement {}
+
+    record DescribeRun(Token id) implements Statement {}
+
+    /** The filter's pattern is for the display status. */
+    record ShowRuns(@Nullable Target job, Filter filter) implements Statement {}
+
     record Query(List<Token> tokens) implements Statement {}
 
     /** One that commits to a table. */

@@ -15,6 +15,7 @@ public final class Api {
         this.routes = new Routes(tokens);
         OpenApi.addTo(routes);
         new SessionRoutes(catalog, tokens).addTo(routes);
+        new JobRoutes(catalog).addTo(routes);
         new StatementRoutes(catalog, bugs).addTo(routes);
     }
 

@@ -17,7 +17,7 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
  * and leaving out the {@code default} response, which is always the error.
  */
 final class OpenApi {
-    private static final List<String> PARTS = List.of("base", "session");
+    private static final List<String> PARTS = List.of("base", "session", "jobs");
 
     private OpenApi() {}
 
