@@ -33,6 +33,7 @@
     <module>server</module>
     <module>api</module>
     <module>cli</module>
+    <module>spark</module>
     <module>dist</module>
     <module>bench</module>
   </modules>

@@ -49,6 +49,11 @@
   <subpackage name="cli">
     <allow pkg="dev\.firth\.(storage|formats|overlay|bridge|rows|parity|copy|query|links|catalog|server|cli)" regex="true"/>
   </subpackage>
+  <!-- It runs in Spark's class loader, which has no other class of Firth. -->
+  <subpackage name="spark">
+    <allow class="dev.firth.rows.cluster.Transport"/>
+    <allow pkg="org.apache.spark"/>
+  </subpackage>
   <!-- The test kit judges the product, so it shares no code with it. -->
   <subpackage name="testkit">
     <allow pkg="dev.firth.testkit"/>

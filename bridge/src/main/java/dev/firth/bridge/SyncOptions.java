@@ -1,6 +1,7 @@
 package dev.firth.bridge;
 
 import dev.firth.formats.iceberg.TreeMirror;
+import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,9 @@ import org.jspecify.annotations.Nullable;
  * What one sync is asked to do. Immutable: each method returns a changed copy. A mirror remembers its settings, so one
  * that is not given stays as it was. Only {@link #at} and {@link #rebuild} apply to a single run.
  */
-public final class SyncOptions implements Cloneable {
+public final class SyncOptions implements Cloneable, Serializable {
+    private static final long serialVersionUID = 1L;
+
     /** The least history: the snapshot that readers last saw, one that bridges a backlog, and the newest. */
     private static final int FEWEST_SNAPSHOTS = 3;
 

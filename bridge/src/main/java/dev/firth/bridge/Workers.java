@@ -1,5 +1,6 @@
 package dev.firth.bridge;
 
+import dev.firth.storage.Cores;
 import dev.firth.storage.Threads;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,6 +116,6 @@ public final class Workers implements AutoCloseable {
 
     private static int limit(long heapEach) {
         Runtime runtime = Runtime.getRuntime();
-        return (int) Math.max(1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / heapEach));
+        return (int) Math.max(1, Math.min(Cores.count(), runtime.maxMemory() / heapEach));
     }
 }

@@ -92,13 +92,20 @@ final class CompareCommand implements Subcommand {
     final CommonFlags common = new CommonFlags();
 
     @Override
+    public boolean suitsCluster() {
+        return true;
+    }
+
+    @Override
     public int run(Session session) {
         CompareOptions options =
                 flags.options().reportingTo(rows -> session.console().progress(rows, "row"));
         CompareReport report;
         try (ObjectStore store = storage.openStore(session);
                 Names names = new Names(Home.of(common, session), session, store, catalog.url);
-                Tables tables = new Tables(store, names::connection).knowing(names)) {
+                Tables tables = new Tables(store, names::connection)
+                        .knowing(names)
+                        .on(session.cluster(), storage.site(session))) {
             Side one = side(left, leftAt, leftQuery, "--left-read", leftRead);
             Side other = side(right, rightAt, rightQuery, "--right-read", rightRead);
             report = Comparison.run(tables, one, other, options);

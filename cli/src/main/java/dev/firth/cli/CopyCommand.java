@@ -63,6 +63,11 @@ final class CopyCommand implements Subcommand {
     }
 
     @Override
+    public boolean suitsCluster() {
+        return true;
+    }
+
+    @Override
     public int run(Session session) {
         Map<CopySetting, List<String>> given = new EnumMap<>(CopySetting.class);
         flags.forEach((setting, flag) -> given.put(setting, flag.stringValues()));
@@ -71,8 +76,10 @@ final class CopyCommand implements Subcommand {
         CopyReport report;
         try (ObjectStore store = storage.openStore(session);
                 Names names = new Names(Home.of(common, session), session, store, catalog.url);
-                Tables tables =
-                        new Tables(store, names::connection).knowing(names).refreshing(CopyCommand::refreshMirror)) {
+                Tables tables = new Tables(store, names::connection)
+                        .knowing(names)
+                        .on(session.cluster(), storage.site(session))
+                        .refreshing(CopyCommand::refreshMirror)) {
             report = Copy.run(tables, source, sink, options);
         }
         if (session.json()) {

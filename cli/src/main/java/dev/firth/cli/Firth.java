@@ -1,12 +1,14 @@
 package dev.firth.cli;
 
 import dev.firth.formats.Json;
+import dev.firth.rows.cluster.Transport;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,6 +26,8 @@ final class Firth {
     private static final List<String> COMMANDS =
             List.of("demo", "sync", "inspect", "compare", "copy", "run", "upgrade", "tree", "sql", "serve");
 
+    private static final List<String> ON_CLUSTER = List.of("sync", "compare", "copy");
+
     @Mixin
     final CommonFlags common = new CommonFlags();
 
@@ -34,9 +38,13 @@ final class Firth {
 
     /** Returns the exit code. */
     static int run(String[] arguments, Console console, Map<String, String> environment) {
+        return run(arguments, console, environment, null);
+    }
+
+    static int run(String[] arguments, Console console, Map<String, String> environment, @Nullable Transport cluster) {
         // Known before parsing, so that a usage error obeys them too.
         List<String> words = Arrays.asList(arguments);
-        Session session = new Session(console, environment, words.contains("--json"));
+        Session session = new Session(console, environment, words.contains("--json"), cluster);
         try {
             return dispatch(arguments, session);
         } catch (RuntimeException | Error e) {
@@ -66,7 +74,11 @@ final class Firth {
         CommandLine line = new CommandLine(top);
         // Reading a command's annotations takes a while, so the others are left out when one is named.
         boolean named = arguments.length > 0 && COMMANDS.contains(arguments[0]);
-        for (String name : named ? List.of(arguments[0]) : COMMANDS) {
+        List<String> offered = session.cluster() == null ? COMMANDS : ON_CLUSTER;
+        if (named && !offered.contains(arguments[0])) {
+            throw notOnCluster();
+        }
+        for (String name : named ? List.of(arguments[0]) : offered) {
             line.addSubcommand(name, command(name));
         }
         line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true).setOverwrittenOptionsAllowed(true);
@@ -87,12 +99,15 @@ final class Firth {
                 session.console().line("firth " + version);
             }
         } else if (chosen.commandSpec().userObject() instanceof Subcommand command) {
+            if (session.cluster() != null && !command.suitsCluster()) {
+                throw notOnCluster();
+            }
             return command.run(session);
         } else {
             throw new FirthException(
                     ErrorCode.USAGE,
                     "No command was given",
-                    "Use one of " + String.join(", ", COMMANDS) + ". 'firth --help' describes them");
+                    "Use one of " + String.join(", ", offered) + ". 'firth --help' describes them");
         }
         return 0;
     }
@@ -111,6 +126,13 @@ final class Firth {
             case "serve" -> new ServeCommand();
             default -> new InspectCommand();
         };
+    }
+
+    private static FirthException notOnCluster() {
+        return new FirthException(
+                ErrorCode.USAGE,
+                "Only compare, copy and sync --lake run on a cluster",
+                "Run this one with firth itself");
     }
 
     private static FirthException explain(Throwable failure) {

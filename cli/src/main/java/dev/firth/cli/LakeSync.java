@@ -1,10 +1,10 @@
 package dev.firth.cli;
 
-import dev.firth.bridge.Inspection;
 import dev.firth.bridge.Lake;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.bridge.SyncReport;
 import dev.firth.formats.Json;
+import dev.firth.rows.cluster.Cluster;
 import dev.firth.storage.FirthException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,18 +31,12 @@ final class LakeSync {
     }
 
     /** Returns the worst exit code of any table. A dry run that finds refusals has done its job. */
-    int run() {
+    int run(@Nullable Cluster cluster) {
         Lake.Contents contents = lake.search();
-        for (String path : contents.tables()) {
-            try {
-                if (dryRun) {
-                    inspect(path);
-                } else {
-                    sync(path);
-                }
-            } catch (RuntimeException | OutOfMemoryError e) {
-                fail(path, FirthException.of(e));
-            }
+        if (cluster == null) {
+            contents.tables().forEach(path -> take(path, LakeTable.of(lake, path, options, dryRun)));
+        } else {
+            LakeWork.spread(cluster, lake, contents.tables(), options, dryRun, this::take);
         }
         int mirrored = contents.tables().size() - failed;
         contents.unsearched().forEach(this::fail);
@@ -67,8 +61,21 @@ final class LakeSync {
         return dryRun && exitCode == 2 ? 0 : exitCode;
     }
 
-    private void sync(String path) {
-        SyncReport report = lake.mirror(path).sync(options);
+    private void take(String path, LakeTable table) {
+        try {
+            if (table instanceof LakeTable.Synced synced) {
+                synced(path, synced.report());
+            } else if (table instanceof LakeTable.Inspected inspection) {
+                inspected(path, inspection);
+            } else if (table instanceof LakeTable.Failed lost) {
+                fail(path, lost.failure().exception());
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            fail(path, FirthException.of(e));
+        }
+    }
+
+    private void synced(String path, SyncReport report) {
         String publishedAs = publisher == null ? null : publisher.publish(publisher.table(lake, path), report);
         succeed(
                 path,
@@ -77,13 +84,7 @@ final class LakeSync {
                 SyncCommand.json(report, publishedAs));
     }
 
-    private void inspect(String path) {
-        Inspection inspection = lake.mirror(path).inspect(options);
-        if (!inspection.blockers().isEmpty()) {
-            Inspection.Blocker first = inspection.blockers().get(0);
-            throw new FirthException(first.code(), first.message(), first.hint());
-        }
-
+    private void inspected(String path, LakeTable.Inspected inspection) {
         Map<String, @Nullable Object> fields =
                 Json.object("delta_version", inspection.version(), "warnings", inspection.warnings());
         String line = "Would mirror Delta version " + inspection.version();

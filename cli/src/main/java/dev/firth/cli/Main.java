@@ -18,10 +18,13 @@ public final class Main {
             loader.setDaemon(true);
             loader.start();
         }
+        System.exit(Firth.run(arguments, console(), System.getenv()));
+    }
+
+    static Console console() {
         // The launcher sets the property, because Java can tell a terminal only on stdin and stdout.
-        Console console = new Console(
+        return new Console(
                 writer(FileDescriptor.out), writer(FileDescriptor.err), Boolean.getBoolean("firth.terminal"));
-        System.exit(Firth.run(arguments, console, System.getenv()));
     }
 
     /** A search of the class path opens every jar on it, which takes a tenth of a small sync. */

@@ -1,7 +1,9 @@
 package dev.firth.cli;
 
+import dev.firth.rows.cluster.Site;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Handover;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.Storage;
 import java.nio.file.Path;
@@ -9,6 +11,7 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -39,6 +42,18 @@ final class StorageFlags {
 
     ObjectStore openStore(Session session) {
         return Storage.open(storage, storageFile, session.environment());
+    }
+
+    /** How executors open the same store. */
+    Supplier<Site> site(Session session) {
+        return () -> new Handed(Handover.of(storage, storageFile, session.environment()));
+    }
+
+    private record Handed(Handover settings) implements Site {
+        @Override
+        public ObjectStore openStore() {
+            return settings.open(System.getenv());
+        }
     }
 
     @Nullable

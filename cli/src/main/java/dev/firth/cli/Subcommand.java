@@ -4,4 +4,9 @@ package dev.firth.cli;
 interface Subcommand {
     /** Returns the exit code. */
     int run(Session session);
+
+    /** Whether a cluster has a share in what the flags ask for. */
+    default boolean suitsCluster() {
+        return false;
+    }
 }

@@ -9,6 +9,7 @@ import dev.firth.copy.Durations;
 import dev.firth.formats.Json;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.rows.Connections;
+import dev.firth.rows.cluster.Cluster;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -88,6 +89,11 @@ final class SyncCommand implements Subcommand {
 
     @Mixin
     final CommonFlags common = new CommonFlags();
+
+    @Override
+    public boolean suitsCluster() {
+        return lake;
+    }
 
     @Override
     public int run(Session session) {
@@ -175,7 +181,11 @@ final class SyncCommand implements Subcommand {
                                 dryRun,
                                 publisher,
                                 session)
-                        .run();
+                        .run(
+                                session.cluster() == null
+                                        ? null
+                                        : new Cluster(
+                                                session.cluster(), flags.settings.storage.site(session), Map::of));
             }
             flags.requireNoLogAtRoot(store);
             Mirror mirror = flags.mirror(store, session);

@@ -28,6 +28,8 @@ public final class CompareOptions {
     boolean portableHash;
     boolean allKeys;
     int shown = 20;
+    /** How much of its findings a task on a cluster sends at a time. */
+    int pageBytes = 16 << 20;
 
     @Nullable
     Location diffFile;

@@ -44,7 +44,10 @@ public final class Comparison {
             Comparison comparison = new Comparison(tables, new Both<>(left, right), options, hold, warnings);
             Status status = ready ? comparison.compare() : comparison.withoutRows(Status.NOT_READY);
             warnings.addAll(tables.warnings());
-            return comparison.draft.finish(status, comparison.crew.rowsRead(), tables.bytesRead() - bytesBefore);
+            return comparison.draft.finish(
+                    status,
+                    comparison.crew.rowsRead(),
+                    tables.bytesRead() - bytesBefore + comparison.crew.bytesReadElsewhere());
         }
     }
 

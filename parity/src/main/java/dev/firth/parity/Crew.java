@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,6 +30,7 @@ final class Crew {
     private final Semaphore turns;
     private final LongConsumer progress;
     private final AtomicLong rowsRead = new AtomicLong();
+    private final AtomicLong bytesElsewhere = new AtomicLong();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
     Crew(boolean remote, LongConsumer progress) {
@@ -56,6 +58,25 @@ final class Crew {
 
     long rowsRead() {
         return rowsRead.get();
+    }
+
+    /** What executors read from files. */
+    long bytesReadElsewhere() {
+        return bytesElsewhere.get();
+    }
+
+    /** Counts what a task on a cluster has read. */
+    void readElsewhere(long rows, long bytes) {
+        rowsRead.addAndGet(rows);
+        bytesElsewhere.addAndGet(bytes);
+    }
+
+    /** Is told now and then how many rows a job on a cluster has read, and stops it if the other side has failed. */
+    void underway(long rows) {
+        if (failure.get() != null) {
+            throw new CancellationException();
+        }
+        progress.accept(Math.max(rows, rowsRead.get()));
     }
 
     /** Runs the two at once. */

@@ -85,7 +85,7 @@ final class Differ {
     private void spare(List<KeyedRow> spare, byte[] row, boolean opposed) {
         differs = true;
         spare.add(new KeyedRow(row));
-        if (!opposed || (plan.tolerances().isEmpty() && (crowded || spare.size() > 1))) {
+        if (!opposed || (plan.tolerances().isEmpty() && (crowded || spare.size() > 1 || !plan.keyed()))) {
             // Which of several rows became which other would be a guess.
             crowded = true;
             flush();

@@ -4,6 +4,7 @@ import dev.firth.parity.Crew.Both;
 import dev.firth.rows.Pin;
 import dev.firth.rows.Source;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -12,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The work on the rows of two pinned sources: their proofs, and if those differ, the search for where. */
 final class Examination {
     /** What each side's sorter may hold in memory. */
-    private static final long SORTED_BYTES =
-            Math.min(96L << 20, Runtime.getRuntime().maxMemory() / 8);
+    static final long SORTED_BYTES = Math.min(96L << 20, Runtime.getRuntime().maxMemory() / 8);
     /** Up to this many rows, duplicate and NULL keys are counted without being asked for. */
     private static final long ROWS_OF_A_CENSUS = 1_000_000;
 
@@ -39,16 +39,14 @@ final class Examination {
                 || pushdowns.left() instanceof Pushdown.Taken
                 || pushdowns.right() instanceof Pushdown.Taken;
         State parts = known == null ? null : known.hashedWith(hashVersion());
-        this.left = prover(
-                pushdowns.left(),
-                sides.left(),
-                plan.left(),
-                parts == null ? null : parts.left().parts());
-        this.right = prover(
-                pushdowns.right(),
-                sides.right(),
-                plan.right(),
-                parts == null ? null : parts.right().parts());
+        Both<Map<String, Proof>> earlier = parts == null
+                ? null
+                : new Both<>(parts.left().parts(), parts.right().parts());
+        Both<Prover> provers = crew.both(
+                () -> prover(pushdowns.left(), sides.left(), plan.left(), earlier == null ? null : earlier.left()),
+                () -> prover(pushdowns.right(), sides.right(), plan.right(), earlier == null ? null : earlier.right()));
+        this.left = provers.left();
+        this.right = provers.right();
         this.proofs = crew.both(left::prove, right::prove);
         this.readEverything = Stream.of(left, right)
                 .allMatch(prover -> !(prover instanceof LocalProver local) || local.readEverything());
@@ -92,12 +90,7 @@ final class Examination {
         if (sampled) {
             keepFirst(differing, proofs.left().rows() == 0 ? buckets.right() : buckets.left());
         }
-        try (Sorter one = new Sorter(SORTED_BYTES);
-                Sorter other = new Sorter(SORTED_BYTES)) {
-            Both<Sorter.Cursor> rows =
-                    crew.both(() -> collect(true, differing, one), () -> collect(false, differing, other));
-            new Differ(plan, findings).merge(rows.left(), rows.right());
-        }
+        diff(differing, buckets, findings);
         if (sampled) {
             findings.allUnmatched(proofs.left().rows(), proofs.right().rows());
         }
@@ -134,6 +127,41 @@ final class Examination {
                 census.right().nulls());
     }
 
+    /** What there is to say of how a side was read on a cluster. */
+    List<String> warnings(boolean onTheLeft) {
+        if (sides.tables().cluster() == null || !((onTheLeft ? left : right) instanceof LocalProver local)) {
+            return List.of();
+        }
+        ClusterReading reading = local.onCluster();
+        if (reading != null) {
+            return List.copyOf(reading.warnings());
+        }
+        return local.summed().isEmpty()
+                ? List.of()
+                : List.of("The driver alone read this side, because executors cannot open it at the same pin");
+    }
+
+    private void diff(BitSet differing, Both<Buckets> buckets, Findings findings) {
+        if (left instanceof LocalProver one && right instanceof LocalProver other) {
+            ClusterReading first = one.onCluster();
+            ClusterReading second = other.onCluster();
+            if (first != null && second != null) {
+                List<ClusterDiff.Input> inputs = List.of(
+                        first.input(one.summed(), plan.unrounded(plan.left())),
+                        second.input(other.summed(), plan.unrounded(plan.right())));
+                long rows = buckets.left().rowsIn(differing) + buckets.right().rowsIn(differing);
+                new ClusterDiff(first.cluster(), inputs, differing, rows, options.pageBytes).locate(plan, findings);
+                return;
+            }
+        }
+        try (Sorter one = new Sorter(SORTED_BYTES);
+                Sorter other = new Sorter(SORTED_BYTES)) {
+            Both<Sorter.Cursor> rows =
+                    crew.both(() -> collect(true, differing, one), () -> collect(false, differing, other));
+            new Differ(plan, findings).merge(rows.left(), rows.right());
+        }
+    }
+
     /** Against an empty side every row is a difference, and there is no need to sort them all to show a few. */
     private static void keepFirst(BitSet chosen, Buckets buckets) {
         long rows = 0;
@@ -151,9 +179,12 @@ final class Examination {
     }
 
     private Prover prover(Pushdown pushdown, Source source, Projection projection, @Nullable Map<String, Proof> known) {
-        return pushdown instanceof Pushdown.Taken taken
-                ? taken.prover()
-                : new LocalProver(source, projection, portable, crew, known);
+        if (pushdown instanceof Pushdown.Taken taken) {
+            return taken.prover();
+        }
+        Reading spread = ClusterReading.of(sides.tables(), source, projection, portable, crew, options.pageBytes);
+        return new LocalProver(
+                spread == null ? new LocalReading(source, projection, portable, crew) : spread, projection, known);
     }
 
     private static Map<String, Proof> proofsByPart(Prover prover) {

@@ -2,6 +2,7 @@ package dev.firth.parity;
 
 import dev.firth.parity.CompareReport.Difference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,6 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the differences, keeps the first few, and passes all of them on. For one thread. */
@@ -25,6 +25,7 @@ final class Findings {
     private final long[] changesByColumn;
     private final List<Difference> first = new ArrayList<>();
     private final List<Long> firstIdentities = new ArrayList<>();
+    private Consumer<Finding> taker = this::report;
     private long onlyLeft;
     private long onlyRight;
     private long changed;
@@ -45,25 +46,55 @@ final class Findings {
         this.changesByColumn = new long[plan.names().size()];
     }
 
+    /** What was counted, apart from the findings themselves. */
+    record Tally(
+            long onlyLeft,
+            long onlyRight,
+            long changed,
+            long tolerated,
+            long[] changesByColumn,
+            Crew.Both<KeyCensus> keys) {
+        static final Tally NONE =
+                new Tally(0, 0, 0, 0, new long[0], new Crew.Both<>(new KeyCensus(0, 0), new KeyCensus(0, 0)));
+    }
+
+    /** For a task on a cluster: it counts, and leaves the rest to the driver's {@link #report}. */
+    static Findings relayed(Plan plan, Consumer<Finding> relay) {
+        Findings findings = new Findings(plan, 0, null, null);
+        findings.taker = relay;
+        return findings;
+    }
+
     void only(boolean left, KeyedRow row) {
         onlyLeft += left ? 1 : 0;
         onlyRight += left ? 0 : 1;
-        Projection side = left ? plan.left() : plan.right();
-        report(row, () -> {
-            Map<String, @Nullable Object> values = values(side, row, plan.shown());
-            return new Difference(
-                    left ? "only_left" : "only_right",
-                    key(side, row),
-                    left ? values : null,
-                    left ? null : values,
-                    null);
-        });
+        taker.accept(Finding.only(left, row));
     }
 
     void changed(KeyedRow left, KeyedRow right, List<Integer> columns) {
         changed++;
         columns.forEach(column -> changesByColumn[column]++);
-        report(left, () -> change(left, right, columns));
+        taker.accept(new Finding(left, right, columns));
+    }
+
+    Tally tally() {
+        return new Tally(onlyLeft, onlyRight, changed, tolerated, changesByColumn, keys());
+    }
+
+    /** What a task counted among other keys. */
+    void add(Tally other) {
+        onlyLeft += other.onlyLeft;
+        onlyRight += other.onlyRight;
+        changed += other.changed;
+        tolerated += other.tolerated;
+        Arrays.setAll(changesByColumn, column -> changesByColumn[column] + other.changesByColumn[column]);
+        leftKeys = leftKeys.plus(other.keys.left());
+        rightKeys = rightKeys.plus(other.keys.right());
+    }
+
+    /** How many more findings {@link #report} has a use for. */
+    long wanted() {
+        return wantsOnlyTheFirst() ? shown - first.size() : Long.MAX_VALUE;
     }
 
     /** Rows that were paired within a tolerance. */
@@ -137,20 +168,36 @@ final class Findings {
         return marked;
     }
 
-    private void report(KeyedRow row, Supplier<Difference> description) {
+    /** Takes the next finding, which has been counted. */
+    void report(Finding finding) {
         if (everyIdentity != null) {
-            everyIdentity.accept(row.identity());
+            everyIdentity.accept(finding.row().identity());
         }
         if (first.size() < shown || everyDifference != null) {
-            Difference difference = description.get();
+            Difference difference = describe(finding);
             if (first.size() < shown) {
                 first.add(difference);
-                firstIdentities.add(row.identity());
+                firstIdentities.add(finding.row().identity());
             }
             if (everyDifference != null) {
                 everyDifference.accept(difference);
             }
         }
+    }
+
+    private Difference describe(Finding finding) {
+        if (finding.left() != null && finding.right() != null) {
+            return change(finding.left(), finding.right(), finding.columns());
+        }
+        boolean left = finding.left() != null;
+        Projection side = left ? plan.left() : plan.right();
+        Map<String, @Nullable Object> values = values(side, finding.row(), plan.shown());
+        return new Difference(
+                left ? "only_left" : "only_right",
+                key(side, finding.row()),
+                left ? values : null,
+                left ? null : values,
+                null);
     }
 
     private Map<String, @Nullable Object> key(Projection side, KeyedRow row) {

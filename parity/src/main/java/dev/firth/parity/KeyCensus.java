@@ -6,4 +6,9 @@ package dev.firth.parity;
  * @param repeats rows beyond the first of each key, where NULL equals NULL
  * @param nulls rows with a NULL in some column of the key
  */
-record KeyCensus(long repeats, long nulls) {}
+record KeyCensus(long repeats, long nulls) {
+    /** With that of other keys. */
+    KeyCensus plus(KeyCensus other) {
+        return new KeyCensus(repeats + other.repeats, nulls + other.nulls);
+    }
+}

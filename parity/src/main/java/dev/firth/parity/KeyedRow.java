@@ -30,6 +30,11 @@ record KeyedRow(byte[] bytes) {
         return Integer.BYTES + ByteBuffer.wrap(bytes).getInt();
     }
 
+    /** The end of what decides its place in a range: the key, or with none the whole row. */
+    int orderEnd() {
+        return rowStart() > Integer.BYTES ? rowStart() : bytes.length;
+    }
+
     boolean hasKeyOf(byte @Nullable [] other) {
         int end = rowStart();
         return other != null && other.length >= end && Arrays.equals(bytes, 0, end, other, 0, end);
@@ -53,7 +58,7 @@ record KeyedRow(byte[] bytes) {
     /** A digest of the key, or of the row where there is none. */
     long identity() {
         MessageDigest md5 = Digests.md5();
-        md5.update(bytes, 0, rowStart() > Integer.BYTES ? rowStart() : bytes.length);
+        md5.update(bytes, 0, orderEnd());
         return Digests.hash(md5.digest());
     }
 }

@@ -16,4 +16,13 @@ record Projection(
         List<Column> columns,
         List<Cell> cells,
         List<Integer> key,
-        @Nullable Condition filter) {}
+        @Nullable Condition filter) {
+    /** The columns of the key alone, as a whole row. */
+    Projection ofKey() {
+        return new Projection(
+                key.stream().map(columns::get).toList(),
+                key.stream().map(cells::get).toList(),
+                List.of(),
+                filter);
+    }
+}

@@ -95,6 +95,9 @@ final class ReportDraft {
         Source source = sides.get(onTheLeft);
         String name = onTheLeft ? "Left" : "Right";
         source.warnings().forEach(warning -> warnings.add(name + ": " + warning));
+        if (examination != null) {
+            examination.warnings(onTheLeft).forEach(warning -> warnings.add(name + ": " + warning));
+        }
         Pushdown pushdown = examination == null ? null : examination.pushdowns().get(onTheLeft);
         String fallback = pushdown instanceof Pushdown.Declined declined ? declined.reason() : null;
         if (fallback != null) {

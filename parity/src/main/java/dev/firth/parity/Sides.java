@@ -14,8 +14,9 @@ import java.util.function.Function;
  * Two open sources.
  *
  * @param queried whether either is a query, which may give other rows each time whatever its pin
+ * @param tables what opened them
  */
-record Sides(Source left, Source right, boolean queried) implements AutoCloseable {
+record Sides(Source left, Source right, boolean queried, Tables tables) implements AutoCloseable {
     /** Pins both at once, so that little can happen between the two pins. */
     static Sides open(Tables tables, Side left, Side right) {
         Queue<Source> opened = new ConcurrentLinkedQueue<>();
@@ -29,7 +30,8 @@ record Sides(Source left, Source right, boolean queried) implements AutoCloseabl
             return new Sides(
                     filled(both.left(), both.right()),
                     filled(both.right(), both.left()),
-                    left.options().query() != null || right.options().query() != null);
+                    left.options().query() != null || right.options().query() != null,
+                    tables);
         } catch (RuntimeException | Error e) {
             opened.forEach(Source::close);
             throw e;
@@ -43,7 +45,7 @@ record Sides(Source left, Source right, boolean queried) implements AutoCloseabl
     /** Closes the source that is replaced. */
     Sides with(boolean onTheLeft, Source other) {
         get(onTheLeft).close();
-        return onTheLeft ? new Sides(other, right, queried) : new Sides(left, other, queried);
+        return onTheLeft ? new Sides(other, right, queried, tables) : new Sides(left, other, queried, tables);
     }
 
     @Override

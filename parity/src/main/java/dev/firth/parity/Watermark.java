@@ -6,7 +6,6 @@ import dev.firth.rows.Column;
 import dev.firth.rows.Condition;
 import dev.firth.rows.Latest;
 import dev.firth.rows.address.Tables;
-import dev.firth.rows.filter.Filters;
 import dev.firth.rows.filter.Literals;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
@@ -102,8 +101,8 @@ final class Watermark {
         String watermark = last.watermark();
         long watermarkRows = last.watermarkRows();
         if (passed && column != null) {
-            Latest latest =
-                    Filters.latest(sides.left(), column.left(), plan.left().filter());
+            Latest latest = Highest.of(
+                    sides.tables(), sides.left(), column.left(), plan.left().filter());
             watermark = latest.value() == null ? watermark : Literals.spell(latest.value());
             watermarkRows = latest.rows();
             if (watermark != null) {

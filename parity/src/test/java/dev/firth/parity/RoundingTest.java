@@ -10,6 +10,8 @@ import dev.firth.rows.Part;
 import dev.firth.rows.Pin;
 import dev.firth.rows.Source;
 import dev.firth.rows.Values;
+import dev.firth.rows.address.Tables;
+import dev.firth.storage.Storage;
 import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.List;
@@ -35,7 +37,8 @@ class RoundingTest {
     })
     void aValueMayBeCutOrRoundedAndNoMore(long stored, long read, long differences) {
         for (CompareOptions options : List.of(new CompareOptions().key("id"), new CompareOptions())) {
-            Sides sides = new Sides(new OneRow(ColumnType.INSTANT, stored), new OneRow(CUT, read), false);
+            Sides sides = new Sides(
+                    new OneRow(ColumnType.INSTANT, stored), new OneRow(CUT, read), false, new Tables(Storage.local()));
             Plan plan = Planner.plan(new Partners(sides.left(), sides.right(), Map.of()), options);
             Findings findings = new Findings(plan, 0, null, null);
 

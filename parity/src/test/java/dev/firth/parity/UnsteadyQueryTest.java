@@ -18,7 +18,7 @@ class UnsteadyQueryTest extends CompareTestBase {
     @Test
     void aQueryWhoseRowsChangeBetweenReadsIsNamedAsTheCause() {
         try (Tables tables = new Tables(Storage.local());
-                Sides sides = new Sides(new ReadOnce(open(tables, 1L)), open(tables, 2L), true)) {
+                Sides sides = new Sides(new ReadOnce(open(tables, 1L)), open(tables, 2L), true, tables)) {
             Plan plan = Planner.plan(new Partners(sides.left(), sides.right(), Map.of()), options());
             Examination examination = new Examination(sides, plan, options(), new Crew(false, rows -> {}), null);
 

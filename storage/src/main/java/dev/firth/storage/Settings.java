@@ -36,6 +36,10 @@ final class Settings {
 
     /** Checks all that was written for Firth. The environment serves other programs too, and is checked on use. */
     static Settings parse(List<String> pairs, @Nullable Path file, Map<String, String> environment) {
+        return of(pairs, file == null ? null : SettingsFile.read(file), environment);
+    }
+
+    static Settings of(List<String> pairs, @Nullable SettingsFile file, Map<String, String> environment) {
         List<SettingsLayer> common = new ArrayList<>();
         Map<Location, SettingsLayer> sections = Map.of();
         if (!pairs.isEmpty()) {
@@ -47,9 +51,8 @@ final class Settings {
             common.add(layer);
         }
         if (file != null) {
-            SettingsFile parsed = SettingsFile.read(file);
-            common.add(parsed.common());
-            sections = parsed.sections();
+            common.add(file.common());
+            sections = file.sections();
         }
         for (SettingsLayer layer : common) {
             for (Scheme scheme : Scheme.values()) {

@@ -20,12 +20,16 @@ record SettingsFile(SettingsLayer common, Map<Location, SettingsLayer> sections)
     private static final Pattern COMMENT = Pattern.compile("(?:^|\\s+)#.*");
 
     static SettingsFile read(Path file) {
-        SettingsLayer common = new SettingsLayer(file.toString());
+        return parse(file.toString(), decode(file));
+    }
+
+    static SettingsFile parse(String file, String text) {
+        SettingsLayer common = new SettingsLayer(file);
         Map<Location, SettingsLayer> sections = new LinkedHashMap<>();
         SettingsLayer layer = common;
         Location bucket = null;
         int number = 0;
-        for (String raw : decode(file).lines().toList()) {
+        for (String raw : text.lines().toList()) {
             number++;
             String where = "line " + number + " of " + file;
             String line = raw.replaceAll("[\\uFEFF\\u200B]", "")
@@ -78,7 +82,7 @@ record SettingsFile(SettingsLayer common, Map<Location, SettingsLayer> sections)
         return COMMENT.matcher(value).replaceFirst("");
     }
 
-    private static String decode(Path file) {
+    static String decode(Path file) {
         byte[] bytes = SettingsText.read(file, reason -> SettingsErrors.unreadableFile(file, reason));
         try {
             return SettingsText.charset(bytes)

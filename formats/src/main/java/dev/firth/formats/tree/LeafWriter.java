@@ -1,5 +1,6 @@
 package dev.firth.formats.tree;
 
+import dev.firth.storage.Cores;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -38,8 +39,7 @@ final class LeafWriter {
         this.sequence = sequence;
         long bytesPerLeaf = policy.leafFiles() * base.schema().entryBytes();
         Runtime runtime = Runtime.getRuntime();
-        this.threads =
-                (int) Math.max(1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / 3 / bytesPerLeaf));
+        this.threads = (int) Math.max(1, Math.min(Cores.count(), runtime.maxMemory() / 3 / bytesPerLeaf));
     }
 
     void nameBy(Function<TreeEdit.Manifest.Kind, Location> caller) {

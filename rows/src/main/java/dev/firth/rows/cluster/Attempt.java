@@ -10,10 +10,10 @@ import java.util.function.Supplier;
 public final class Attempt {
     private final Host host;
     private final Job job;
-    private final Host.Link link;
+    private final Transport.Link link;
     private final Exchange exchange;
 
-    Attempt(Host host, Job job, Host.Link link, Exchange exchange) {
+    Attempt(Host host, Job job, Transport.Link link, Exchange exchange) {
         this.host = host;
         this.job = job;
         this.link = link;
@@ -30,7 +30,7 @@ public final class Attempt {
         return host.once(job.run(), key, maker);
     }
 
-    /** Adds a record to a partition of the shuffle that this task writes. */
+    /** Adds a copy of a record to a partition of the shuffle that this task writes. */
     public void emit(int partition, byte[] record) {
         exchange.write(partition, record);
     }

@@ -52,7 +52,7 @@ public final class Cluster {
 
     /** How many tasks can run at once. */
     public int slots() {
-        return transport.slots();
+        return guarded(transport::slots);
     }
 
     /** Into how many tasks a job is best cut. */
@@ -62,7 +62,8 @@ public final class Cluster {
 
     public <T, R> void run(Work<T, R> work, List<T> tasks, ObjIntConsumer<R> results) {
         if (!tasks.isEmpty()) {
-            transport.run(job(work, 0), tasks.stream().map(Wire::write).toList(), reading(results), progress);
+            guard(() ->
+                    transport.run(job(work, 0), tasks.stream().map(Wire::write).toList(), reading(results), progress));
         }
     }
 
@@ -71,12 +72,12 @@ public final class Cluster {
      * then give each partition the same records.
      */
     public <T, R> Shuffle shuffle(Work<T, R> work, List<T> tasks, int partitions, ObjIntConsumer<R> results) {
-        return new Shuffle(transport.shuffle(
+        return new Shuffle(guarded(() -> transport.shuffle(
                 job(work, partitions),
                 tasks.stream().map(Wire::write).toList(),
                 partitions,
                 reading(results),
-                progress));
+                progress)));
     }
 
     /** Records in partitions, which can be read any number of times. */
@@ -92,7 +93,7 @@ public final class Cluster {
             SortedMap<Integer, byte[]> written = new TreeMap<>();
             tasks.forEach((partition, task) -> written.put(partition, Wire.write(task)));
             if (!written.isEmpty()) {
-                blocks.run(job(work, 0), written, reading(results), progress);
+                guard(() -> blocks.run(job(work, 0), written, reading(results), progress));
             }
         }
 
@@ -104,6 +105,21 @@ public final class Cluster {
 
     private byte[] job(Work<?, ?> work, int partitions) {
         return Wire.write(new Job(run, site.get(), connections.get(), work, partitions));
+    }
+
+    private static void guard(Runnable call) {
+        guarded(() -> {
+            call.run();
+            return call;
+        });
+    }
+
+    private static <V> V guarded(Supplier<V> call) {
+        try {
+            return call.get();
+        } catch (Transport.Broken e) {
+            throw ClusterErrors.broken(e);
+        }
     }
 
     @SuppressWarnings("unchecked")

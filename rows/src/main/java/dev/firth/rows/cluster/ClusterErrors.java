@@ -8,6 +8,16 @@ import dev.firth.storage.Location;
 final class ClusterErrors {
     private ClusterErrors() {}
 
+    static FirthException broken(Transport.Broken failure) {
+        return failure.getCause() instanceof InterruptedException
+                ? new FirthException(ErrorCode.INTERRUPTED, "The run was stopped", "Run it again", failure)
+                : new FirthException(
+                        ErrorCode.CLUSTER_FAILED,
+                        "The cluster failed: " + failure.getMessage(),
+                        "Read the logs of the driver and the executors, and run again",
+                        failure);
+    }
+
     static FirthException notShared(Location path) {
         return new FirthException(
                 ErrorCode.INVALID_LOCATION,

@@ -16,14 +16,14 @@ final class Exchange {
     private static final int HELD_BYTES = 16 << 20;
     private static final int SPOILED = -1;
 
-    private final Host.Link link;
+    private final Transport.Link link;
     private final int partitions;
     private final Map<Integer, ByteArrayOutputStream> blocks = new HashMap<>();
     private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
     private long held;
     private @Nullable Throwable faultOfTransport;
 
-    Exchange(Host.Link link, int partitions) {
+    Exchange(Transport.Link link, int partitions) {
         this.link = link;
         this.partitions = partitions;
     }

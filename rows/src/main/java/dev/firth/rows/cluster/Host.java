@@ -2,49 +2,36 @@ package dev.firth.rows.cluster;
 
 import dev.firth.rows.Connection;
 import dev.firth.rows.address.Tables;
+import dev.firth.storage.Cores;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.ObjectStore;
 import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.function.BooleanSupplier;
-import java.util.function.LongConsumer;
-import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Firth in one executor. It runs tasks, on any number of threads, and keeps what they have opened. */
-public final class Host implements AutoCloseable {
+public final class Host implements Transport.Runner, AutoCloseable {
     /** By the identity of the bytes, which a transport keeps for as long as their job. */
     private final Map<byte[], Job> jobs = new WeakHashMap<>();
 
     private final Map<List<Object>, Kept> kept = new ConcurrentHashMap<>();
     private final Deque<AutoCloseable> opened = new ConcurrentLinkedDeque<>();
 
-    /**
-     * What ties an attempt to its transport.
-     *
-     * @param input the blocks of the partition that it reads
-     * @param output takes a block, with its partition
-     * @param progress takes rows that were read since its last call
-     * @param last whether the task would not be run again if it threw
-     */
-    public record Link(
-            Iterator<byte[]> input,
-            ObjIntConsumer<byte[]> output,
-            LongConsumer progress,
-            BooleanSupplier cancelled,
-            boolean last) {}
+    @Override
+    public void shareMachine() {
+        Cores.share();
+    }
 
-    /** Returns the task's result, or the failure that ends its job. It throws to be tried again. */
+    @Override
     @SuppressWarnings("unchecked")
-    public byte[] run(byte[] jobBytes, byte[] task, Link link) {
+    public byte[] run(byte[] jobBytes, byte[] task, Transport.Link link) {
         Job job = job(jobBytes);
         Exchange exchange = new Exchange(link, job.partitions());
         try {
@@ -56,7 +43,7 @@ public final class Host implements AutoCloseable {
             return Wire.write(result);
         } catch (RuntimeException | Error e) {
             exchange.rethrowFaultOfTransport();
-            Failure failure = Failure.of(e);
+            Failure failure = Failure.of(e).onExecutor();
             if (link.cancelled().getAsBoolean() || (failure.code().retryable() && !link.last())) {
                 throw e;
             }

@@ -33,6 +33,13 @@ public record Witness(Location place, @Nullable String file) implements AutoClos
         }
     }
 
+    /** On an executor, for a folder that is only read, where the driver may be unable to leave a file. */
+    public static void requireFolder(Location place) {
+        if (place.isLocal() && !Files.isDirectory(place.toPath())) {
+            throw ClusterErrors.notShared(place);
+        }
+    }
+
     /** On an executor. */
     public void require() {
         if (file != null && !Files.exists(Path.of(file))) {

@@ -120,7 +120,16 @@ public final class Filters {
         return latest[0];
     }
 
-    private static Latest raise(Latest known, Batch batch) {
+    /** The highest value of two sets of rows together. */
+    public static Latest higher(Latest one, Latest other) {
+        Object first = one.value();
+        Object second = other.value();
+        int order = first == null ? -1 : second == null ? 1 : ValueOrder.compare(first, second);
+        return order == 0 ? new Latest(first, one.rows() + other.rows()) : order > 0 ? one : other;
+    }
+
+    /** The same with the first column of a batch. */
+    public static Latest raise(Latest known, Batch batch) {
         Object highest = known.value();
         long rows = known.rows();
         for (int row = 0; row < batch.size(); row++) {

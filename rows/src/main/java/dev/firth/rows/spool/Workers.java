@@ -1,5 +1,6 @@
 package dev.firth.rows.spool;
 
+import dev.firth.storage.Cores;
 import dev.firth.storage.Threads;
 import java.util.Collections;
 import java.util.Iterator;
@@ -28,7 +29,7 @@ public final class Workers {
     /** One for each core, as far as memory allows. */
     public static int count() {
         Runtime runtime = Runtime.getRuntime();
-        return (int) Math.max(1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / BYTES_PER_THREAD));
+        return (int) Math.max(1, Math.min(Cores.count(), runtime.maxMemory() / BYTES_PER_THREAD));
     }
 
     /** Tasks are taken in order, one at a time, so the iterator needs no lock. A thread with no task makes no worker. */

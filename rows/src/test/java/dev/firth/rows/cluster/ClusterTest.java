@@ -178,8 +178,8 @@ class ClusterTest {
         return Wire.write(new Job(UUID.randomUUID(), new InProcessCluster.LocalSite(), Map.of(), work, partitions));
     }
 
-    private static Host.Link link(Iterator<byte[]> input, List<byte[]> output) {
-        return new Host.Link(input, (block, partition) -> output.add(block), rows -> {}, () -> false, true);
+    private static Transport.Link link(Iterator<byte[]> input, List<byte[]> output) {
+        return new Transport.Link(input, (block, partition) -> output.add(block), rows -> {}, () -> false, true);
     }
 
     private static List<Integer> numbers(int count) {

@@ -160,7 +160,7 @@ public final class InProcessCluster implements Transport, AutoCloseable {
                         hosts[host].run(
                                 job,
                                 task,
-                                new Host.Link(input.iterator(), output, progress, () -> life[0]-- <= 0, last)),
+                                new Transport.Link(input.iterator(), output, progress, () -> life[0]-- <= 0, last)),
                         blocks);
             } catch (RuntimeException e) {
                 if (last) {

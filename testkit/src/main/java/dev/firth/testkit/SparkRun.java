@@ -1,0 +1,135 @@
+package dev.firth.testkit;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One {@code spark-submit} on a {@link SparkCluster}. Closing it ends the driver, if that still runs. */
+public final class SparkRun implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Pattern TASK_END = Pattern.compile(
+            "\"SparkListenerTaskEnd\".*?\"Reason\":\"(\\w+)\".*?\"Task Info\".*?\"Executor ID\":\"(\\w+)\"");
+
+    private final Path folder;
+    private final Process worker;
+    private final Path workerFolder;
+    private final List<Path> earlierApplications;
+    private final Process driver;
+
+    SparkRun(ProcessBuilder submit, Path folder, Process worker, Path workerFolder) throws IOException {
+        this.folder = folder;
+        this.worker = worker;
+        this.workerFolder = workerFolder;
+        this.earlierApplications = list(workerFolder);
+        this.driver = submit.start();
+    }
+
+    /**
+     * How it ended.
+     *
+     * @param events Spark's event log; empty if no application was started
+     */
+    public record Result(int exitCode, String out, String err, String events) {
+        /** Those that finished a task. Each worker has one. */
+        public Set<String> busyExecutors() {
+            return taskEnds()
+                    .filter(end -> end.group(1).equals("Success"))
+                    .map(end -> end.group(2))
+                    .collect(Collectors.toSet());
+        }
+
+        /** How many tasks of a running job were lost with an executor, or had their output or their input lost. */
+        public long lostTasks() {
+            return taskEnds()
+                    .filter(end -> end.group(1).matches("ExecutorLostFailure|Resubmitted|FetchFailed"))
+                    .count();
+        }
+
+        private Stream<Matcher> taskEnds() {
+            return events.lines().map(TASK_END::matcher).filter(Matcher::find);
+        }
+    }
+
+    interface Log {
+        String read() throws IOException;
+    }
+
+    /** Kills the first worker and its executor once that has logged something like {@code Finished task .* in stage 2}. */
+    public SparkRun killWorkerAfter(String regex) throws IOException, InterruptedException {
+        await(driver, regex, () -> {
+            for (Path application : list(workerFolder)) {
+                for (Path executor : earlierApplications.contains(application) ? List.<Path>of() : list(application)) {
+                    if (Files.exists(executor.resolve("stderr"))) {
+                        return text(executor.resolve("stderr")) + text(folder.resolve("err"));
+                    }
+                }
+            }
+            return text(folder.resolve("err"));
+        });
+        kill(worker);
+        return this;
+    }
+
+    public Result result() throws IOException, InterruptedException {
+        return result(PATIENCE);
+    }
+
+    public Result result(Duration patience) throws IOException, InterruptedException {
+        if (!driver.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+            throw new IllegalStateException("spark-submit did not end:\n" + text(folder.resolve("err")));
+        }
+        StringBuilder events = new StringBuilder();
+        for (Path log : list(folder.resolve("events"))) {
+            events.append(log.getFileName().toString().startsWith(".") ? "" : text(log));
+        }
+        return new Result(
+                driver.exitValue(), text(folder.resolve("out")), text(folder.resolve("err")), events.toString());
+    }
+
+    @Override
+    public void close() {
+        kill(driver);
+    }
+
+    /** With SIGKILL, as when a machine is lost. The parent goes first, so that it starts no other child. */
+    static void kill(Process process) {
+        List<ProcessHandle> children = process.descendants().toList();
+        process.destroyForcibly();
+        children.forEach(ProcessHandle::destroyForcibly);
+        process.onExit().join();
+    }
+
+    static void await(Process process, String regex, Log log) throws IOException, InterruptedException {
+        Pattern wanted = Pattern.compile(regex);
+        long started = System.nanoTime();
+        for (String text = log.read(); !wanted.matcher(text).find(); text = log.read()) {
+            if (!process.isAlive() || System.nanoTime() - started > PATIENCE.toNanos()) {
+                throw new IllegalStateException("Spark never logged '" + regex + "':\n" + log.read());
+            }
+            Thread.sleep(20);
+        }
+    }
+
+    /** A log may end within a character. */
+    private static String text(Path file) throws IOException {
+        return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+    }
+
+    private static List<Path> list(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.toList();
+        }
+    }
+}
