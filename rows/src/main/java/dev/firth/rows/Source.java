@@ -1,7 +1,9 @@
 package dev.firth.rows;
 
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A table at the pin that was taken when it was opened. Every read uses that pin. */
@@ -38,6 +40,13 @@ public interface Source extends AutoCloseable {
     /** What a user should know about how the rows were read. Complete once they have been. */
     default List<String> warnings() {
         return List.of();
+    }
+
+    /** The same, by what each is about. Where several processes have read, one warning stands for its topic. */
+    default Map<String, String> warningsByTopic() {
+        Map<String, String> byTopic = new LinkedHashMap<>();
+        warnings().forEach(warning -> byTopic.put(warning, warning));
+        return byTopic;
     }
 
     /** Whether the reader met a variant with a number that it may have rounded. Known once the rows have been read. */

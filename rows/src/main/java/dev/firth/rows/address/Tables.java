@@ -17,6 +17,7 @@ import dev.firth.rows.lake.IcebergSource;
 import dev.firth.rows.lake.ParquetSource;
 import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.WriteOptions;
+import dev.firth.rows.text.Crew;
 import dev.firth.rows.text.TextFiles;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -48,6 +49,7 @@ public final class Tables implements AutoCloseable {
     private final Set<String> warnings = new ConcurrentSkipListSet<>();
     private final Map<String, Source> given = new ConcurrentHashMap<>();
     private final Map<Source, Recipe> recipes = Collections.synchronizedMap(new IdentityHashMap<>());
+    private final Set<Sink> placed = ConcurrentHashMap.newKeySet();
     private volatile @Nullable TableNames names;
     private volatile Consumer<Place> views = table -> {};
     private volatile Function<Connection, ObjectStore> opener = Connections::openStore;
@@ -124,9 +126,20 @@ public final class Tables implements AutoCloseable {
 
     /** The caller closes the source. */
     public Source open(Reopening table) {
-        Connection connection =
-                table.connection() == null ? null : known.computeIfAbsent(table.connection(), connections);
-        return open(new CountingStore(storeOf(connection), bytes), table.location(), table.format(), table.options());
+        ObjectStore files = new CountingStore(store(table.connection()), bytes);
+        return table.text() != null
+                ? table.text().open(files, table.options())
+                : open(files, table.location(), table.format(), table.options(), null);
+    }
+
+    /** The store of a connection, or with none that of plain addresses. */
+    public ObjectStore store(@Nullable String connection) {
+        return storeOf(connection == null ? null : known.computeIfAbsent(connection, connections));
+    }
+
+    /** Whether executors can write where a sink that this opened does. They know no catalog. */
+    public boolean isReachable(Sink sink) {
+        return placed.contains(sink);
     }
 
     /** The same place for a process in another working directory. */
@@ -165,8 +178,10 @@ public final class Tables implements AutoCloseable {
         }
         requireAbsent(options.query() != null, "A query", "files: it needs conn:NAME of a database");
         Place place = place(parsed, connection);
-        Source source = open(new CountingStore(place.store(), bytes), place.location(), parsed.format(), options);
-        if (cluster != null && !bound.containsKey(place.location())) {
+        Cluster shared = bound.containsKey(place.location()) ? null : cluster;
+        Crew crew = shared == null ? null : new Crew(shared, parsed.connection(), options);
+        Source source = open(new CountingStore(place.store(), bytes), place.location(), parsed.format(), options, crew);
+        if (shared != null) {
             recipes.put(source, Reopening.of(source, parsed, place.location(), options.rejectingTo(null)));
         }
         return source;
@@ -185,7 +200,11 @@ public final class Tables implements AutoCloseable {
             requireAbsent(parsed.format() != null || options.format() != null, "A format", "a database");
             return DatabaseSinks.open(connection, parsed.path(), options);
         }
-        return SinkFormats.open(place(parsed, connection), parsed.format(), options, views);
+        Sink sink = SinkFormats.open(place(parsed, connection), parsed.format(), options, views);
+        if (cluster != null) {
+            placed.add(sink);
+        }
+        return sink;
     }
 
     /** The Parquet, CSV or JSON files that opening the address would read. */
@@ -303,7 +322,8 @@ public final class Tables implements AutoCloseable {
         return connection == null ? Location.parse(address.path()) : Connections.resolve(connection, address.path());
     }
 
-    private Source open(ObjectStore files, Location location, @Nullable String format, ReadOptions options) {
+    private Source open(
+            ObjectStore files, Location location, @Nullable String format, ReadOptions options, @Nullable Crew crew) {
         boolean metadata = TableRoot.isMetadataName(location.name());
         // Some stores fail when asked about a key below a file.
         boolean detects = format == null && (metadata || !isFileName(location.name()) || files.stat(location) == null);
@@ -338,7 +358,7 @@ public final class Tables implements AutoCloseable {
             requireNoText(options, "Parquet");
             return new ParquetSource(files, plain.root(), plain.files(), options);
         }
-        return TextFiles.open(files, plain.format(), plain.root(), plain.files(), options);
+        return TextFiles.open(files, plain.format(), plain.root(), plain.files(), options, crew);
     }
 
     private static void requireNoChoice(ReadOptions options, String format) {

@@ -13,7 +13,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Runs tasks on a few threads, a little ahead of a caller who takes their results and their failures in order. */
-final class Ahead<T> implements AutoCloseable {
+final class Ahead<T> implements Errand.Results<T> {
     private final int count;
     private final int window;
     private final IntFunction<TextFile.Pass<T>> tasks;
@@ -29,7 +29,8 @@ final class Ahead<T> implements AutoCloseable {
         this.pool = Math.min(threads, count) < 2 ? null : Executors.newFixedThreadPool(threads, Ahead::thread);
     }
 
-    T next() throws IOException {
+    @Override
+    public T next() throws IOException {
         if (pool == null) {
             return tasks.apply(started++).run();
         }

@@ -1,5 +1,6 @@
 package dev.firth.rows.text;
 
+import java.io.Serializable;
 import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -10,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a type must hold to keep every value of a column, or of one place inside a column's JSON values. */
 @SuppressWarnings("EnumOrdinal") // An EnumMap would box a count for each cell of the file.
-final class Contents {
+final class Contents implements Serializable {
+    private static final long serialVersionUID = 1L;
+
     /** Objects with more keys between them are maps in all but name, and their keys must not fill the memory. */
     private static final int MOST_FIELDS = 1_000;
 

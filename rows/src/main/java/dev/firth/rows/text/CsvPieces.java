@@ -3,14 +3,16 @@ package dev.firth.rows.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.storage.FirthException;
+import dev.firth.storage.ObjectStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Surveys a CSV file as bytes, in pieces on several threads.
+ * Surveys a CSV file as bytes, in pieces on several threads or machines.
  *
  * <p>Only the rows before a byte can tell whether it is inside quotes. So each piece guesses where its first row starts,
  * and counts only if the piece before it ends just there. One that guessed wrong, failed or has a new warning is
@@ -24,10 +26,38 @@ final class CsvPieces {
     private final CsvRules.State afterHead;
     private Cut reached;
 
-    private record Piece(Cut start, Cut end, Tally tally, Notes notes) {}
+    private record Piece(Cut start, Cut end, Tally.Counts tally, Map<String, String> notes) {}
 
     /** A piece as it was surveyed from a guess, unless that failed. */
     private record Guess(@Nullable Piece piece) {}
+
+    /** The first piece stays, since it shows the state from which the others most likely start. */
+    private record Guessing(
+            TextInput.Detached input,
+            CsvLayout layout,
+            List<String> names,
+            int width,
+            int bufferBytes,
+            Cut from,
+            boolean seeks,
+            long stop)
+            implements Errand<Guess> {
+        @Override
+        public Guess run(ObjectStore store, TextOptions options) {
+            CsvBytes.Table table = new CsvBytes.Table(input.in(store), layout, names, width, bufferBytes);
+            try {
+                return new Guess(survey(table, options, from, seeks, stop));
+            } catch (IOException | FirthException e) {
+                // If the fault is real, it is met again from the true start.
+                return new Guess(null);
+            }
+        }
+
+        @Override
+        public boolean travels() {
+            return seeks;
+        }
+    }
 
     /** The head has given its first row. */
     CsvPieces(CsvBytes.Table table, CsvRecords head, TextOptions options, Notes notes) throws IOException {
@@ -36,7 +66,7 @@ final class CsvPieces {
         this.notes = notes;
         this.total = new Tally(table.names(), options);
         this.afterHead = head.rules().state();
-        try (CsvBytes bytes = open(new Cut(0, 1, head.firstState()), notes)) {
+        try (CsvBytes bytes = open(table, options, new Cut(0, 1, head.firstState()), notes)) {
             bytes.skipToLine(head.firstLine());
             this.reached = bytes.cut();
         }
@@ -55,18 +85,26 @@ final class CsvPieces {
         long length = tuning.pieceBytes();
         int count = table.input().packed() ? 1 : (int) Math.max(1, (size - top.offset() + length - 1) / length);
         IntToLongFunction stop = index -> index == count - 1 ? Cut.END : top.offset() + (index + 1) * length;
-        boolean guesses = count > 1 && tuning.threads() > 1;
-        try (Ahead<Guess> ahead = new Ahead<>(tuning.threads(), count, index -> {
+        boolean guesses = count > 1 && (tuning.threads() > 1 || tuning.crew() != null);
+        try (Errand.Results<Guess> ahead = tuning.run(table.input().store(), options, count, index -> {
             long from = index == 0 ? top.offset() : stop.applyAsLong(index - 1) - 1;
             Cut start = new Cut(from, 1, index == 0 ? top.state() : likelyState());
-            return () -> guess(start, index > 0, stop.applyAsLong(index));
+            return new Guessing(
+                    table.input().detached(),
+                    table.layout(),
+                    table.names(),
+                    table.width(),
+                    table.bufferBytes(),
+                    start,
+                    index > 0,
+                    stop.applyAsLong(index));
         })) {
             for (int index = 0; index < count; index++) {
                 Piece guessed = guesses ? ahead.next().piece() : null;
                 if (guessed != null && joins(guessed)) {
                     append(guessed);
                 } else if (reached.offset() < stop.applyAsLong(index)) {
-                    append(survey(reached, false, stop.applyAsLong(index)));
+                    append(survey(table, options, reached, false, stop.applyAsLong(index)));
                 }
             }
         }
@@ -99,19 +137,11 @@ final class CsvPieces {
                 piece.end().offset(), piece.end().line() + lines, piece.end().state());
     }
 
-    private Guess guess(Cut from, boolean seeks, long stop) {
-        try {
-            return new Guess(survey(from, seeks, stop));
-        } catch (IOException | FirthException e) {
-            // If the fault is real, it is met again from the true start.
-            return new Guess(null);
-        }
-    }
-
-    private Piece survey(Cut from, boolean seeks, long stop) throws IOException {
+    private static Piece survey(CsvBytes.Table table, TextOptions options, Cut from, boolean seeks, long stop)
+            throws IOException {
         Notes own = new Notes();
         Tally tally = new Tally(table.names(), options);
-        try (CsvBytes bytes = open(from, own)) {
+        try (CsvBytes bytes = open(table, options, from, own)) {
             if (seeks) {
                 bytes.guessRowStart();
             }
@@ -130,11 +160,12 @@ final class CsvPieces {
                     tally.addRows(block.size, first, block.edge(block.size - 1, bytes.columns()));
                 }
             }
-            return new Piece(start, bytes.cut(), tally, own);
+            return new Piece(start, bytes.cut(), tally.counts(), own.snapshot());
         }
     }
 
-    private CsvBytes open(Cut from, Notes warnings) throws IOException {
+    private static CsvBytes open(CsvBytes.Table table, TextOptions options, Cut from, Notes warnings)
+            throws IOException {
         return new CsvBytes(table, from, Cut.END, options, warnings, CsvBytes.Purpose.SURVEY);
     }
 }

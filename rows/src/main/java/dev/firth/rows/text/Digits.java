@@ -3,15 +3,17 @@ package dev.firth.rows.text;
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Values;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How many digits a column's numbers need. */
-final class Digits {
+final class Digits implements Serializable {
     /** Any decimal of so many digits is the shortest spelling of a double. */
     static final int SAFE_IN_DOUBLE = 15;
 
+    private static final long serialVersionUID = 1L;
     private static final int MOST = 38;
     private static final int NARROW = 18;
     /** Digits to spare, so that a later file with larger values still fits the table. */

@@ -5,13 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.ObjectStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Surveys JSON lines in pieces on several threads. A piece starts at a line that starts with a brace. If each parses as
+ * Surveys JSON lines in pieces on several threads or machines. A piece starts at a line that starts with a brace. If each parses as
  * whole values, then no cut was inside one.
  */
 final class JsonPieces {
@@ -20,7 +21,16 @@ final class JsonPieces {
 
     private JsonPieces() {}
 
-    private record Piece(Tally tally, long lines) {}
+    private record Piece(Tally.Counts tally, long lines) {}
+
+    private record Counting(TextInput.Detached input, JsonLayout layout, long from, long end) implements Errand<Piece> {
+        @Override
+        public Piece run(ObjectStore store, TextOptions options) throws IOException {
+            try (JsonRows rows = layout.open(input.in(store), new Cut(from, 1), end, List.of(), options)) {
+                return new Piece(Tally.of(rows, input.file(), options).counts(), rows.currentLine() - 1);
+            }
+        }
+    }
 
     static boolean suit(TextInput input, JsonLayout layout, String head) {
         return input.charset().equals(UTF_8) && !input.packed() && layout.path().isEmpty() && JsonLines.fits(head);
@@ -36,12 +46,11 @@ final class JsonPieces {
         }
         starts.add(Cut.END);
         Tally total = new Tally(List.of(), options);
-        try (Ahead<Piece> ahead = new Ahead<>(tuning.threads(), count, index -> () -> {
-            try (JsonRows rows =
-                    layout.open(input, new Cut(starts.get(index), 1), starts.get(index + 1), List.of(), options)) {
-                return new Piece(Tally.of(rows, input.file(), options), rows.currentLine() - 1);
-            }
-        })) {
+        try (Errand.Results<Piece> ahead = tuning.run(
+                input.store(),
+                options,
+                count,
+                index -> new Counting(input.detached(), layout, starts.get(index), starts.get(index + 1)))) {
             long lines = 0;
             for (int index = 0; index < count && total.names().size() <= Limits.COLUMNS; index++) {
                 Piece piece = ahead.next();

@@ -13,19 +13,20 @@ final class Notes {
         byTopic.putIfAbsent(topic, warning);
     }
 
-    void addAll(Notes other) {
-        other.snapshot().forEach(this::add);
+    void addAll(Map<String, String> others) {
+        others.forEach(this::add);
     }
 
-    boolean coversTopicsOf(Notes other) {
-        return snapshot().keySet().containsAll(other.snapshot().keySet());
+    boolean coversTopicsOf(Map<String, String> others) {
+        return snapshot().keySet().containsAll(others.keySet());
     }
 
     List<String> list() {
         return new ArrayList<>(snapshot().values());
     }
 
-    private synchronized Map<String, String> snapshot() {
+    /** By topic. */
+    synchronized Map<String, String> snapshot() {
         return new LinkedHashMap<>(byTopic);
     }
 }

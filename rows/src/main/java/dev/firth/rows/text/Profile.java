@@ -1,6 +1,7 @@
 package dev.firth.rows.text;
 
 import dev.firth.rows.text.Contents.Sort;
+import java.io.Serializable;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts of what a column's values look like, in one file or several. */
 @SuppressWarnings("EnumOrdinal") // An EnumMap would box a count for each cell of the file.
-final class Profile {
+final class Profile implements Serializable {
+    private static final long serialVersionUID = 1L;
+
     private final long[] counts = new long[Trait.values().length];
     private final Contents contents = new Contents();
     private @Nullable Example firstText;

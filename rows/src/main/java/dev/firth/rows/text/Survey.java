@@ -35,6 +35,26 @@ final class Survey {
     /** What every attempt at one file shares. */
     private record Task(long size, String format, TextOptions options, Tuning tuning) {}
 
+    /**
+     * What later passes need to know.
+     *
+     * @param profiles in the file's order
+     */
+    record Found(PortablePlan plan, Map<String, Profile> profiles, Map<String, String> notes) {}
+
+    /** The survey of one file. One that has a crew for its pieces stays with the driver. */
+    record OfFile(ObjectInfo listed, String format, Tuning tuning) implements Errand<Found> {
+        @Override
+        public Found run(ObjectStore store, TextOptions options) throws IOException {
+            return of(store, listed, format, options, tuning).found();
+        }
+
+        @Override
+        public boolean travels() {
+            return tuning.crew() == null;
+        }
+    }
+
     private Survey(TextInput input, Records.Layout layout, Task task) {
         this.input = input;
         this.layout = layout;
@@ -43,7 +63,7 @@ final class Survey {
         this.tally = new Tally(List.of(), options);
     }
 
-    static Survey of(ObjectStore store, ObjectInfo listed, String format, TextOptions options, Tuning tuning)
+    private static Survey of(ObjectStore store, ObjectInfo listed, String format, TextOptions options, Tuning tuning)
             throws IOException {
         Location file = listed.location();
         Task task = new Task(listed.size(), format, options, tuning);
@@ -66,21 +86,12 @@ final class Survey {
         }
     }
 
-    /** What later passes need to know. */
-    TextFile.Plan plan(Map<String, @Nullable String> partition) {
-        return new TextFile.Plan(
-                input, layout, positions, conventions, habits, partition, tally.names(), tally.cuts(), table);
-    }
-
-    /** In the file's order. */
-    Map<String, Profile> profiles() {
+    private Found found() {
         Map<String, Profile> byName = new LinkedHashMap<>();
         positions.forEach((name, position) -> byName.put(name, tally.profiles().get(position)));
-        return byName;
-    }
-
-    Notes notes() {
-        return notes;
+        TextFile.Plan plan = new TextFile.Plan(
+                input, layout, positions, conventions, habits, Map.of(), tally.names(), tally.cuts(), table);
+        return new Found(PortablePlan.of(plan, form -> form), byName, notes.snapshot());
     }
 
     private static Survey decoded(TextInput input, Task task) throws IOException {
@@ -100,7 +111,7 @@ final class Survey {
         Survey survey = json
                 ? json(input, JsonLayout.detect(input, options, notes), head, task)
                 : csv(input, new CsvDetector(head, file, options, notes).detect(), task);
-        survey.notes.addAll(notes);
+        survey.notes.addAll(notes.snapshot());
         return survey;
     }
 

@@ -28,6 +28,9 @@ final class Tally {
         }
     }
 
+    /** What {@link #append} takes of a piece. */
+    record Counts(List<String> names, List<Profile> profiles, Edge first, Edge last, long rows) {}
+
     Tally(List<String> names, TextOptions options) {
         this.options = options;
         widen(names);
@@ -50,6 +53,10 @@ final class Tally {
             tally.addRows(1, edge, edge);
         }
         return tally;
+    }
+
+    Counts counts() {
+        return new Counts(names, profiles, first, last, rows);
     }
 
     List<String> names() {
@@ -92,7 +99,7 @@ final class Tally {
      *
      * @param lines how many lines down the piece counted from
      */
-    void append(Cut cut, Tally piece, long lines, boolean json) {
+    void append(Cut cut, Counts piece, long lines, boolean json) {
         cuts.add(cut);
         for (int i = 0; i < piece.names.size(); i++) {
             int position = json ? byName.getOrDefault(piece.names.get(i), names.size()) : i;

@@ -31,6 +31,17 @@ public final class TextFiles {
      */
     public static Source.Untyped open(
             ObjectStore store, String format, @Nullable Location root, List<ObjectInfo> files, ReadOptions options) {
+        return open(store, format, root, files, options, null);
+    }
+
+    /** The same, and a crew does most of that reading. */
+    public static Source.Untyped open(
+            ObjectStore store,
+            String format,
+            @Nullable Location root,
+            List<ObjectInfo> files,
+            ReadOptions options,
+            @Nullable Crew crew) {
         if (!format.equals(CSV) && !format.equals(JSON)) {
             throw new IllegalArgumentException(format + " is not a text format");
         }
@@ -40,7 +51,7 @@ public final class TextFiles {
                 root,
                 files,
                 new TextOptions(options.text(), options.textFlag(), options.rejects()),
-                Tuning.usual());
+                Tuning.usual().with(crew, files));
     }
 
     /** Whether the options name a compression, and so say that files are text whatever their names and bytes. */

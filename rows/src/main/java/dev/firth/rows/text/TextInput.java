@@ -31,6 +31,19 @@ record TextInput(
     private static final int BUFFER = 1 << 16;
     private static final int HEAD_BYTES = 512;
 
+    /** The same without its store, for another process. */
+    record Detached(
+            Location file,
+            String charset,
+            boolean certain,
+            @Nullable String compression,
+            boolean packed,
+            boolean marks) {
+        TextInput in(ObjectStore store) {
+            return new TextInput(store, file, Charset.forName(charset), certain, compression, packed, marks);
+        }
+    }
+
     static TextInput detect(ObjectStore store, Location file, TextOptions options) throws IOException {
         String compression = Compression.named(file.name(), options);
         byte[] head;
@@ -83,6 +96,10 @@ record TextInput(
             in.close();
             throw e;
         }
+    }
+
+    Detached detached() {
+        return new Detached(file, charset.name(), certain, compression, packed, marks);
     }
 
     TextInput marking() {

@@ -13,6 +13,7 @@ import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,21 +40,17 @@ final class TextSource implements Source.Untyped {
         this.format = format;
         this.options = options;
         this.files = new FileSet(store, listed);
-        TextOptions quiet = options.quiet();
         long total = listed.stream().mapToLong(ObjectInfo::size).sum();
-        try (Ahead<Survey> surveys = new Ahead<>(tuning.threads(), listed.size(), index -> {
+        try (Errand.Results<Survey.Found> surveys = tuning.run(store, options.quiet(), listed.size(), index -> {
             ObjectInfo file = listed.get(index);
-            return () -> Survey.of(store, file, format, quiet, tuning.share(file.size(), total));
+            return new Survey.OfFile(file, format, tuning.share(file.size(), total));
         })) {
             for (ObjectInfo file : listed) {
-                add(file, TextFile.unchanged(files, file, surveys::next), root);
+                add(store, file, TextFile.unchanged(files, file, surveys::next), root);
             }
         }
         plans.forEach(this::addPartition);
-        for (String name : profiles.keySet()) {
-            columns.add(new Column(
-                    name, options.isText(name) ? ColumnType.STRING : CommonTypes.of(profile(name), new Profile())));
-        }
+        addColumns();
         plans.forEach(this::noteMissingColumns);
         Set<String> unknown = options.unknownColumns(profiles.keySet());
         if (!unknown.isEmpty() && !profiles.isEmpty()) {
@@ -62,6 +59,32 @@ final class TextSource implements Source.Untyped {
                     "An option names " + TextErrors.show(String.join(", ", unknown)) + ", which is no column of "
                             + listed.get(0).location());
         }
+    }
+
+    /** The same source as the one that gave the state. */
+    TextSource(ObjectStore store, Surveyed.State state, TextOptions options) {
+        this.format = state.format();
+        this.options = options;
+        this.files = new FileSet(store, state.files());
+        for (int i = 0; i < state.files().size(); i++) {
+            PortablePlan plan = state.plans().get(i);
+            plans.put(state.files().get(i), plan.in(store, plan.partition()));
+        }
+        profiles.putAll(state.profiles());
+        notes.addAll(state.notes());
+        addColumns();
+    }
+
+    Surveyed.State state() {
+        Map<PortablePlan.Form, PortablePlan.Form> forms = new HashMap<>();
+        return new Surveyed.State(
+                format,
+                List.copyOf(plans.keySet()),
+                plans.values().stream()
+                        .map(plan -> PortablePlan.of(plan, form -> forms.computeIfAbsent(form, first -> first)))
+                        .toList(),
+                profiles,
+                notes.snapshot());
     }
 
     @Override
@@ -110,6 +133,11 @@ final class TextSource implements Source.Untyped {
     }
 
     @Override
+    public Map<String, String> warningsByTopic() {
+        return notes.snapshot();
+    }
+
+    @Override
     public ColumnType commonType(String column, Untyped other, String otherColumn) {
         if (!(other instanceof TextSource text) || options.isText(column) || text.options.isText(otherColumn)) {
             return ColumnType.STRING;
@@ -124,7 +152,14 @@ final class TextSource implements Source.Untyped {
         return profiles.getOrDefault(column, new Profile());
     }
 
-    private void add(ObjectInfo file, Survey survey, @Nullable Location root) {
+    private void addColumns() {
+        for (String name : profiles.keySet()) {
+            columns.add(new Column(
+                    name, options.isText(name) ? ColumnType.STRING : CommonTypes.of(profile(name), new Profile())));
+        }
+    }
+
+    private void add(ObjectStore store, ObjectInfo file, Survey.Found survey, @Nullable Location root) {
         Map<String, Profile> own = survey.profiles();
         own.forEach((name, profile) ->
                 profiles.computeIfAbsent(name, key -> new Profile()).addAll(profile));
@@ -134,7 +169,7 @@ final class TextSource implements Source.Untyped {
         notes.addAll(survey.notes());
         Map<String, @Nullable String> partition = FolderPartitions.of(root, file.location());
         partition.keySet().removeAll(own.keySet());
-        plans.put(file, survey.plan(partition));
+        plans.put(file, survey.plan().in(store, partition));
     }
 
     Collection<TextFile.Plan> plans() {

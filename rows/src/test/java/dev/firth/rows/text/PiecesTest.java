@@ -8,7 +8,11 @@ import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.ColumnType.Kind;
 import dev.firth.rows.Part;
+import dev.firth.rows.ReadOptions;
 import dev.firth.rows.Vector;
+import dev.firth.rows.cluster.Cluster;
+import dev.firth.rows.cluster.InProcessCluster;
+import dev.firth.rows.cluster.Wire;
 import dev.firth.rows.text.Profile.Trait;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -27,7 +31,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
-/** Bytes, small buffers, pieces and threads change nothing: the reader of characters is the model. */
+/** Bytes, small buffers, pieces, threads and a cluster change nothing: the reader of characters is the model. */
 class PiecesTest extends TextFixture {
     private static final int SEEDS = Integer.getInteger("seeds", Boolean.getBoolean("thorough") ? 800 : 200);
     private static final Tuning MODEL = new Tuning(false, 1 << 16, 1L << 40, 1);
@@ -150,6 +154,11 @@ class PiecesTest extends TextFixture {
     private static boolean assertSame(ObjectInfo file, Map<String, String> options, Random random, int seed) {
         Tuning tuning = new Tuning(true, 4 << random.nextInt(10), 16L << random.nextInt(7), 1 + random.nextInt(3));
         boolean rejects = random.nextInt(3) > 0;
+        if (seed % 8 == 0) {
+            Cluster cluster = new InProcessCluster(1, seed).unruly().tables().cluster();
+            Crew crew = new Crew(cluster, null, read(options).rejectingTo(rejects ? row -> {} : null));
+            tuning = new Tuning(true, tuning.bufferBytes(), Math.max(tuning.pieceBytes(), file.size() / 24), 1, crew);
+        }
         List<String> expected = story(file, options, rejects, MODEL, seed);
         List<String> actual = story(file, options, rejects, tuning, seed);
         boolean split = actual.remove("split");
@@ -237,6 +246,16 @@ class PiecesTest extends TextFixture {
     private static TextSource open(
             ObjectInfo file, Map<String, String> options, Consumer<BadRow> rejects, Tuning tuning) {
         String format = TextFiles.formatOf(file.location().name());
-        return new TextSource(STORE, format, null, List.of(file), new TextOptions(options, "--read", rejects), tuning);
+        TextSource source =
+                new TextSource(STORE, format, null, List.of(file), new TextOptions(options, "--read", rejects), tuning);
+        // As an executor has it.
+        return tuning.crew() == null
+                ? source
+                : (TextSource) Wire.read(Wire.write(Surveyed.of(source)), Surveyed.class)
+                        .open(STORE, read(options).rejectingTo(rejects));
+    }
+
+    private static ReadOptions read(Map<String, String> options) {
+        return new ReadOptions(null, null, null, options, "--read");
     }
 }
