@@ -6,20 +6,18 @@ import dev.firth.formats.delta.FileEntry;
 import dev.firth.formats.delta.PartitionText;
 import dev.firth.formats.delta.TableHead;
 import dev.firth.formats.delta.Transaction;
-import dev.firth.formats.delta.WriterFeature;
-import dev.firth.rows.Batch;
-import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Pin;
-import dev.firth.rows.lake.DeltaCopies;
+import dev.firth.rows.files.DataFiles;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.BatchWriter;
 import dev.firth.rows.sink.KeyedMerge;
-import dev.firth.rows.sink.Load;
+import dev.firth.rows.sink.LoadMark;
 import dev.firth.rows.sink.LoadPlan;
 import dev.firth.rows.sink.Loaded;
-import dev.firth.rows.sink.SinkColumn;
+import dev.firth.rows.sink.SharedLoad;
 import dev.firth.rows.sink.Start;
+import dev.firth.rows.spool.Workers;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.ObjectStore;
@@ -28,13 +26,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One load: its files are written as rows come, and one commit names them all. */
-final class DeltaLoad implements Load {
+final class DeltaLoad implements SharedLoad {
     private static final String CLUSTERING = "delta.clustering";
 
     private final ObjectStore store;
@@ -45,14 +41,10 @@ final class DeltaLoad implements Load {
     private final Set<String> warnings;
     private final Transaction transaction;
     private final Uploads uploads;
-    private final Outputs outputs;
-    private final Supplier<BatchWriter> added;
-    private final Intake intake;
-    private final KeyRanges ranges;
-    private final DeltaCopies reader;
-    private final List<Column> kept = new ArrayList<>();
-    private final @Nullable KeyedMerge merge;
-    private final LongAdder appended = new LongAdder();
+    private final LoadRows rows;
+    private final List<TouchedFile> candidates = new ArrayList<>();
+    private long adopted;
+    private @Nullable LoadMark shared;
 
     /** @param warnings takes more, from any thread */
     DeltaLoad(
@@ -61,7 +53,6 @@ final class DeltaLoad implements Load {
             Table table,
             LoadPlan plan,
             DeltaOptions options,
-            RowRules rules,
             Set<String> warnings) {
         this.store = store;
         this.head = head;
@@ -72,49 +63,52 @@ final class DeltaLoad implements Load {
         this.transaction = new Transaction(store, table.location(), head, table.protocol(), table.definition());
         transaction.setPartitionZone(options.zone());
         this.uploads = new Uploads(store);
-        // Readers of the feed take the rows of a commit that only adds, or replaces all, from its data files.
-        boolean feeds = table.has(WriterFeature.CHANGE_DATA_FEED)
-                && head != null
-                && plan.start() == Start.KEEP
-                && !Set.of(Action.APPEND, Action.INSERT).containsAll(plan.actions());
-        this.outputs = new Outputs(table, options, transaction, uploads, rules, feeds);
-        this.added = outputs.rows(SinkColumn.columns(plan.columns()), "insert");
-        this.intake = new Intake(table, plan, head);
-        this.ranges = new KeyRanges(table, plan);
-        this.reader = new DeltaCopies(store, table.state(), options.zone(), warnings::add);
-        for (Column column : table.columns()) {
-            if (plan.columns().stream().noneMatch(given -> given.name().equals(column.name()))) {
-                kept.add(DeltaCopies.exact(column));
-            }
-        }
-        reader.rowTracking().stream().limit(1).forEach(kept::add);
-        this.merge = plan.onlyAppends() ? null : new KeyedMerge(plan, kept);
+        FileOutput.Target target = new FileOutput.Target(
+                uploads, UUID::randomUUID, transaction::add, transaction::addChanges, DataFiles.usualMemory());
+        this.rows = new LoadRows(store, head, table, plan, options, target, warnings);
     }
 
     @Override
     public BatchWriter writer(Action action) {
-        if (!plan.actions().contains(action)) {
-            throw new IllegalArgumentException("The load has no action " + action);
-        }
-        boolean appends = action == Action.APPEND;
-        BatchWriter out = appends || merge == null ? added.get() : merge.writer(action);
-        return new BatchWriter() {
-            @Override
-            public void write(Batch batch) {
-                Batch taken = intake.take(batch, action);
-                if (appends) {
-                    appended.add(taken.shown());
-                } else {
-                    ranges.note(taken);
-                }
-                out.write(taken);
-            }
+        return rows.writer(action, () -> rows.merge().writer(action));
+    }
 
-            @Override
-            public void finish() {
-                out.finish();
-            }
-        };
+    @Override
+    public Terms terms() {
+        shared = shared == null ? LoadMark.fresh() : shared;
+        return new DeltaShare.Terms(shared, table.state().version(), table.protocol(), table.definition());
+    }
+
+    @Override
+    public void adopt(Result result) {
+        DeltaShare.Result share = (DeltaShare.Result) result;
+        for (FileEntry file : share.data()) {
+            uploads.adopt(file.location(table.location()), true);
+            transaction.add(file);
+        }
+        for (FileEntry file : share.changes()) {
+            uploads.adopt(file.location(table.location()), false);
+            transaction.addChanges(file);
+        }
+        adopted += share.appended();
+        warnings.addAll(share.warnings());
+        rows.ranges().adopt(share.keys());
+        if (!plan.onlyAppends()) {
+            rows.merge().adopt(share.merged(), candidates);
+        }
+    }
+
+    @Override
+    public List<TableFile> candidates() {
+        findCandidates();
+        return candidates.stream().<TableFile>map(TouchedFile::held).toList();
+    }
+
+    @Override
+    public List<TableFile> losers() {
+        return rows.readsLosers()
+                ? touched().stream().<TableFile>map(TouchedFile::held).toList()
+                : List.of();
     }
 
     @Override
@@ -122,10 +116,11 @@ final class DeltaLoad implements Load {
         if (plan.start() != Start.KEEP) {
             transaction.removeAll();
         }
-        if (merge != null && !ranges.isEmpty()) {
-            applyKeys(merge);
+        if (shared == null && !rows.ranges().isEmpty()) {
+            applyKeys();
         }
-        outputs.finish();
+        new Removals(store, table, transaction, uploads).apply(touched());
+        rows.finish();
         if (plan.start() == Start.RECREATE && head != null && head.domain(CLUSTERING) != null) {
             transaction.setDomain(
                     CLUSTERING, Json.write(Json.object("clusteringColumns", List.of(), "domainName", CLUSTERING)));
@@ -135,7 +130,8 @@ final class DeltaLoad implements Load {
                 ? () -> {}
                 : new Cursors(store, table.location(), head, stream)
                         .write(cursor, table.definition().id(), transaction, uploads);
-        long inserted = appended.sum() + (merge == null ? 0 : merge.inserted());
+        KeyedMerge merge = plan.onlyAppends() ? null : rows.merge();
+        long inserted = rows.appended() + adopted + (merge == null ? 0 : merge.inserted());
         long updated = merge == null ? 0 : merge.updated();
         long deleted = merge == null ? 0 : merge.deleted();
         long version;
@@ -159,31 +155,35 @@ final class DeltaLoad implements Load {
 
     @Override
     public void close() {
-        outputs.close();
-        if (merge != null) {
-            merge.close();
-        }
+        rows.close();
         if (!transaction.mayHaveLanded()) {
             uploads.discard();
         }
+        if (shared != null) {
+            shared.sweep(store, table.location(), uploads.names());
+        }
     }
 
-    private void applyKeys(KeyedMerge keyed) {
-        List<TouchedFile> files = new ArrayList<>();
-        if (plan.start() == Start.KEEP) {
-            transaction.read(ranges::mayMatch, entry -> {
+    private void applyKeys() {
+        findCandidates();
+        rows.merge().apply(candidates, rows.added(), rows.changed());
+        rows.finish();
+        if (rows.readsLosers()) {
+            Workers.run(touched(), rows.survivors()::get);
+        }
+    }
+
+    private void findCandidates() {
+        if (plan.start() == Start.KEEP && !rows.ranges().isEmpty()) {
+            transaction.read(rows.ranges()::mayMatch, entry -> {
                 requireKnownZone(entry);
-                files.add(new TouchedFile(entry, table, reader));
+                candidates.add(rows.touch(entry));
             });
         }
-        List<Column> changed = Stream.concat(SinkColumn.columns(plan.columns()).stream(), kept.stream())
-                .toList();
-        keyed.apply(files, added, outputs.rows(changed, "update_postimage"));
-        outputs.finish();
-        List<Column> copied = Stream.concat(
-                        table.columns().stream().map(DeltaCopies::exact), reader.rowTracking().stream())
-                .toList();
-        new Removals(store, table, transaction, uploads).apply(files, copied, outputs);
+    }
+
+    private List<TouchedFile> touched() {
+        return candidates.stream().filter(file -> !file.gone().isEmpty()).toList();
     }
 
     /** To guess the zone would move the rows that are written again, for good. */
@@ -208,7 +208,7 @@ final class DeltaLoad implements Load {
         Map<String, String> parameters = new TreeMap<>();
         Map<String, String> metrics = new TreeMap<>(Map.of(
                 "numFiles", Long.toString(uploads.dataFiles()), "numOutputRows", Long.toString(inserted + updated)));
-        if (head != null && plan.start() == Start.KEEP && merge != null) {
+        if (head != null && plan.start() == Start.KEEP && !plan.onlyAppends()) {
             metrics.put("numTargetRowsInserted", Long.toString(inserted));
             metrics.put("numTargetRowsUpdated", Long.toString(updated));
             metrics.put("numTargetRowsDeleted", Long.toString(deleted));

@@ -9,9 +9,10 @@ import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.sink.Action;
-import dev.firth.rows.sink.Load;
 import dev.firth.rows.sink.LoadPlan;
-import dev.firth.rows.sink.Sink;
+import dev.firth.rows.sink.LoadShare;
+import dev.firth.rows.sink.SharedLoad;
+import dev.firth.rows.sink.SharedSink;
 import dev.firth.rows.sink.SinkColumn;
 import dev.firth.rows.sink.Start;
 import dev.firth.rows.sink.WriteOptions;
@@ -30,7 +31,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Delta table as a sink. */
-public final class DeltaSink implements Sink {
+public final class DeltaSink implements SharedSink {
     private final ObjectStore store;
     private final Location location;
     private final DeltaOptions options;
@@ -38,13 +39,24 @@ public final class DeltaSink implements Sink {
     private final @Nullable Table present;
     private final Set<String> warnings = new ConcurrentSkipListSet<>();
 
-    private DeltaSink(ObjectStore store, Location location, DeltaOptions options) {
+    /** @param version null if there is no table yet */
+    private record Pinned(
+            Location location,
+            DeltaOptions options,
+            @Nullable Long version) implements Twin {
+        @Override
+        public SharedSink open(ObjectStore store) {
+            return new DeltaSink(
+                    store, location, options, version == null ? null : TableHead.at(store, location, version));
+        }
+    }
+
+    private DeltaSink(ObjectStore store, Location location, DeltaOptions options, @Nullable TableHead head) {
         this.store = store;
         this.location = location;
         this.options = options;
-        this.head = TableHead.latest(store, location);
+        this.head = head;
         if (head == null) {
-            requireVacant();
             this.present = null;
         } else {
             WriterFeature.requireWritable(head);
@@ -52,8 +64,12 @@ public final class DeltaSink implements Sink {
         }
     }
 
-    public static Sink open(ObjectStore store, Location table, WriteOptions options) {
-        return new DeltaSink(store, table, DeltaOptions.of(options));
+    public static SharedSink open(ObjectStore store, Location table, WriteOptions options) {
+        DeltaSink sink = new DeltaSink(store, table, DeltaOptions.of(options), TableHead.latest(store, table));
+        if (sink.head == null) {
+            sink.requireVacant();
+        }
+        return sink;
     }
 
     @Override
@@ -158,7 +174,7 @@ public final class DeltaSink implements Sink {
     }
 
     @Override
-    public Load begin(LoadPlan plan) {
+    public SharedLoad begin(LoadPlan plan) {
         Table table = after(plan);
         if (present != null && !table.protocol().equals(present.protocol())) {
             warnings.add("The load raised " + location + " to " + protocolOf(table)
@@ -168,7 +184,22 @@ public final class DeltaSink implements Sink {
             warnings.add(location + " lists its files in " + TreeChoice.describe(TreeSettings.of(table.state()))
                     + ". Released Delta engines refuse it; firth sync gives them a log that they read");
         }
-        return new DeltaLoad(store, head, table, plan, options, new RowRules(table, plan), warnings);
+        return new DeltaLoad(store, head, table, plan, options, warnings);
+    }
+
+    @Override
+    public @Nullable String needsOneWriter() {
+        return options.merge() ? MERGES : null;
+    }
+
+    @Override
+    public Twin twin() {
+        return new Pinned(location, options, head == null ? null : head.version());
+    }
+
+    @Override
+    public LoadShare join(LoadPlan plan, SharedLoad.Terms terms, long memory) {
+        return new DeltaShare(store, location, head, plan, options, (DeltaShare.Terms) terms, memory);
     }
 
     @Override

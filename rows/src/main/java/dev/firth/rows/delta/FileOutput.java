@@ -6,7 +6,6 @@ import dev.firth.formats.delta.FileStats;
 import dev.firth.formats.delta.PartitionValues;
 import dev.firth.formats.delta.StatsChoice;
 import dev.firth.formats.delta.TableState;
-import dev.firth.formats.delta.Transaction;
 import dev.firth.rows.Batch;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
@@ -25,20 +24,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of one shape on their way into data files or into files of the change data feed, and from there into a commit. */
 final class FileOutput implements AutoCloseable {
     static final Column CHANGE_TYPE = new Column("_change_type", ColumnType.STRING);
-    static final Pattern FILE_NAME = Pattern.compile("part-[-0-9a-f]{36}\\.parquet");
+    /** Also that of a local store's draft of such a file. */
+    static final Pattern FILE_NAME = Pattern.compile("part-[-0-9a-f]{36}\\.parquet(\\.[0-9a-f]+\\.tmp)?");
 
     private final Table table;
-    private final Transaction transaction;
-    private final Uploads uploads;
+    private final Target target;
     private final StatsChoice stats;
     private final boolean feed;
     private final DataFiles files;
+
+    /**
+     * Where finished files go.
+     *
+     * @param names for the files
+     * @param data takes each data file once it is stored, from any thread, as {@code changes} takes those of the feed
+     * @param memory for the rows of one output
+     */
+    record Target(
+            Uploads uploads,
+            Supplier<UUID> names,
+            Consumer<FileEntry> data,
+            Consumer<FileEntry> changes,
+            long memory) {}
 
     /**
      * Partition columns are stored too, as some readers of a mirror need.
@@ -46,16 +61,9 @@ final class FileOutput implements AutoCloseable {
      * @param columns the table's, and then any hidden ones
      * @param feed whether the last column is {@link #CHANGE_TYPE}
      */
-    FileOutput(
-            Table table,
-            DeltaOptions options,
-            Transaction transaction,
-            Uploads uploads,
-            List<Column> columns,
-            boolean feed) {
+    FileOutput(Table table, DeltaOptions options, Target target, List<Column> columns, boolean feed) {
         this.table = table;
-        this.transaction = transaction;
-        this.uploads = uploads;
+        this.target = target;
         this.stats = new StatsChoice(table.state(), table.definition());
         this.feed = feed;
         List<StoredField> stored = new ArrayList<>();
@@ -85,7 +93,8 @@ final class FileOutput implements AutoCloseable {
                         positions.length == 0 ? null : partitioner,
                         options.fileBytes(),
                         options.merge()),
-                this::publish);
+                this::publish,
+                target.memory);
     }
 
     BatchWriter writer() {
@@ -120,8 +129,8 @@ final class FileOutput implements AutoCloseable {
         }
         String folder = table.state().mapping() == TableState.Mapping.NONE ? PartitionValues.folders(partition) : "";
         Location file = table.location()
-                .resolve((feed ? "_change_data/" : "") + folder + "part-" + UUID.randomUUID() + ".parquet");
-        uploads.upload(file, written.file(), !feed);
+                .resolve((feed ? "_change_data/" : "") + folder + "part-" + target.names.get() + ".parquet");
+        target.uploads.upload(file, written.file(), !feed);
         FileEntry entry = FileEntry.of(
                 table.location(),
                 file,
@@ -129,11 +138,7 @@ final class FileOutput implements AutoCloseable {
                 written.facts().bytes(),
                 System.currentTimeMillis(),
                 feed ? null : statsOf(written.facts()));
-        if (feed) {
-            transaction.addChanges(entry);
-        } else {
-            transaction.add(entry);
-        }
+        (feed ? target.changes : target.data).accept(entry);
     }
 
     /** A tree table's row IDs and versions are found by the field IDs that Iceberg reserves for them. */

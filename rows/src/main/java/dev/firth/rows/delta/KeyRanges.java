@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class KeyRanges {
     private final List<Range> ranges = new ArrayList<>();
     private volatile boolean empty = true;
+
+    /** Of one column. */
+    record Bounds(@Nullable Object low, @Nullable Object high, boolean hasNull) {}
 
     KeyRanges(Table table, LoadPlan plan) {
         for (int i = 0; i < plan.columns().size(); i++) {
@@ -42,6 +46,21 @@ final class KeyRanges {
         if (batch.shown() > 0) {
             empty = false;
             ranges.forEach(range -> range.note(batch));
+        }
+    }
+
+    /** For another process to adopt. Null if it is empty. */
+    @Nullable
+    List<Bounds> bounds() {
+        return empty ? null : ranges.stream().map(Range::bounds).toList();
+    }
+
+    void adopt(@Nullable List<Bounds> others) {
+        if (others != null) {
+            empty = false;
+            for (int i = 0; i < ranges.size(); i++) {
+                ranges.get(i).adopt(others.get(i));
+            }
         }
     }
 
@@ -74,11 +93,24 @@ final class KeyRanges {
                     if (value == null) {
                         hasNull = true;
                     } else {
-                        low = low == null || ValueOrder.compare(value, low) < 0 ? value : low;
-                        high = high == null || ValueOrder.compare(value, high) > 0 ? value : high;
+                        include(value);
                     }
                 }
             }
+        }
+
+        synchronized Bounds bounds() {
+            return new Bounds(low, high, hasNull);
+        }
+
+        synchronized void adopt(Bounds other) {
+            hasNull |= other.hasNull;
+            Stream.of(other.low, other.high).filter(Objects::nonNull).forEach(this::include);
+        }
+
+        private void include(Object value) {
+            low = low == null || ValueOrder.compare(value, low) < 0 ? value : low;
+            high = high == null || ValueOrder.compare(value, high) > 0 ? value : high;
         }
 
         synchronized boolean mayMatch(FileEntry file, Map<?, ?> stats) {

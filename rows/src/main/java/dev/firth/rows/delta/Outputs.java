@@ -1,6 +1,5 @@
 package dev.firth.rows.delta;
 
-import dev.firth.formats.delta.Transaction;
 import dev.firth.rows.Batch;
 import dev.firth.rows.Column;
 import dev.firth.rows.Vector;
@@ -14,31 +13,23 @@ import org.jspecify.annotations.Nullable;
 final class Outputs implements AutoCloseable {
     private final Table table;
     private final DeltaOptions options;
-    private final Transaction transaction;
-    private final Uploads uploads;
+    private final FileOutput.Target target;
     private final RowRules rules;
     private final boolean feeds;
     private final List<FileOutput> open = new ArrayList<>();
 
     /** @param feeds whether changes go to the change data feed. Once one does, all of a commit's must */
-    Outputs(
-            Table table,
-            DeltaOptions options,
-            Transaction transaction,
-            Uploads uploads,
-            RowRules rules,
-            boolean feeds) {
+    Outputs(Table table, DeltaOptions options, FileOutput.Target target, RowRules rules, boolean feeds) {
         this.table = table;
         this.options = options;
-        this.transaction = transaction;
-        this.uploads = uploads;
+        this.target = target;
         this.rules = rules;
         this.feeds = feeds;
     }
 
     /** For batches with the table's columns, and then any hidden ones. */
     FileOutput data(List<Column> columns) {
-        return opened(new FileOutput(table, options, transaction, uploads, columns, false));
+        return opened(new FileOutput(table, options, target, columns, false));
     }
 
     /** For batches from {@link FileOutput#marked}. Null if the load writes no feed. */
@@ -46,7 +37,7 @@ final class Outputs implements AutoCloseable {
     FileOutput feed(List<Column> columns) {
         List<Column> marked = new ArrayList<>(columns.subList(0, table.fields().size()));
         marked.add(FileOutput.CHANGE_TYPE);
-        return feeds ? opened(new FileOutput(table, options, transaction, uploads, marked, true)) : null;
+        return feeds ? opened(new FileOutput(table, options, target, marked, true)) : null;
     }
 
     /** For new rows or new forms of rows, which have some columns in any order. They are completed and checked. */

@@ -14,11 +14,13 @@ final class TouchedFile implements KeyedMerge.Target {
     private final FileEntry entry;
     private final DeltaCopies reader;
     private final AddFile file;
-    private final RoaringBitmap gone = new RoaringBitmap();
-    private final RoaringBitmap updated = new RoaringBitmap();
+    private final RoaringBitmap gone;
+    private final RoaringBitmap updated;
 
-    TouchedFile(FileEntry entry, Table table, DeltaCopies reader) {
-        this.entry = entry;
+    TouchedFile(DeltaShare.Held held, Table table, DeltaCopies reader) {
+        this.entry = held.entry();
+        this.gone = held.gone();
+        this.updated = held.updated();
         this.reader = reader;
         this.file = entry.toFile(table.location(), table.state().version());
     }
@@ -37,6 +39,10 @@ final class TouchedFile implements KeyedMerge.Target {
     public synchronized void update(long position) {
         delete(position);
         updated.add((int) position);
+    }
+
+    DeltaShare.Held held() {
+        return new DeltaShare.Held(entry, gone, updated);
     }
 
     FileEntry entry() {

@@ -6,7 +6,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 
 /** The objects that a load has put in its table's folder, so that it can take them back. Several threads may use one. */
 final class Uploads {
@@ -28,6 +30,16 @@ final class Uploads {
     void put(Location object, byte[] content) {
         note(object);
         store.put(object, content);
+    }
+
+    /** A file that another process has uploaded. */
+    void adopt(Location object, boolean data) {
+        note(object);
+        dataFiles.addAndGet(data ? 1 : 0);
+    }
+
+    synchronized Set<String> names() {
+        return objects.stream().map(Location::name).collect(Collectors.toSet());
     }
 
     synchronized void note(Location object) {

@@ -6,9 +6,11 @@ import dev.firth.rows.Pin;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.BatchWriter;
-import dev.firth.rows.sink.Load;
 import dev.firth.rows.sink.LoadPlan;
+import dev.firth.rows.sink.LoadShare;
 import dev.firth.rows.sink.Loaded;
+import dev.firth.rows.sink.SharedLoad;
+import dev.firth.rows.sink.SharedSink;
 import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.SinkColumn;
 import dev.firth.storage.FirthException;
@@ -20,17 +22,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The Delta side of a tree table that was named as an Iceberg table. After a load, its view catches up. */
-public final class ViewedSink implements Sink {
-    private final Sink delta;
+public final class ViewedSink implements SharedSink {
+    private final SharedSink delta;
     private final LongFunction<Pin> view;
 
-    private ViewedSink(Sink delta, LongFunction<Pin> view) {
+    private ViewedSink(SharedSink delta, LongFunction<Pin> view) {
         this.delta = delta;
         this.view = view;
     }
 
     /** The function brings the view up to a Delta version, and returns the pin by which the sink's address reads it */
-    public static Sink of(Sink delta, LongFunction<Pin> view) {
+    public static Sink of(SharedSink delta, LongFunction<Pin> view) {
         return new ViewedSink(delta, view);
     }
 
@@ -76,8 +78,23 @@ public final class ViewedSink implements Sink {
     }
 
     @Override
-    public Load begin(LoadPlan plan) {
+    public SharedLoad begin(LoadPlan plan) {
         return new ViewedLoad(delta.begin(plan), view);
+    }
+
+    @Override
+    public @Nullable String needsOneWriter() {
+        return delta.needsOneWriter();
+    }
+
+    @Override
+    public Twin twin() {
+        return delta.twin();
+    }
+
+    @Override
+    public LoadShare join(LoadPlan plan, SharedLoad.Terms terms, long memory) {
+        return delta.join(plan, terms, memory);
     }
 
     @Override
@@ -90,7 +107,27 @@ public final class ViewedSink implements Sink {
         delta.close();
     }
 
-    private record ViewedLoad(Load delta, LongFunction<Pin> view) implements Load {
+    private record ViewedLoad(SharedLoad delta, LongFunction<Pin> view) implements SharedLoad {
+        @Override
+        public Terms terms() {
+            return delta.terms();
+        }
+
+        @Override
+        public void adopt(Result result) {
+            delta.adopt(result);
+        }
+
+        @Override
+        public List<TableFile> candidates() {
+            return delta.candidates();
+        }
+
+        @Override
+        public List<TableFile> losers() {
+            return delta.losers();
+        }
+
         @Override
         public BatchWriter writer(Action action) {
             return delta.writer(action);

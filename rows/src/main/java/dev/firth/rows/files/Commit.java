@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns their names in order, with those of partitions last
  * @param partitions with the types that folders' names do not tell
  * @param cursors of every stream
- * @param added by their paths below the sink's folder, in the order of the staged files
+ * @param added by their paths below the sink's folder
  * @param undoable whether it only appends and has no cursor, so that nothing tells a rerun that its rows are there
  * @param replaced the number of the last commit that replaced all files, or 0
  */
@@ -41,8 +41,8 @@ record Commit(
         long replaced) {
     private static final long VERSION = 1;
 
-    /** A new file. */
-    record Added(String path, long bytes) {}
+    /** A new file, with the number under which it was staged. */
+    record Added(String path, long bytes, long staged) {}
 
     static Commit parse(long number, Location file, byte[] content) {
         try {
@@ -68,7 +68,8 @@ record Commit(
                             "added",
                             item -> new Added(
                                     field((Map<?, ?>) item, "path", String.class),
-                                    field((Map<?, ?>) item, "bytes", Long.class))),
+                                    field((Map<?, ?>) item, "bytes", Long.class),
+                                    field((Map<?, ?>) item, "staged", Long.class))),
                     items(json, "removed", String.class::cast),
                     field(json, "undoable", Boolean.class),
                     field(json, "replaced", Long.class));
@@ -88,7 +89,8 @@ record Commit(
                         "replaced", replaced,
                         "added",
                                 added.stream()
-                                        .map(file -> Json.object("path", file.path, "bytes", file.bytes))
+                                        .map(file -> Json.object(
+                                                "path", file.path, "bytes", file.bytes, "staged", file.staged))
                                         .toList(),
                         "removed", removed,
                         "cursors", cursors))

@@ -24,7 +24,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Stages the files of one load, and commits them after whatever other loads have committed meanwhile. */
@@ -48,6 +47,7 @@ final class Committer {
     private final List<Commit.Added> staged = new ArrayList<>();
 
     private boolean committed;
+    private boolean shared;
 
     /** @param base the sink's files when the load began */
     Committer(
@@ -80,9 +80,21 @@ final class Committer {
         int index;
         synchronized (staged) {
             index = staged.size();
-            staged.add(new Commit.Added(folder, bytes));
+            staged.add(new Commit.Added(folder, bytes, index));
         }
         store.upload(ledger.staged(load, index), file);
+    }
+
+    /** The name under which other processes may stage files from now on. */
+    String share() {
+        shared = true;
+        return load;
+    }
+
+    void adopt(Commit.Added file) {
+        synchronized (staged) {
+            staged.add(file);
+        }
     }
 
     /** One file that depends on no earlier one and has no cursor needs no ledger. */
@@ -127,7 +139,7 @@ final class Committer {
 
     /** Takes back what was staged, unless it was or may have been committed. */
     void discard() {
-        if (committed || staged.isEmpty()) {
+        if (committed || (staged.isEmpty() && !shared)) {
             return;
         }
         ledger.tidy(load, 0);
@@ -205,7 +217,8 @@ final class Committer {
                     added.size(),
                     load,
                     extension);
-            added.add(new Commit.Added(place.single() ? place.location().name() : file.path() + name, file.bytes()));
+            added.add(new Commit.Added(
+                    place.single() ? place.location().name() : file.path() + name, file.bytes(), file.staged()));
         }
         return new Commit(
                 number,
@@ -238,7 +251,7 @@ final class Committer {
         Set<Location> there = store.list(ledger.folder(), "").stream()
                 .map(ObjectInfo::location)
                 .collect(Collectors.toSet());
-        if (!IntStream.range(0, staged.size()).allMatch(index -> there.contains(ledger.staged(load, index)))) {
+        if (!staged.stream().allMatch(file -> there.contains(ledger.staged(load, file.staged())))) {
             throw FileErrors.changed(place.location(), "its staged files have been deleted");
         }
     }

@@ -40,11 +40,16 @@ public final class DataFiles implements AutoCloseable {
 
     /** The consumer is called from any thread. No rows make no file. */
     public DataFiles(Layout layout, Consumer<Written> consumer) {
-        this(layout, consumer, Runtime.getRuntime().maxMemory() / 4);
+        this(layout, consumer, usualMemory());
     }
 
-    DataFiles(Layout layout, Consumer<Written> consumer, long memory) {
+    public DataFiles(Layout layout, Consumer<Written> consumer, long memory) {
         round = new Round(layout, partition -> new Draft(layout, partition, scratch, consumer), memory, 0);
+    }
+
+    /** For all the files that a process has open. */
+    public static long usualMemory() {
+        return Runtime.getRuntime().maxMemory() / 4;
     }
 
     public BatchWriter writer() {

@@ -4,6 +4,7 @@ import dev.firth.rows.Pin;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.BatchWriter;
 import dev.firth.rows.sink.Loaded;
+import dev.firth.storage.ObjectInfo;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ final class FileLoad implements FileSink.Adopting {
     private final SinkPlace place;
     private final DataFiles.Layout layout;
     private final FileShape shape;
+    private final @Nullable ObjectInfo sample;
     private final Committer committer;
     private final Set<String> warnings;
     private final DataFiles files;
@@ -27,10 +29,17 @@ final class FileLoad implements FileSink.Adopting {
     private final AtomicLong count = new AtomicLong();
     private volatile @Nullable Path single;
 
-    FileLoad(SinkPlace place, DataFiles.Layout layout, FileShape shape, Committer committer, Set<String> warnings) {
+    FileLoad(
+            SinkPlace place,
+            DataFiles.Layout layout,
+            FileShape shape,
+            @Nullable ObjectInfo sample,
+            Committer committer,
+            Set<String> warnings) {
         this.place = place;
         this.layout = layout;
         this.shape = shape;
+        this.sample = sample;
         this.committer = committer;
         this.warnings = warnings;
         this.files = new DataFiles(layout, this::take);
@@ -48,6 +57,20 @@ final class FileLoad implements FileSink.Adopting {
             throw new IllegalStateException(place.location() + " is one file");
         }
         take(new DataFiles.Written(file, List.of(), new FileFacts(held, Files.size(file), List.of(), List.of())));
+    }
+
+    @Override
+    public Terms terms() {
+        return new FileShare.Terms(committer.share(), sample);
+    }
+
+    @Override
+    public void adopt(Result result) {
+        FileShare.Result share = (FileShare.Result) result;
+        share.files().forEach(committer::adopt);
+        rows.addAndGet(share.rows());
+        count.addAndGet(share.files().size());
+        warnings.addAll(share.warnings());
     }
 
     @Override
@@ -90,14 +113,10 @@ final class FileLoad implements FileSink.Adopting {
     private void take(DataFiles.Written written) {
         rows.addAndGet(written.facts().rows());
         count.incrementAndGet();
-        if (written.partition().contains("")) {
-            warnings.add(
-                    "A partition's value is the empty text, for which Spark has no folder name, and which it refuses to read");
-        }
         if (!place.single()) {
             committer.stage(
                     written.file(),
-                    PartitionFolders.path(shape.partitions(), written.partition()),
+                    shape.folder(written.partition(), warnings),
                     written.facts().bytes());
             return;
         }

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +73,15 @@ record FileShape(List<Column> stored, List<Column> partitions, List<Integer> sou
             values.add(Values.rescaled(partitions.get(i).type(), arranged.get(row, stored.size() + i)));
         }
         return values;
+    }
+
+    /** The path of a partition below the sink's folder. */
+    String folder(List<@Nullable Object> partition, Set<String> warnings) {
+        if (partition.contains("")) {
+            warnings.add(
+                    "A partition's value is the empty text, for which Spark has no folder name, and which it refuses to read");
+        }
+        return PartitionFolders.path(partitions, partition);
     }
 
     private static List<Column> partitions(

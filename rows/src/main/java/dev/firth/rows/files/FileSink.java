@@ -5,8 +5,10 @@ import dev.firth.rows.ColumnType;
 import dev.firth.rows.ColumnType.Kind;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.sink.Action;
-import dev.firth.rows.sink.Load;
 import dev.firth.rows.sink.LoadPlan;
+import dev.firth.rows.sink.LoadShare;
+import dev.firth.rows.sink.SharedLoad;
+import dev.firth.rows.sink.SharedSink;
 import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.SinkColumn;
 import dev.firth.rows.sink.Start;
@@ -32,7 +34,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One file, or a folder of files, as a sink. */
-public final class FileSink implements Sink {
+public final class FileSink implements SharedSink {
     private static final long USUAL_FILE_BYTES = 256L << 20;
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
@@ -45,7 +47,23 @@ public final class FileSink implements Sink {
     private final Duration patience;
     private List<Column> written = List.of();
 
+    private record Listed(Location location, WriteOptions options, SinkContent.Known content) implements Twin {
+        @Override
+        public SharedSink open(ObjectStore store) {
+            return new FileSink(store, location, options, PATIENCE, content);
+        }
+    }
+
     FileSink(ObjectStore store, Location location, WriteOptions options, Duration patience) {
+        this(store, location, options, patience, null);
+    }
+
+    private FileSink(
+            ObjectStore store,
+            Location location,
+            WriteOptions options,
+            Duration patience,
+            SinkContent.@Nullable Known known) {
         this.options = options;
         this.patience = patience;
         settings = new SinkSettings(Objects.requireNonNull(options.format()), options.settings());
@@ -53,7 +71,7 @@ public final class FileSink implements Sink {
         boolean parquet = place.format().equals("parquet");
         style = parquet ? null : TextStyle.of(settings, place.extension(), place.named());
         codec = parquet ? settings.choice("compression", "snappy", "none", "snappy", "gzip", "zstd") : "none";
-        content = new SinkContent(place, style);
+        content = known == null ? new SinkContent(place, style) : new SinkContent(place, style, known);
     }
 
     /** The options name the format. */
@@ -145,7 +163,7 @@ public final class FileSink implements Sink {
     }
 
     /** A load that also takes files which were written elsewhere. */
-    public interface Adopting extends Load {
+    public interface Adopting extends SharedLoad {
         /** The file is as {@link #adoption} says, with the plan's columns. The load may move it. */
         void adopt(Path file, long rows) throws IOException;
     }
@@ -183,42 +201,34 @@ public final class FileSink implements Sink {
             publisher.settle(warnings::add);
             base = new SinkContent(place, style);
         }
-        TextStyle own = style;
-        EarlierText earlier = null;
-        ObjectInfo sample = own != null && plan.start() == Start.KEEP ? base.sample() : null;
-        if (own != null && sample != null) {
-            boolean alike =
-                    place.single() || TextCompression.ofName(sample.location().name()) == own.compression();
-            own = alike && !settings.has("row-delimiter")
-                    ? new EarlierText(place.store(), sample.location(), own).adopted()
-                    : own;
-            earlier = place.single() ? new EarlierText(place.store(), sample.location(), own) : null;
-        }
         if (plan.start() != Start.KEEP && !content.others().isEmpty()) {
             warnings.add("Files that are not the sink's stay in " + place.location() + ", such as "
                     + content.others().get(0));
         }
-        AtomicBoolean warned = new AtomicBoolean();
-        Consumer<String> formulas = column -> {
-            if (!warned.getAndSet(true)) {
-                warnings.add("A text in " + column + " starts like a formula, which a spreadsheet would run. "
-                        + "For a file that people open, give the sink the setting formulas=escape");
-            }
-        };
-        long fileBytes = options.fileBytes() > 0
-                ? options.fileBytes()
-                : place.single() || options.merge() ? Long.MAX_VALUE : USUAL_FILE_BYTES;
-        DataFiles.Layout layout = new DataFiles.Layout(
-                encoding(shape, own, formulas, earlier),
-                shape.columns(),
-                shape.stored().size(),
-                shape.partitions().isEmpty() ? null : shape::partition,
-                fileBytes,
-                place.single() || options.merge());
+        ObjectInfo sample = style != null && plan.start() == Start.KEEP ? base.sample() : null;
+        DataFiles.Layout layout = layout(shape, sample, warnings);
         String extension =
                 place.extension() + (style == null ? "" : style.compression().extension());
         Committer committer = new Committer(place, publisher, plan, shape, content, base.files(), extension);
-        return new FileLoad(place, layout, shape, committer, warnings);
+        return new FileLoad(place, layout, shape, sample, committer, warnings);
+    }
+
+    @Override
+    public @Nullable String needsOneWriter() {
+        return place.single() ? "the sink is one file" : options.merge() ? MERGES : null;
+    }
+
+    @Override
+    public Twin twin() {
+        return new Listed(place.location(), options, content.known());
+    }
+
+    @Override
+    public LoadShare join(LoadPlan plan, SharedLoad.Terms given, long memory) {
+        FileShare.Terms terms = (FileShare.Terms) given;
+        FileShape shape = shape(plan);
+        Set<String> warnings = new ConcurrentSkipListSet<>();
+        return new FileShare(place, layout(shape, terms.sample(), warnings), shape, warnings, terms.load(), memory);
     }
 
     @Override
@@ -238,6 +248,36 @@ public final class FileSink implements Sink {
 
     static ReadOptions readOptions(TextStyle style) {
         return new ReadOptions(null, null, null, style.readOptions(), ReadOptions.DEFAULTS.textFlag());
+    }
+
+    private DataFiles.Layout layout(FileShape shape, @Nullable ObjectInfo sample, Set<String> warnings) {
+        TextStyle own = style;
+        EarlierText earlier = null;
+        if (own != null && sample != null) {
+            boolean alike =
+                    place.single() || TextCompression.ofName(sample.location().name()) == own.compression();
+            own = alike && !settings.has("row-delimiter")
+                    ? new EarlierText(place.store(), sample.location(), own).adopted()
+                    : own;
+            earlier = place.single() ? new EarlierText(place.store(), sample.location(), own) : null;
+        }
+        AtomicBoolean warned = new AtomicBoolean();
+        Consumer<String> formulas = column -> {
+            if (!warned.getAndSet(true)) {
+                warnings.add("A text in " + column + " starts like a formula, which a spreadsheet would run. "
+                        + "For a file that people open, give the sink the setting formulas=escape");
+            }
+        };
+        long fileBytes = options.fileBytes() > 0
+                ? options.fileBytes()
+                : place.single() || options.merge() ? Long.MAX_VALUE : USUAL_FILE_BYTES;
+        return new DataFiles.Layout(
+                encoding(shape, own, formulas, earlier),
+                shape.columns(),
+                shape.stored().size(),
+                shape.partitions().isEmpty() ? null : shape::partition,
+                fileBytes,
+                place.single() || options.merge());
     }
 
     private SinkColumn held(Column column, boolean partition) {

@@ -55,7 +55,7 @@ record Ledger(ObjectStore store, Location root, @Nullable String single) {
         return single == null ? root.resolve(NAME) : root.resolve(NAME).resolve(single);
     }
 
-    Location staged(String load, int index) {
+    Location staged(String load, long index) {
         return folder().resolve(load + '-' + index + ".staged");
     }
 

@@ -26,7 +26,6 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * Brings a commit to its end, for the load that made it or for the next one. New files are all in place before an old
@@ -123,9 +122,7 @@ final class Publisher {
         try (Scratch scratch = new Scratch()) {
             ScheduledFuture<?> beats = heart.scheduleWithFixedDelay(() -> beat(commit), 1, 1, TimeUnit.SECONDS);
             if (ledger.ending(commit.number()) == Ending.OPEN) {
-                List<Integer> files =
-                        IntStream.range(0, commit.added().size()).boxed().toList();
-                Workers.run(files, () -> (index, goOn) -> copy(commit, index, scratch));
+                Workers.run(commit.added(), () -> (file, goOn) -> copy(commit, file, scratch));
                 delete(commit.removed());
             }
             Ending ending = ledger.decide(commit.number(), Ending.PUBLISHED);
@@ -156,9 +153,8 @@ final class Publisher {
         return Ending.UNDONE;
     }
 
-    private void copy(Commit commit, int index, Scratch scratch) {
-        Commit.Added file = commit.added().get(index);
-        Location staged = ledger.staged(commit.load(), index);
+    private void copy(Commit commit, Commit.Added file, Scratch scratch) {
+        Location staged = ledger.staged(commit.load(), file.staged());
         Location target = ledger.root().resolve(file.path());
         if (ledger.single() == null && isThere(file)) {
             return;

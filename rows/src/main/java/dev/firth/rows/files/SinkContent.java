@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,14 @@ final class SinkContent {
     private final List<String> others;
     private @Nullable List<Column> stored;
 
+    /** The same as a value, for another process. */
+    record Known(
+            Ledger.Head head,
+            @Nullable Commit last,
+            Map<String, ObjectInfo> files,
+            List<String> others,
+            @Nullable List<Column> stored) {}
+
     SinkContent(SinkPlace place, @Nullable TextStyle style) {
         this.place = place;
         this.style = style;
@@ -48,6 +57,20 @@ final class SinkContent {
         if (last != null && !head.isSettled()) {
             foresee(ledger, last);
         }
+    }
+
+    SinkContent(SinkPlace place, @Nullable TextStyle style, Known known) {
+        this.place = place;
+        this.style = style;
+        head = known.head;
+        last = known.last;
+        files = new TreeMap<>(known.files);
+        others = known.others;
+        stored = known.stored;
+    }
+
+    Known known() {
+        return new Known(head, last, files, others, stored);
     }
 
     Ledger.Head head() {
@@ -138,12 +161,12 @@ final class SinkContent {
             return;
         }
         commit.removed().forEach(files::remove);
-        for (int i = 0; i < commit.added().size(); i++) {
-            String path = commit.added().get(i).path();
+        for (Commit.Added file : commit.added()) {
+            String path = file.path();
             boolean waits = place.single()
                     || (!files.containsKey(path)
                             && place.owns(ledger.root().resolve(path).name()));
-            ObjectInfo staged = waits ? place.store().stat(ledger.staged(commit.load(), i)) : null;
+            ObjectInfo staged = waits ? place.store().stat(ledger.staged(commit.load(), file.staged())) : null;
             if (staged != null) {
                 files.put(path, staged);
             }

@@ -4,11 +4,14 @@ import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Part;
+import dev.firth.rows.files.DataFiles;
 import dev.firth.rows.lake.IcebergSource;
 import dev.firth.rows.lake.IcebergTypes;
 import dev.firth.rows.sink.Action;
-import dev.firth.rows.sink.Load;
 import dev.firth.rows.sink.LoadPlan;
+import dev.firth.rows.sink.LoadShare;
+import dev.firth.rows.sink.SharedLoad;
+import dev.firth.rows.sink.SharedSink;
 import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.SinkColumn;
 import dev.firth.rows.sink.Start;
@@ -21,24 +24,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** An Iceberg table as a sink. */
-public final class IcebergSink implements Sink {
+public final class IcebergSink implements SharedSink {
     private final TablePointer pointer;
     private final WriteOptions options;
     private final SinkSettings settings;
     private final @Nullable TableMetadata table;
 
-    private IcebergSink(TablePointer pointer, WriteOptions options) {
+    IcebergSink(TablePointer pointer, WriteOptions options, Supplier<@Nullable TableMetadata> state) {
         this.pointer = pointer;
         this.options = options;
         this.settings = SinkSettings.of(options);
-        this.table = pointer.load();
+        this.table = state.get();
         if (table != null && table.properties().containsKey(MirrorKeys.UNIFORM_VERSION)) {
             throw LoadErrors.mirror(pointer.name(), table.location());
         } else if (table != null && !NewFiles.canWrite(table)) {
@@ -52,7 +57,7 @@ public final class IcebergSink implements Sink {
     }
 
     public static Sink open(TablePointer pointer, WriteOptions options) {
-        return new IcebergSink(pointer, options);
+        return new IcebergSink(pointer, options, pointer::load);
     }
 
     @Override
@@ -140,9 +145,25 @@ public final class IcebergSink implements Sink {
     }
 
     @Override
-    public Load begin(LoadPlan plan) {
+    public SharedLoad begin(LoadPlan plan) {
         TableMetadata shaped = checked(plan);
         return new IcebergLoad(pointer, shape(plan), table, table == null ? pointer.stage(shaped) : shaped, choices());
+    }
+
+    @Override
+    public @Nullable String needsOneWriter() {
+        return options.merge() ? MERGES : null;
+    }
+
+    @Override
+    public Twin twin() {
+        return new IcebergTwin(
+                Location.parse(pointer.name()), table == null ? null : TableMetadataParser.toJson(table), options);
+    }
+
+    @Override
+    public LoadShare join(LoadPlan plan, SharedLoad.Terms terms, long memory) {
+        return new IcebergShare(pointer.files(), plan, choices(memory), (IcebergShare.Terms) terms);
     }
 
     private TableMetadata checked(LoadPlan plan) {
@@ -164,7 +185,11 @@ public final class IcebergSink implements Sink {
     }
 
     private TableWriter.Choices choices() {
-        return new TableWriter.Choices(settings.compression(), options.fileBytes(), options.merge());
+        return choices(DataFiles.usualMemory());
+    }
+
+    private TableWriter.Choices choices(long memory) {
+        return new TableWriter.Choices(settings.compression(), options.fileBytes(), options.merge(), memory);
     }
 
     private static SinkColumn column(Types.NestedField field) {

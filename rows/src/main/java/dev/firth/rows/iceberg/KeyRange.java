@@ -4,7 +4,9 @@ import dev.firth.rows.Batch;
 import dev.firth.rows.Vector;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Comparators;
@@ -29,6 +31,9 @@ final class KeyRange {
     private @Nullable Object greatest;
     private boolean hasNull;
 
+    /** In Iceberg's internal form. */
+    record Bounds(@Nullable Object least, @Nullable Object greatest, boolean hasNull) {}
+
     /** @param position of the column in the batches */
     KeyRange(Types.NestedField field, int position) {
         this.field = field;
@@ -51,11 +56,23 @@ final class KeyRange {
             if (given == null) {
                 hasNull = true;
             } else {
-                Object value = InternalValues.of(field.type(), given);
-                least = least == null || order.compare(value, least) < 0 ? value : least;
-                greatest = greatest == null || order.compare(value, greatest) > 0 ? value : greatest;
+                include(InternalValues.of(field.type(), given));
             }
         }
+    }
+
+    synchronized Bounds bounds() {
+        return new Bounds(least, greatest, hasNull);
+    }
+
+    synchronized void adopt(Bounds other) {
+        hasNull |= other.hasNull;
+        Stream.of(other.least, other.greatest).filter(Objects::nonNull).forEach(this::include);
+    }
+
+    private void include(Object value) {
+        least = least == null || order.compare(value, least) < 0 ? value : least;
+        greatest = greatest == null || order.compare(value, greatest) > 0 ? value : greatest;
     }
 
     /** True for every row that may have one of the keys. */

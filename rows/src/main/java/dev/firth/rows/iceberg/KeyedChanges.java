@@ -8,12 +8,14 @@ import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.BatchWriter;
 import dev.firth.rows.sink.KeyedMerge;
 import dev.firth.rows.sink.LoadPlan;
+import dev.firth.rows.sink.Merged;
 import dev.firth.rows.sink.SinkColumn;
 import dev.firth.rows.sink.Start;
 import dev.firth.rows.spool.Workers;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -26,6 +28,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a load that are matched against the table: what they remove from it, and what they rest on. */
 final class KeyedChanges implements AutoCloseable {
@@ -39,6 +42,7 @@ final class KeyedChanges implements AutoCloseable {
     private final KeyedMerge merge;
     private volatile boolean hasRows;
     private List<TargetFile> targets = List.of();
+    private @Nullable IcebergSource source;
 
     /** @param table as the load has shaped it */
     KeyedChanges(LoadPlan plan, TableMetadata table, ObjectStore store, NewFiles written) {
@@ -63,8 +67,8 @@ final class KeyedChanges implements AutoCloseable {
         this.merge = new KeyedMerge(plan, kept);
     }
 
-    BatchWriter writer(Action action) {
-        BatchWriter out = merge.writer(action);
+    /** Notes how far the keys reach that pass through it. */
+    BatchWriter noting(BatchWriter out) {
         return batch -> {
             if (batch.shown() > 0) {
                 hasRows = true;
@@ -74,38 +78,65 @@ final class KeyedChanges implements AutoCloseable {
         };
     }
 
-    /** Writes new and updated rows, and whatever takes the old ones out. */
-    Removals apply(TableWriter out, String compression) {
-        IcebergSource source = source(table);
-        Set<String> carried = kept.stream().map(Column::name).collect(Collectors.toSet());
+    /** For another process to adopt. Null if no row was noted. */
+    @Nullable
+    List<KeyRange.Bounds> bounds() {
+        return hasRows ? ranges.stream().map(KeyRange::bounds).toList() : null;
+    }
+
+    void adopt(@Nullable List<KeyRange.Bounds> bounds, Merged merged) {
+        if (bounds != null) {
+            hasRows = true;
+            for (int i = 0; i < ranges.size(); i++) {
+                ranges.get(i).adopt(bounds.get(i));
+            }
+        }
+        merge.adopt(merged, targets);
+    }
+
+    /** Writes new and updated rows, and those that stay in a file that goes. */
+    void apply(TableWriter out) {
+        merge.apply(findTargets(), () -> out.writer(names), () -> changed(out));
+        Workers.run(rewritten(), () -> (file, goOn) -> copySurvivors(file, out, goOn));
+    }
+
+    /** Once all keys are noted. */
+    List<TargetFile> findTargets() {
         targets = plan.start() != Start.KEEP
                 ? List.of()
                 : tasks(table).stream()
-                        .map(task -> new TargetFile(task, source, carried))
+                        .map(task -> target(new IcebergShare.Held(task, new BitSet())))
                         .toList();
-        List<String> whole =
-                Stream.concat(names.stream(), kept.stream().map(Column::name)).toList();
-        merge.apply(targets, () -> out.writer(names), () -> out.writer(whole));
-        List<TargetFile> touched = touched();
-        if (table.formatVersion() >= 3 || (table.formatVersion() == 2 && mergesOnRead())) {
-            return Removals.byPosition(touched, table, written, compression);
-        }
-        List<Column> columns = source.columns();
-        Workers.run(touched, () -> new Workers.Worker<TargetFile>() {
-            private final BatchWriter survivors =
-                    out.writer(columns.stream().map(Column::name).toList());
+        return targets;
+    }
 
-            @Override
-            public void run(TargetFile file, BooleanSupplier goOn) {
-                file.copySurvivors(columns, survivors, goOn);
-            }
+    TargetFile target(IcebergShare.Held file) {
+        return new TargetFile(file, source(), kept.stream().map(Column::name).collect(Collectors.toSet()));
+    }
 
-            @Override
-            public void finish() {
-                survivors.finish();
-            }
-        });
-        return Removals.ofWhole(touched);
+    /** For the new forms of updated rows. */
+    BatchWriter changed(TableWriter out) {
+        return out.writer(
+                Stream.concat(names.stream(), kept.stream().map(Column::name)).toList());
+    }
+
+    /** After the merge: the files whose other rows are written again. */
+    List<TargetFile> rewritten() {
+        return deletesByPosition() ? List.of() : touched();
+    }
+
+    void copySurvivors(TargetFile file, TableWriter out, BooleanSupplier goOn) {
+        List<Column> columns = source().columns();
+        BatchWriter survivors = out.writer(columns.stream().map(Column::name).toList());
+        file.copySurvivors(columns, survivors, goOn);
+        survivors.finish();
+    }
+
+    /** Writes whatever takes the old rows out. */
+    Removals removals(String compression) {
+        return deletesByPosition()
+                ? Removals.byPosition(touched(), table, written, compression)
+                : Removals.ofWhole(touched());
     }
 
     /**
@@ -119,7 +150,7 @@ final class KeyedChanges implements AutoCloseable {
                         && touched().stream().map(TargetFile::identity).allMatch(now::contains));
     }
 
-    KeyedMerge counts() {
+    KeyedMerge merge() {
         return merge;
     }
 
@@ -132,6 +163,10 @@ final class KeyedChanges implements AutoCloseable {
         return targets.stream().filter(file -> !file.deleted().isEmpty()).toList();
     }
 
+    private boolean deletesByPosition() {
+        return table.formatVersion() >= 3 || (table.formatVersion() == 2 && mergesOnRead());
+    }
+
     /** By the table's mode for the statement that would do the same. */
     private boolean mergesOnRead() {
         String mode = Set.of(Action.DELETE, Action.REMOVE).containsAll(plan.actions())
@@ -140,6 +175,11 @@ final class KeyedChanges implements AutoCloseable {
                         ? TableProperties.UPDATE_MODE
                         : TableProperties.MERGE_MODE;
         return table.property(mode, "").equalsIgnoreCase(RowLevelOperationMode.MERGE_ON_READ.modeName());
+    }
+
+    private synchronized IcebergSource source() {
+        source = source == null ? source(table) : source;
+        return source;
     }
 
     private IcebergSource source(TableMetadata state) {

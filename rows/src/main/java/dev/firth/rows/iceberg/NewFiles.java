@@ -1,6 +1,7 @@
 package dev.firth.rows.iceberg;
 
 import dev.firth.rows.lake.WholeFiles;
+import dev.firth.rows.sink.LoadMark;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -16,6 +17,7 @@ import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
@@ -54,9 +56,21 @@ public final class NewFiles {
 
     /** Stores a Parquet file among the table's data, and returns its location. */
     public String upload(Path file) {
-        String name = dataFile(".parquet");
+        return upload(file, UUID.randomUUID());
+    }
+
+    String upload(Path file, UUID id) {
+        String name = dataFolder() + id + ".parquet";
         store.upload(note(name), file);
         return name;
+    }
+
+    /** Deletes the data files that have the mark, and that were not noted here. */
+    void sweep(LoadMark mark) {
+        mark.sweep(
+                store,
+                Location.parse(dataFolder()),
+                written.stream().map(Location::name).collect(Collectors.toSet()));
     }
 
     /** The table as Iceberg's library changes it: the library writes the manifests here, and hands over the metadata. */
@@ -94,7 +108,7 @@ public final class NewFiles {
     }
 
     String dataFile(String ending) {
-        return folder(TableProperties.WRITE_DATA_LOCATION, "data") + UUID.randomUUID() + ending;
+        return dataFolder() + UUID.randomUUID() + ending;
     }
 
     void put(String location, byte[] content) {
@@ -131,10 +145,14 @@ public final class NewFiles {
         }
     }
 
-    private Location note(String location) {
+    Location note(String location) {
         Location file = Location.parse(location);
         written.add(file);
         return file;
+    }
+
+    private String dataFolder() {
+        return folder(TableProperties.WRITE_DATA_LOCATION, "data");
     }
 
     private String folder(String property, String usual) {
@@ -182,7 +200,7 @@ public final class NewFiles {
 
         @Override
         public LocationProvider locationProvider() {
-            return new FlatLocations(folder(TableProperties.WRITE_DATA_LOCATION, "data"));
+            return new FlatLocations(dataFolder());
         }
     }
 

@@ -60,9 +60,10 @@ public final class TableWriter implements AutoCloseable {
      *
      * @param compression null for the table's own
      * @param fileBytes 0 for the table's own
+     * @param memory for rows that wait to be written
      */
-    record Choices(@Nullable String compression, long fileBytes, boolean merge) {
-        static final Choices OF_TABLE = new Choices(null, 0, false);
+    record Choices(@Nullable String compression, long fileBytes, boolean merge, long memory) {
+        static final Choices OF_TABLE = new Choices(null, 0, false, DataFiles.usualMemory());
 
         String compression(TableMetadata table) {
             String own = SinkSettings.codec(table.property(TableProperties.PARQUET_COMPRESSION, ""));
@@ -95,7 +96,8 @@ public final class TableWriter implements AutoCloseable {
                     FileFacts facts = file.facts();
                     consumer.accept(new Written(
                             file.file(), partitioner.internal(file.partition()), metrics.of(facts), facts.splits()));
-                });
+                },
+                choices.memory);
     }
 
     /** What a row has where it is given no value. */

@@ -23,11 +23,12 @@ final class TargetFile implements KeyedMerge.Target {
     private final FileScanTask task;
     private final IcebergSource source;
     private final Set<String> kept;
-    private final BitSet deleted = new BitSet();
+    private final BitSet deleted;
 
     /** @param kept the columns that an updated row carries over */
-    TargetFile(FileScanTask task, IcebergSource source, Set<String> kept) {
-        this.task = task;
+    TargetFile(IcebergShare.Held held, IcebergSource source, Set<String> kept) {
+        this.task = held.task();
+        this.deleted = held.deleted();
         this.source = source;
         this.kept = kept;
     }
@@ -43,6 +44,10 @@ final class TargetFile implements KeyedMerge.Target {
 
     List<?> identity() {
         return identity(task);
+    }
+
+    IcebergShare.Held held() {
+        return new IcebergShare.Held(task, deleted);
     }
 
     DataFile entry() {

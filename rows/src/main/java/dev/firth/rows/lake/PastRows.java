@@ -7,6 +7,7 @@ import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Rows from a table's past. That their files are gone, or no longer fit its columns, is said as a loss of changes. */
 record PastRows(Part rows, Location table) implements Part {
@@ -34,6 +35,11 @@ record PastRows(Part rows, Location table) implements Part {
         } catch (FirthException e) {
             throw ChangeErrors.explain(table, e);
         }
+    }
+
+    @Override
+    public @Nullable String label() {
+        return rows.label();
     }
 
     @Override

@@ -9,15 +9,22 @@ import dev.firth.rows.spool.Groups;
 import dev.firth.rows.spool.RowCodec;
 import dev.firth.rows.spool.Workers;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * The actions by key for a table that is a list of files: it finds the positions to delete and the rows to write. The
@@ -41,10 +48,13 @@ public final class KeyedMerge implements AutoCloseable {
     private final LongAdder deleted = new LongAdder();
 
     /** A data file of the table. */
-    public interface Target {
+    public interface Target extends Loser {
         /** Its batches have an {@link Origin} that numbers the rows of the file, and hide the deleted ones. */
         Part rows(List<Column> wanted);
+    }
 
+    /** Is told which of a file's rows go. */
+    public interface Loser {
         /** Called from any thread, once for each position, which counts from 0. */
         void delete(long position);
 
@@ -65,15 +75,22 @@ public final class KeyedMerge implements AutoCloseable {
 
     /** For any action but {@link Action#APPEND}. */
     public BatchWriter writer(Action action) {
+        return writer(action, (sought, record) -> {
+            long hash = Groups.hash(sought);
+            sieve.accumulateAndGet(word(hash), bits(hash), (one, other) -> one | other);
+            groups.add(sought, record);
+        });
+    }
+
+    /** The same for records that meet elsewhere, in {@link #joinApart}. */
+    public BatchWriter writer(Action action, BiConsumer<byte[], byte[]> out) {
         RowCodec codec = new RowCodec();
         List<Integer> carried = action == Action.DELETE || action == Action.REMOVE ? List.of() : all;
         return batch -> {
             for (int row = 0; row < batch.size(); row++) {
                 if (batch.shows(row)) {
                     byte[] sought = codec.encode(batch, row, key);
-                    long hash = Groups.hash(sought);
-                    sieve.accumulateAndGet(word(hash), bits(hash), (one, other) -> one | other);
-                    groups.add(sought, codec.add(action.name()).encode(batch, row, carried));
+                    out.accept(sought, codec.add(action.name()).encode(batch, row, carried));
                 }
             }
         };
@@ -91,9 +108,60 @@ public final class KeyedMerge implements AutoCloseable {
         }
         Workers.run(
                 IntStream.range(0, files.size()).boxed().toList(),
-                () -> (file, goOn) -> scan(files.get(file), file, goOn));
+                () -> (file, goOn) -> scan(files.get(file), file, this::maySeek, groups::add, goOn));
+        join(Workers.count(), files::get, added, changed);
+    }
+
+    /** The records of all a file's rows, to meet the load's in {@link #joinApart}. */
+    public void scan(Target file, int number, BiConsumer<byte[], byte[]> out, BooleanSupplier goOn) {
+        scan(file, number, found -> true, out, goOn);
+    }
+
+    /** As {@link #apply}, for all the records of some keys, on one thread. */
+    public Merged joinApart(
+            Consumer<BiConsumer<byte[], byte[]>> input, Supplier<BatchWriter> added, Supplier<BatchWriter> changed) {
+        input.accept(groups::add);
+        Map<Integer, Merged.Loss> losses = new HashMap<>();
+        join(
+                1,
+                file -> losses.computeIfAbsent(
+                        file, first -> new Merged.Loss(new RoaringBitmap(), new RoaringBitmap())),
+                added,
+                changed);
+        return new Merged(inserted(), losses);
+    }
+
+    /** Takes what was joined apart for its own. */
+    public void adopt(Merged merged, List<? extends Loser> files) {
+        merged.applyTo(files);
+        inserted.add(merged.inserted());
+        for (Merged.Loss loss : merged.losses().values()) {
+            updated.add(loss.updated().getLongCardinality());
+            deleted.add(loss.deleted().getLongCardinality());
+        }
+    }
+
+    public long inserted() {
+        return inserted.sum();
+    }
+
+    public long updated() {
+        return updated.sum();
+    }
+
+    public long deleted() {
+        return deleted.sum();
+    }
+
+    @Override
+    public void close() {
+        groups.close();
+    }
+
+    private void join(
+            int threads, IntFunction<Loser> files, Supplier<BatchWriter> added, Supplier<BatchWriter> changed) {
         List<Column> whole = Stream.concat(columns.stream(), kept.stream()).toList();
-        Workers.run(groups.shares(), () -> new Workers.Worker<>() {
+        Workers.run(threads, groups.shares().iterator(), () -> new Workers.Worker<>() {
             private final BatchWriter addedOut = added.get();
             private final BatchWriter changedOut = changed.get();
             private final Batcher newRows = new Batcher(columns, addedOut::write);
@@ -114,24 +182,13 @@ public final class KeyedMerge implements AutoCloseable {
         });
     }
 
-    public long inserted() {
-        return inserted.sum();
+    private boolean maySeek(byte[] found) {
+        long hash = Groups.hash(found);
+        return (sieve.get(word(hash)) & bits(hash)) == bits(hash);
     }
 
-    public long updated() {
-        return updated.sum();
-    }
-
-    public long deleted() {
-        return deleted.sum();
-    }
-
-    @Override
-    public void close() {
-        groups.close();
-    }
-
-    private void scan(Target file, int number, BooleanSupplier goOn) {
+    private void scan(
+            Target file, int number, Predicate<byte[]> sought, BiConsumer<byte[], byte[]> out, BooleanSupplier goOn) {
         List<Column> wanted = new ArrayList<>(key.stream().map(columns::get).toList());
         if (plan.actions().contains(Action.UPDATE) || plan.actions().contains(Action.UPSERT)) {
             wanted.addAll(kept);
@@ -144,9 +201,8 @@ public final class KeyedMerge implements AutoCloseable {
             for (int row = 0; row < batch.size(); row++) {
                 if (batch.shows(row)) {
                     byte[] found = codec.encode(batch, row, keyed);
-                    long hash = Groups.hash(found);
-                    if ((sieve.get(word(hash)) & bits(hash)) == bits(hash)) {
-                        groups.add(
+                    if (sought.test(found)) {
+                        out.accept(
                                 found,
                                 codec.add((long) number)
                                         .add(origin.line(row) - 1)
@@ -160,7 +216,7 @@ public final class KeyedMerge implements AutoCloseable {
 
     /** A record of the load starts with its action, and one of the table with its file and position. */
     private void join(
-            byte[] sought, List<byte[]> records, List<? extends Target> files, Batcher newRows, Batcher changedRows) {
+            byte[] sought, List<byte[]> records, IntFunction<Loser> files, Batcher newRows, Batcher changedRows) {
         List<List<@Nullable Object>> given = new ArrayList<>();
         List<List<@Nullable Object>> matches = new ArrayList<>();
         for (byte[] record : records) {
@@ -182,7 +238,7 @@ public final class KeyedMerge implements AutoCloseable {
             inserted.increment();
         }
         for (List<@Nullable Object> match : action == Action.INSERT ? List.<List<@Nullable Object>>of() : matches) {
-            Target file = files.get(((Long) Objects.requireNonNull(match.get(0))).intValue());
+            Loser file = files.apply(((Long) Objects.requireNonNull(match.get(0))).intValue());
             long position = (Long) Objects.requireNonNull(match.get(1));
             if (action == Action.UPDATE || action == Action.UPSERT) {
                 file.update(position);

@@ -1,0 +1,109 @@
+package dev.firth.rows.iceberg;
+
+import dev.firth.rows.sink.Action;
+import dev.firth.rows.sink.BatchWriter;
+import dev.firth.rows.sink.LoadMark;
+import dev.firth.rows.sink.LoadPlan;
+import dev.firth.rows.sink.LoadShare;
+import dev.firth.rows.sink.Merged;
+import dev.firth.rows.sink.SharedLoad;
+import dev.firth.rows.sink.SinkColumn;
+import dev.firth.storage.ObjectStore;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.jspecify.annotations.Nullable;
+
+/** Data files for a load that another process commits. */
+final class IcebergShare implements LoadShare, LoadShare.Matching {
+    private final List<String> names;
+    private final NewFiles files;
+    private final TableWriter rows;
+    private final @Nullable KeyedChanges keyed;
+    private final List<DataFile> added = Collections.synchronizedList(new ArrayList<>());
+    private long appended;
+    private Merged merged = Merged.NOTHING;
+
+    /** @param shaped the table's metadata as the load leaves it, in JSON */
+    record Terms(LoadMark mark, String shaped) implements SharedLoad.Terms {}
+
+    record Result(
+            long appended, List<DataFile> added, @Nullable List<KeyRange.Bounds> keys, Merged merged)
+            implements SharedLoad.Result {}
+
+    /** As in {@link TargetFile}. */
+    record Held(FileScanTask task, BitSet deleted) implements SharedLoad.TableFile {}
+
+    IcebergShare(ObjectStore store, LoadPlan plan, TableWriter.Choices choices, Terms terms) {
+        TableMetadata shaped = TableMetadataParser.fromJson(terms.shaped);
+        this.names = plan.columns().stream().map(SinkColumn::name).toList();
+        this.files = new NewFiles(store, shaped);
+        this.rows = new TableWriter(
+                shaped,
+                IcebergLoad.carriesLineage(plan, shaped),
+                choices,
+                file -> added.add(file.entry(shaped.spec(), files.upload(file.file(), terms.mark.next()))));
+        this.keyed = plan.onlyAppends() ? null : new KeyedChanges(plan, shaped, store, files);
+    }
+
+    @Override
+    public BatchWriter writer(Action action) {
+        return action == Action.APPEND
+                ? IcebergLoad.counting(rows.writer(names), count -> appended += count)
+                : keyed().noting(batch -> {});
+    }
+
+    @Override
+    public Matching matching() {
+        return this;
+    }
+
+    @Override
+    public BatchWriter records(Action action, BiConsumer<byte[], byte[]> out) {
+        return keyed().merge().writer(action, out);
+    }
+
+    @Override
+    public void scan(int number, SharedLoad.TableFile file, BiConsumer<byte[], byte[]> out, BooleanSupplier goOn) {
+        keyed().merge().scan(keyed().target((Held) file), number, out, goOn);
+    }
+
+    @Override
+    public void merge(Consumer<BiConsumer<byte[], byte[]>> input) {
+        merged = keyed().merge().joinApart(input, () -> rows.writer(names), () -> keyed().changed(rows));
+    }
+
+    @Override
+    public void rewrite(SharedLoad.TableFile file, BooleanSupplier goOn) {
+        keyed().copySurvivors(keyed().target((Held) file), rows, goOn);
+    }
+
+    @Override
+    public SharedLoad.Result finish() {
+        rows.finish();
+        files.keep();
+        return new Result(appended, List.copyOf(added), keyed == null ? null : keyed.bounds(), merged);
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+        if (keyed != null) {
+            keyed.close();
+        }
+        files.discard();
+    }
+
+    private KeyedChanges keyed() {
+        return Objects.requireNonNull(keyed);
+    }
+}
