@@ -15,6 +15,7 @@ import dev.firth.rows.Part;
 import dev.firth.rows.Pin;
 import dev.firth.rows.Source;
 import dev.firth.rows.address.Place;
+import dev.firth.rows.address.Reopening;
 import dev.firth.rows.address.Tables;
 import dev.firth.rows.filter.Filters;
 import dev.firth.rows.jdbc.SnowflakeOptions;
@@ -23,6 +24,7 @@ import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.Load;
 import dev.firth.rows.sink.LoadPlan;
 import dev.firth.rows.sink.Loaded;
+import dev.firth.rows.sink.SharedSink;
 import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.SinkColumn;
 import dev.firth.rows.sink.Start;
@@ -41,6 +43,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +51,7 @@ import org.jspecify.annotations.Nullable;
 /** One run of {@code firth copy}: plan, stream into one load, commit, and if asked, prove. */
 public final class Copy {
     private static final Loaded NOTHING = new Loaded(0, 0, 0, 0, Pin.NONE, List.of());
+    private static final String UNSHARED_CHANGES = "the old and new rows of changes are matched in one place";
 
     private final Tables tables;
     private final Ends ends;
@@ -62,6 +66,17 @@ public final class Copy {
     private @Nullable CompareReport proof;
 
     private record Ends(String from, Source source, String to, WriteOptions write, Sink sink) {}
+
+    /**
+     * The rows of a load.
+     *
+     * @param replay how executors would come to them
+     * @param obstacle why they cannot, where only the flows tell
+     */
+    private record Run(
+            List<Feed.Flow> flows,
+            @Nullable Replay replay,
+            @Nullable String obstacle) {}
 
     private Copy(Tables tables, Ends ends, CopyOptions options, Rejects rejects, long started) {
         this.tables = tables;
@@ -118,8 +133,7 @@ public final class Copy {
             return withoutColumns();
         }
         requireSinkOutsideSource();
-        Place place = tables.place(ends.from);
-        Plan plan = new Plan(ends.source, place == null ? null : place.location(), ends.sink, options);
+        Plan plan = new Plan(ends.source, folder(), ends.sink, options);
         warnings.addAll(plan.schemas.warnings);
         plan.schemas.lanes.forEach(lane -> steps.add(lane.toString()));
         return options.increment == null ? full(plan) : incremental(plan, options.increment);
@@ -156,15 +170,21 @@ public final class Copy {
         try (Verification verification = verification(plan, load, false)) {
             List<Feed.Flow> flows =
                     shortcut == null ? flows(Filters.pruned(ends.source, plan.read, plan.filter)) : List.of();
+            Replay replay = replay(null);
             Loaded loaded = shortcut == null
-                    ? transfer(plan, load, flows, () -> stream == null ? null : Sink.REPLACED, null)
+                    ? transfer(
+                            plan, load, new Run(flows, replay, null), () -> stream == null ? null : Sink.REPLACED, null)
                     : shortcut.run();
             if (shortcut != null) {
                 rejects.publish();
                 leftOut = shortcut.rejected(loaded);
                 rowsRead = loaded.inserted() + leftOut;
             }
-            prove(verification, verification == null ? flows : everything(plan), loaded);
+            prove(
+                    verification,
+                    verification == null ? flows : everything(plan),
+                    replay == null ? null : replay.whole(),
+                    loaded);
             return report(Outcome.COPIED, loaded);
         }
     }
@@ -191,8 +211,8 @@ public final class Copy {
                 key.add(plan.schemas.lanes.get(position).read());
             }
         }
-        Feed.Request request =
-                new Feed.Request(ends.source, plan.read, key, plan.filter, increment, plan.appends, cursor);
+        Replay.Since since = new Replay.Since(key, increment, cursor);
+        Feed.Request request = since.request(ends.source, plan);
         boolean joins = cursor == null && !plan.startsEmpty && ends.sink.hasRows();
         if (joins && !increment.skipFirstLoad() && (key.isEmpty() || plan.appends)) {
             warnings.add("The sink has no cursor for this source, so all its rows are added to those that are there");
@@ -223,9 +243,17 @@ public final class Copy {
                     // Earlier runs may have added another constant, or the path of a file that is gone.
                     && plan.schemas.lanes.stream().allMatch(lane -> lane.read() >= 0);
             try (Verification verification = verification(plan, load, replica)) {
-                Loaded loaded = transfer(plan, load, flows, feed::cursor, cursor);
+                Replay replay = replay(since);
+                String obstacle = feed.isRepeatable()
+                        ? null
+                        : increment.watermark() == null ? UNSHARED_CHANGES : "a watermark is followed by one reader";
+                Loaded loaded = transfer(plan, load, new Run(flows, replay, obstacle), feed::cursor, cursor);
                 warnings.addAll(feed.warnings());
-                prove(verification, replica && verification != null ? everything(plan) : flows, loaded);
+                if (replica && verification != null) {
+                    prove(verification, everything(plan), replay == null ? null : replay.whole(), loaded);
+                } else {
+                    prove(verification, flows, obstacle == null ? replay : null, loaded);
+                }
                 boolean idle = rowsRead == 0 && cursor != null && plan.start == Start.KEEP;
                 return report(idle ? Outcome.NO_NEW_DATA : Outcome.COPIED, loaded);
             }
@@ -305,25 +333,76 @@ public final class Copy {
 
     /** Commits nothing where that would only repeat the {@code last} cursor. */
     private Loaded transfer(
-            Plan plan, LoadPlan load, List<Feed.Flow> flows, Supplier<@Nullable String> cursor, @Nullable String last) {
+            Plan plan, LoadPlan load, Run run, Supplier<@Nullable String> cursor, @Nullable String last) {
         boolean quiet = last != null
                 && load.start() == Start.KEEP
                 && load.script() == null
                 && plan.schemas.lanes.stream().noneMatch(Lane::isNew);
-        if (quiet && flows.isEmpty() && Objects.equals(last, cursor.get())) {
+        if (quiet && run.flows.isEmpty() && Objects.equals(last, cursor.get())) {
             rowsRead = rejects.unreadCount();
             rejects.publish();
             ends.sink.recover(warnings::add);
             return NOTHING;
         }
-        Transfer transfer = new Transfer(plan, rejects, options.progress);
+        Passage transfer = passage(plan, run);
         try (Load loading = ends.sink.begin(load)) {
-            transfer.run(flows, loading, keepsOrder() ? 1 : Workers.count());
+            transfer.run(load, loading);
+            warnings.addAll(transfer.warnings());
             rowsRead = transfer.rowsRead();
             rejects.publish();
             String next = cursor.get();
             return quiet && transfer.rowsPassed() == 0 && Objects.equals(last, next) ? NOTHING : loading.commit(next);
         }
+    }
+
+    private Passage passage(Plan plan, Run run) {
+        if (tables.cluster() != null) {
+            String obstacle = obstacle();
+            obstacle = obstacle == null ? run.obstacle : obstacle;
+            Spread spread = obstacle == null && run.replay != null
+                    ? Spread.of(
+                            tables,
+                            run.replay,
+                            new Flows(ends.source, (SharedSink) ends.sink, plan, run.flows),
+                            rejects)
+                    : null;
+            if (spread != null) {
+                return spread;
+            }
+            warnings.add("The copy ran on the driver alone, since "
+                    + Objects.requireNonNullElse(obstacle, UNSHARED_CHANGES));
+        }
+        return new Transfer(plan, run.flows, keepsOrder() ? 1 : Workers.count(), rejects, options.progress);
+    }
+
+    /** Why executors cannot move rows between these ends, if they cannot. */
+    private @Nullable String obstacle() {
+        if (!(ends.sink instanceof SharedSink sink)) {
+            return "a database takes its rows in one transaction";
+        } else if (!tables.isReachable(sink)) {
+            return "executors cannot reach a table by its name in a catalog";
+        } else if (!(tables.recipe(ends.source) instanceof Reopening)) {
+            return "executors cannot read a database, or a table by its name in a catalog";
+        }
+        return keepsOrder() ? "one text file keeps the order of its rows" : sink.needsOneWriter();
+    }
+
+    /** Null in a single process, and where executors cannot open both ends. */
+    private @Nullable Replay replay(Replay.@Nullable Since since) {
+        if (!(ends.sink instanceof SharedSink sink
+                && tables.isReachable(sink)
+                && tables.recipe(ends.source) instanceof Reopening source)) {
+            return null;
+        }
+        Connection connection = tables.connection(ends.to);
+        Replay.Ends shared = new Replay.Ends(
+                source, folder(), sink.twin(), connection == null ? null : connection.name(), rejects.isTolerant());
+        return new Replay(UUID.randomUUID(), shared, options, since, true);
+    }
+
+    private @Nullable Location folder() {
+        Place place = tables.place(ends.from);
+        return place == null ? null : place.location();
     }
 
     /** People read a single text file from the top. */
@@ -336,10 +415,11 @@ public final class Copy {
         return options.verify ? new Verification(tables, ends.to, ends.sink, ends.source, plan, load, whole) : null;
     }
 
-    private void prove(@Nullable Verification verification, List<Feed.Flow> flows, Loaded loaded) {
+    private void prove(
+            @Nullable Verification verification, List<Feed.Flow> flows, @Nullable Replay replay, Loaded loaded) {
         options.committed.run();
         try {
-            proof = verification == null ? null : verification.prove(flows, loaded.pin(), warnings);
+            proof = verification == null ? null : verification.prove(flows, replay, loaded.pin(), warnings);
         } catch (FirthException e) {
             throw CopyErrors.afterCommit(e);
         }

@@ -3,6 +3,7 @@ package dev.firth.copy;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.WriteOptions;
+import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,8 +16,10 @@ import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** What to copy and how. Not for several threads. */
-public final class CopyOptions {
+/** What to copy and how. Not for several threads. Executors get it without its listeners. */
+public final class CopyOptions implements Serializable {
+    private static final long serialVersionUID = 1L;
+
     @Nullable
     Mode mode;
 
@@ -55,8 +58,8 @@ public final class CopyOptions {
     boolean verify;
     boolean dryRun;
     Map<String, String> snowflake = Map.of();
-    LongConsumer progress = rows -> {};
-    Runnable committed = () -> {};
+    transient LongConsumer progress = rows -> {};
+    transient Runnable committed = () -> {};
 
     /** A row for which the condition is true, or any row if there is none, gets the action. */
     record Rule(Action action, @Nullable String condition) {}

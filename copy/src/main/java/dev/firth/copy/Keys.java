@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Notices two rows with one key among those that a load matches by it. Safe for many threads. */
@@ -21,8 +22,10 @@ final class Keys implements AutoCloseable {
     private final List<Integer> key;
     private final List<Column> columns;
     private final Groups groups = new Groups();
-    private final Map<Location, Long> numbers = new HashMap<>();
-    private final List<Origin> files = new ArrayList<>();
+    private final Map<Place, Long> numbers = new HashMap<>();
+    private final List<Place> files = new ArrayList<>();
+
+    private record Place(String file, boolean hasLines) {}
 
     Keys(Schemas schemas) {
         this.key = schemas.key;
@@ -32,20 +35,25 @@ final class Keys implements AutoCloseable {
     }
 
     void add(Action action, Batch batch) {
-        RowCodec codec = new RowCodec();
         Origin origin = batch.origin();
-        Long file = origin == null ? null : number(origin);
-        for (int row = 0; row < batch.size(); row++) {
-            if (batch.shows(row)) {
-                byte[] found = codec.encode(batch, row, key);
-                groups.add(
-                        found,
-                        codec.add(action == Action.DELETE)
-                                .add(file)
-                                .add(origin == null ? 0 : origin.line(row))
-                                .take());
-            }
-        }
+        Long file = origin == null ? null : number(new Place(origin.file().toString(), origin.hasLines()));
+        encode(key, action, batch, file, groups::add);
+    }
+
+    /** In place of {@link #add}, for another process to {@link #take}. */
+    static void records(List<Integer> key, Action action, Batch batch, BiConsumer<byte[], byte[]> out) {
+        Origin origin = batch.origin();
+        encode(key, action, batch, origin == null ? null : List.of(origin.file().toString(), origin.hasLines()), out);
+    }
+
+    void take(byte[] found, byte[] record) {
+        List<@Nullable Object> values = RowCodec.decode(record);
+        Long file = values.get(1) instanceof List<?> place
+                ? number(new Place((String) place.get(0), (Boolean) place.get(1)))
+                : null;
+        groups.add(
+                found,
+                new RowCodec().add(values.get(0)).add(file).add(values.get(2)).take());
     }
 
     /** To delete a row twice does no harm. */
@@ -75,9 +83,26 @@ final class Keys implements AutoCloseable {
         groups.close();
     }
 
-    private synchronized Long number(Origin origin) {
-        return numbers.computeIfAbsent(origin.file(), file -> {
-            files.add(origin);
+    private static void encode(
+            List<Integer> key, Action action, Batch batch, @Nullable Object file, BiConsumer<byte[], byte[]> out) {
+        RowCodec codec = new RowCodec();
+        Origin origin = batch.origin();
+        for (int row = 0; row < batch.size(); row++) {
+            if (batch.shows(row)) {
+                byte[] found = codec.encode(batch, row, key);
+                out.accept(
+                        found,
+                        codec.add(action == Action.DELETE)
+                                .add(file)
+                                .add(origin == null ? 0 : origin.line(row))
+                                .take());
+            }
+        }
+    }
+
+    private synchronized Long number(Place place) {
+        return numbers.computeIfAbsent(place, first -> {
+            files.add(place);
             return files.size() - 1L;
         });
     }
@@ -86,7 +111,7 @@ final class Keys implements AutoCloseable {
         List<@Nullable Object> values = RowCodec.decode(row);
         return values.get(1) instanceof Long file && values.get(2) instanceof Long line
                 ? CopyErrors.where(
-                        files.get(file.intValue()).file(),
+                        Location.parse(files.get(file.intValue()).file()),
                         files.get(file.intValue()).hasLines(),
                         line)
                 : "";

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64Bitmap;
 
 /** Stops a copy at a bad row, or counts such rows and keeps them in a file. Safe for many threads. */
-final class Rejects implements AutoCloseable {
+final class Rejects implements Shaper.Faults, AutoCloseable {
     private static final List<Column> COLUMNS = List.of(
             new Column("file", ColumnType.STRING),
             new Column("line", ColumnType.LONG),
@@ -71,7 +71,22 @@ final class Rejects implements AutoCloseable {
         return tolerant ? this::addUnread : null;
     }
 
-    void add(Fault fault, List<Column> columns, Batch batch, int row) {
+    boolean isTolerant() {
+        return tolerant;
+    }
+
+    @Override
+    public void add(Fault fault, List<Column> columns, Batch batch, int row) {
+        keep(tolerated(tolerant, fault, columns, batch, row));
+    }
+
+    void adopt(SetAside.Rows bad) {
+        bad.unread().forEach(this::addUnread);
+        bad.unfit().forEach(this::keep);
+    }
+
+    /** The row to set aside. Where none may be, it stops the copy. */
+    static BadRow tolerated(boolean tolerant, Fault fault, List<Column> columns, Batch batch, int row) {
         Origin origin = batch.origin();
         List<@Nullable Object> values = new ArrayList<>();
         batch.vectors().forEach(vector -> values.add(vector.get(row)));
@@ -88,7 +103,7 @@ final class Rejects implements AutoCloseable {
         if (!tolerant) {
             throw CopyErrors.badRow(bad, CopyErrors.where(origin, row));
         }
-        keep(bad);
+        return bad;
     }
 
     synchronized long count() {

@@ -3,6 +3,7 @@ package dev.firth.copy;
 import dev.firth.copy.convert.Conversion;
 import dev.firth.copy.convert.VectorConversion;
 import dev.firth.rows.Batch;
+import dev.firth.rows.Column;
 import dev.firth.rows.Vector;
 import dev.firth.rows.sink.Action;
 import java.util.ArrayList;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Shaper {
     private final Plan plan;
     private final List<Lane> lanes;
-    private final @Nullable Rejects rejects;
+    private final @Nullable Faults rejects;
     private final List<List<VectorConversion>> conversions = new ArrayList<>();
 
     /** Takes the rows of a batch that have one action. */
@@ -24,8 +25,13 @@ final class Shaper {
         void accept(Action action, Batch converted, List<Vector> given);
     }
 
+    /** Takes a row that the sink cannot hold, or throws. */
+    interface Faults {
+        void add(Rejects.Fault fault, List<Column> columns, Batch batch, int row);
+    }
+
     /** With no {@code rejects}, bad rows are left out unnoted, as when they are read once more for a proof. */
-    Shaper(Plan plan, @Nullable Rejects rejects) {
+    Shaper(Plan plan, @Nullable Faults rejects) {
         this.plan = plan;
         this.lanes = plan.schemas.lanes;
         this.rejects = rejects;

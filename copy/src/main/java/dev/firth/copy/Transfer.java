@@ -6,6 +6,7 @@ import dev.firth.rows.Part;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.BatchWriter;
 import dev.firth.rows.sink.Load;
+import dev.firth.rows.sink.LoadPlan;
 import dev.firth.rows.spool.Workers;
 import dev.firth.storage.FirthException;
 import java.util.EnumMap;
@@ -19,10 +20,12 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Streams flows into a load, on as many threads as there are cores and pieces. */
-final class Transfer {
+final class Transfer implements Passage {
     private static final long ROWS_PER_REPORT = 1 << 18;
 
     private final Plan plan;
+    private final List<Feed.Flow> flows;
+    private final int threads;
     private final Rejects rejects;
     private final LongConsumer progress;
     private final AtomicLong read = new AtomicLong();
@@ -35,14 +38,17 @@ final class Transfer {
     /** The pieces before it are read on, so that the fault that is named does not depend on the threads. */
     private record Refusal(long piece, FirthException cause) {}
 
-    Transfer(Plan plan, Rejects rejects, LongConsumer progress) {
+    /** With one thread, rows keep their order. */
+    Transfer(Plan plan, List<Feed.Flow> flows, int threads, Rejects rejects, LongConsumer progress) {
         this.plan = plan;
+        this.flows = flows;
+        this.threads = threads;
         this.rejects = rejects;
         this.progress = progress;
     }
 
-    /** With one thread, rows keep their order. */
-    void run(List<Feed.Flow> flows, Load load, int threads) {
+    @Override
+    public void run(LoadPlan planned, Load load) {
         try (Keys keys = new Keys(plan.schemas)) {
             AtomicLong numbers = new AtomicLong();
             Iterator<Piece> pieces = flows.stream()
@@ -61,12 +67,13 @@ final class Transfer {
         }
     }
 
-    long rowsRead() {
+    @Override
+    public long rowsRead() {
         return read.get() + rejects.unreadCount();
     }
 
-    /** How many rows the load was given. */
-    long rowsPassed() {
+    @Override
+    public long rowsPassed() {
         return passed.sum();
     }
 

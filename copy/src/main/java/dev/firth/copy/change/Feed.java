@@ -1,18 +1,38 @@
 package dev.firth.copy.change;
 
 import dev.firth.copy.Increment;
+import dev.firth.rows.Batch;
 import dev.firth.rows.Column;
 import dev.firth.rows.Condition;
 import dev.firth.rows.Part;
 import dev.firth.rows.Source;
 import dev.firth.rows.sink.Action;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one run, with what is to be done with them. */
 public interface Feed extends AutoCloseable {
     /** Rows for one action. They can be read again. */
-    record Flow(Action action, Part rows) {}
+    record Flow(Action action, Part rows) implements Part {
+        @Override
+        public void read(Predicate<Batch> consumer) {
+            rows.read(consumer);
+        }
+
+        @Override
+        public @Nullable String label() {
+            String own = rows.label();
+            return own == null ? null : own + " " + action;
+        }
+
+        @Override
+        public List<Part> split() {
+            return rows.split().stream()
+                    .<Part>map(piece -> new Flow(action, piece))
+                    .toList();
+        }
+    }
 
     /**
      * What a run asks for.
@@ -37,6 +57,9 @@ public interface Feed extends AutoCloseable {
      * Action#APPEND} or {@link Action#REMOVE}. Appended changes all come as {@link Action#APPEND}.
      */
     List<Flow> flows();
+
+    /** Whether another process gets the same flows from the same request, and the cursor without reading them. */
+    boolean isRepeatable();
 
     /** Known once all flows have been read. Equal to the request's if nothing is new. */
     @Nullable

@@ -56,6 +56,11 @@ final class Findings implements Feed {
     }
 
     @Override
+    public boolean isRepeatable() {
+        return spools.isEmpty() && layout.request().increment().watermark() == null;
+    }
+
+    @Override
     public @Nullable String cursor() {
         return cursor.get();
     }

@@ -142,6 +142,12 @@ final class Layout {
             }
 
             @Override
+            public @Nullable String label() {
+                String own = rows.label();
+                return own == null ? null : own + " " + stamp;
+            }
+
+            @Override
             public List<Part> split() {
                 return rows.split().stream().map(piece -> dress(piece, stamp)).toList();
             }
