@@ -105,14 +105,17 @@ final class ServerProcess implements AutoCloseable {
     /** How many tables Firth has found in order since a time. Throws if one is failing. */
     int checkedSince(Instant time) throws IOException {
         int count = 0;
-        for (JsonNode mirror : RestClient.parse(client.get("/api/mirrors")).path("mirrors")) {
-            String state = mirror.path("state").asText();
-            if (state.equals("failing")) {
-                throw new IOException("A table is failing: " + mirror);
-            } else if (state.equals("running")
-                    && Instant.parse(mirror.path("checked_at").asText()).isAfter(time)) {
-                count++;
+        for (String token = ""; token != null; ) {
+            JsonNode page = RestClient.parse(client.get("/api/tables?limit=1000&page_token=" + token));
+            for (JsonNode table : page.path("items")) {
+                if (table.path("health").asText().equals("failing")) {
+                    throw new IOException("A table is failing: " + table);
+                } else if (table.hasNonNull("checked_at")
+                        && Instant.parse(table.path("checked_at").asText()).isAfter(time)) {
+                    count++;
+                }
             }
+            token = page.path("next_page_token").textValue();
         }
         return count;
     }

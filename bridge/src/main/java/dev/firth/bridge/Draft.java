@@ -3,6 +3,7 @@ package dev.firth.bridge;
 import dev.firth.formats.iceberg.ManifestFile;
 import dev.firth.formats.iceberg.ManifestLayout;
 import dev.firth.formats.iceberg.ManifestWriter;
+import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.formats.iceberg.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +79,7 @@ final class Draft {
             properties.putAll(client.summary());
         }
         if (!stamp.deltaOperation.isEmpty()) {
-            properties.put("firth.delta-operation", stamp.deltaOperation);
+            properties.put(MirrorKeys.DELTA_OPERATION, stamp.deltaOperation);
         }
         long next = layout.formatVersion() >= 3 ? nextRowId.get() : 0;
         Snapshot snapshot = files.record(

@@ -110,7 +110,7 @@ record AccountStatements(Catalog catalog, Resolver names) implements ObjectState
         names.principal().requireAdministrator("define " + target.type().noun().toLowerCase(Locale.ROOT) + "s");
     }
 
-    private Rules rules(ObjectType type) {
+    Rules rules(ObjectType type) {
         return switch (type) {
             case VOLUME -> new VolumeRules(catalog, names);
             case INTEGRATION -> new IntegrationRules(catalog.vault());

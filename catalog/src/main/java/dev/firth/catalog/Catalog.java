@@ -25,6 +25,8 @@ public final class Catalog implements AutoCloseable {
     private final Vault vault;
     private final Origins origins;
     private final Followers followers;
+    private final Ledger ledger;
+    private final Overview overview;
     private final Absorber absorber;
     private final Audit audit;
     private final Lookups lookups;
@@ -69,7 +71,9 @@ public final class Catalog implements AutoCloseable {
         this.vault = new Vault(settings.key, settings.environment);
         this.origins = new Origins(store, files, new Volumes(files, vault), new Remotes(vault), new MetadataCache());
         this.absorber = new Absorber(settings.overlay, origins.cache());
-        this.followers = new Followers(store, origins, discoveries, absorber);
+        this.ledger = new Ledger(store);
+        this.overview = new Overview(this);
+        this.followers = new Followers(ledger, origins, discoveries, absorber);
         this.audit = new Audit(store);
         this.lookups = new Lookups(store);
         this.queries = new Queries(settings.limits);
@@ -87,7 +91,10 @@ public final class Catalog implements AutoCloseable {
         followers.serve(
                 lakes.stream().map(lake -> new ServedLake(lake, store, tree)).toList(), sync, interval, poller);
         poller.tick(Duration.ofSeconds(1), audit::flush);
+        poller.tick(Duration.ofSeconds(1), ledger::flush);
         absorber.start(poller);
+        // So that the first list is as quick as any.
+        overview.tables(Principal.ADMIN);
     }
 
     /** Null if the principal sees none of this name. A name that matches none exactly is taken as an unquoted one. */
@@ -109,6 +116,11 @@ public final class Catalog implements AutoCloseable {
         return new SqlSession(this, principal, source);
     }
 
+    /** {@code source} is for the audit log. */
+    public Commands commands(Principal principal, String source) {
+        return new Commands(this, principal, source);
+    }
+
     /** A connection that a statement made, with its secrets, or null if there is none of this name. */
     public @Nullable Connection connection(String name) {
         Entry entry = store.find(entries -> entries.findTop(Entry.Kind.CONNECTION, name));
@@ -127,9 +139,8 @@ public final class Catalog implements AutoCloseable {
         return audit;
     }
 
-    /** Of every mirror and link that this server serves, and of the folders that could not be searched. */
-    public List<RefreshStatus> refreshes() {
-        return followers.statuses();
+    public Overview overview() {
+        return overview;
     }
 
     @Override
@@ -138,6 +149,7 @@ public final class Catalog implements AutoCloseable {
         poller.close();
         queries.close();
         followers.close();
+        ledger.flush();
         audit.flush();
         origins.remotes().close();
         origins.volumes().close();
@@ -173,6 +185,10 @@ public final class Catalog implements AutoCloseable {
 
     Followers followers() {
         return followers;
+    }
+
+    Ledger ledger() {
+        return ledger;
     }
 
     Absorber absorber() {

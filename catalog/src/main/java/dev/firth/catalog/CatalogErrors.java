@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.sql.ObjectType;
 import dev.firth.formats.Json;
 import dev.firth.query.Name;
 import dev.firth.storage.ErrorCode;
@@ -122,5 +123,10 @@ final class CatalogErrors {
     static ForbiddenException mirrorAsNative(String metadata) {
         return new ForbiddenException(
                 "%s is the metadata of a mirror, which takes no commits. Serve its Delta table instead", metadata);
+    }
+
+    static FirthException noSuchId(ObjectType type) {
+        return new FirthException(
+                ErrorCode.NO_SUCH_OBJECT, type.noun() + " does not exist or is not granted", "Take its id from a list");
     }
 }

@@ -27,6 +27,10 @@ record ConnectionRules(Vault vault) implements Rules {
             Pattern.compile("host|port|url|.*uri|region|account|root|proxy|driver.*|class|properties\\..*|.*endpoint");
     private static final Pattern LOCAL_FILE = Pattern.compile("root|driver(\\.\\d+)?|private-key-file");
 
+    static boolean isCatalog(String type) {
+        return List.of("iceberg-rest", "glue", "hive").contains(type);
+    }
+
     Connection open(Entry entry) {
         Map<String, Secret> settings =
                 StoredSettings.reveal(entry.body(), vault, "The connection " + Name.of(entry.name()));
@@ -83,7 +87,7 @@ record ConnectionRules(Vault vault) implements Rules {
     private Entry checked(Entry entry) {
         String type = entry.required(StoredSettings.PLAIN + "type");
         String origin = "the connection " + entry.name();
-        boolean isCatalog = List.of("iceberg-rest", "glue", "hive").contains(type);
+        boolean isCatalog = isCatalog(type);
         if (!isCatalog && !type.equals("storage")) {
             Map<String, Secret> keys = new TreeMap<>();
             StoredSettings.shown(entry.body()).forEach((key, shown) -> keys.put(key, new Secret(shown)));

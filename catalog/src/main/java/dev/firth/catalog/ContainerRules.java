@@ -6,6 +6,7 @@ import dev.firth.catalog.sql.Options;
 import dev.firth.formats.Json;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -82,11 +83,31 @@ record ContainerRules(Resolver names) implements Rules {
     @Override
     public Map<String, @Nullable Object> describe(Entries entries, Entry entry) throws SQLException {
         Trail trail = entries.trail(entry);
+        Map<String, @Nullable Object> link = LinkRules.describe(entries, entry);
         return Json.object(
                 "name", entry.kind() == Entry.Kind.DATABASE ? entry.name() : String.join(".", trail.names()),
                 "database_name", trail.database().name(),
                 "external_volume", Rules.nameOf(entries, entry, Entry.VOLUME),
                 "catalog", Rules.nameOf(entries, entry, Entry.INTEGRATION),
-                "linked_catalog", LinkRules.describe(entries, entry));
+                "linked_catalog", link == null ? null : Json.write(link));
+    }
+
+    @Override
+    public Map<String, @Nullable Object> options(Entries entries, Entry entry) throws SQLException {
+        Map<String, @Nullable Object> link = LinkRules.describe(entries, entry);
+        Map<String, @Nullable Object> inLowerCase = Json.object();
+        if (link != null) {
+            link.forEach((key, value) -> inLowerCase.put(key.toLowerCase(Locale.ROOT), value));
+        }
+        String sensitivity = LinkRules.CASE.toLowerCase(Locale.ROOT);
+        return Json.object(
+                "external_volume",
+                Rules.nameOf(entries, entry, Entry.VOLUME),
+                "catalog",
+                Rules.nameOf(entries, entry, Entry.INTEGRATION),
+                sensitivity,
+                inLowerCase.remove(sensitivity),
+                "linked_catalog",
+                link == null ? null : inLowerCase);
     }
 }

@@ -1,9 +1,11 @@
 package dev.firth.catalog;
 
 import dev.firth.bridge.EngineView;
+import dev.firth.bridge.Inspection;
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.bridge.SyncReport;
+import dev.firth.bridge.TreeView;
 import dev.firth.formats.delta.DeltaLog;
 import dev.firth.formats.iceberg.MetadataFolder;
 import dev.firth.formats.iceberg.MirrorKeys;
@@ -77,7 +79,7 @@ final class DeltaOrigin implements Origin {
             known = new Known(
                     loaded, List.of(absent(DeltaLog.commitFile(table, version + 1)), commit, absent(next), metadata));
         }
-        return new State(loaded, version, report.published(), report.warnings());
+        return new State(loaded, version, report.published(), report.commits(), report.warnings());
     }
 
     @Override
@@ -107,8 +109,23 @@ final class DeltaOrigin implements Origin {
     }
 
     @Override
+    public DeltaLog log() {
+        return new DeltaLog(files, table);
+    }
+
+    @Override
+    public boolean isOfTree(LoadedTable published) {
+        return TreeView.isOfTree(cache.parsed(published));
+    }
+
+    @Override
+    public Inspection inspect() {
+        return Mirror.of(files, table).to(root).inspect(options);
+    }
+
+    @Override
     public Long pending(TableMetadata published) {
-        long latest = new DeltaLog(files, table).listLatest().latest();
+        long latest = log().listLatest().latest();
         return Math.max(0, latest - published.propertyAsLong(MirrorKeys.DELTA_VERSION, latest));
     }
 

@@ -1,15 +1,14 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.runner.Check;
 import dev.firth.formats.Json;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
-import dev.firth.storage.Location;
-import java.nio.file.Files;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
@@ -94,40 +93,17 @@ final class Diagnoses {
     }
 
     /** A check that was skipped never shows as passed. */
-    static Map<String, ?> volume(Catalog catalog, Entry entry) {
+    static Map<String, ?> volume(List<Check> checks) {
         Map<String, @Nullable Object> report = Json.object("success", true);
-        Volume volume = catalog.origins().volumes().open(entry);
-        Location probe = volume.root().resolve("_firth-probe-" + UUID.randomUUID());
-        boolean listed = check(report, "listResult", true, () -> {
-            if (volume.root().isLocal()
-                    && !entry.is(Volume.WRITABLE)
-                    && !Files.isDirectory(volume.root().toPath())) {
-                throw new FirthException(ErrorCode.INVALID_LOCATION, volume.root() + " is no folder", "Check the path");
+        for (Check check : checks) {
+            boolean failed = check.status() == Check.Status.FAILED;
+            String reason = failed ? ": " + check.detail() + ". " + check.hint() : "";
+            report.put(check.name() + "Result", check.status().name() + reason);
+            if (failed) {
+                report.put("success", false);
             }
-            volume.files().listFolders(volume.root());
-        });
-        boolean written = check(
-                report,
-                "writeResult",
-                listed && entry.is(Volume.WRITABLE),
-                () -> volume.files().put(probe, new byte[1]));
-        check(report, "readResult", written, () -> volume.files().read(probe));
-        check(report, "deleteResult", written, () -> volume.files().delete(probe));
-        return report;
-    }
-
-    private static boolean check(Map<String, @Nullable Object> report, String key, boolean possible, Runnable check) {
-        report.put(key, possible ? "PASSED" : "SKIPPED");
-        try {
-            if (possible) {
-                check.run();
-            }
-            return possible;
-        } catch (FirthException e) {
-            report.put("success", false);
-            report.put(key, "FAILED: " + e.getMessage() + ". " + e.hint());
-            return false;
         }
+        return report;
     }
 
     private static Map<String, @Nullable Object> facts(TableMetadata table) {

@@ -158,6 +158,7 @@ final class Entries {
         jdbc.edit("DELETE FROM firth_entries WHERE id = ?", entry.id());
         jdbc.edit("DELETE FROM firth_grants WHERE object = ? OR grantee = ?", entry.id(), entry.id());
         jdbc.change("DELETE FROM firth_refreshes WHERE entry = ?", entry.id());
+        jdbc.change("DELETE FROM firth_freshness WHERE entry = ?", entry.id());
         states().remove(entry.id());
         changed(entry, Map.of());
     }

@@ -1,13 +1,13 @@
 package dev.firth.catalog;
 
 import dev.firth.bridge.EngineView;
+import dev.firth.bridge.Inspection;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
-import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +79,7 @@ final class FilesOrigin implements Origin {
         }
         Known last = known;
         known = new Known(source.version(), table);
-        return new State(table, null, last != null && !last.table.version().equals(table.version()), List.of());
+        return new State(table, last != null && !last.table.version().equals(table.version()));
     }
 
     /** A link that stands still has its file in its entry. */
@@ -88,6 +88,11 @@ final class FilesOrigin implements Origin {
         Known seen = known;
         LoadedTable last = link.optional(Definition.METADATA) != null ? ifCurrent() : seen == null ? null : seen.table;
         return last == null ? refresh(UnaryOperator.identity()).table() : last;
+    }
+
+    @Override
+    public Inspection inspect() {
+        return Inspection.ofIceberg(files, file());
     }
 
     private Location file() {

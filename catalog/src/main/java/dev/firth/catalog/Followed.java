@@ -1,10 +1,10 @@
 package dev.firth.catalog;
 
 import dev.firth.bridge.SyncOptions;
+import dev.firth.catalog.status.Freshness;
 import dev.firth.storage.FirthException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -18,22 +18,23 @@ final class Followed {
 
     private final Definition definition;
     private final Supplier<Origin> opener;
-    private final Refreshes history;
+    private final Ledger ledger;
     private final Absorber absorber;
     private final ReentrantLock refreshing = new ReentrantLock();
     private volatile @Nullable Origin origin;
     private volatile Origin.@Nullable State state;
     private volatile @Nullable Failure failure;
     private volatile @Nullable Instant checked;
+    private volatile @Nullable Freshness found;
     private long startedNanos = System.nanoTime();
 
-    private record Failure(FirthException cause, int count, long nanos) {}
+    private record Failure(FirthException cause, long nanos) {}
 
-    Followed(Definition definition, Supplier<Origin> opener, Refreshes history, Absorber absorber) {
+    Followed(Definition definition, Supplier<Origin> opener, Ledger ledger, Absorber absorber) {
         this.absorber = absorber;
         this.definition = definition;
         this.opener = opener;
-        this.history = history;
+        this.ledger = ledger;
     }
 
     Definition definition() {
@@ -45,8 +46,9 @@ final class Followed {
         LoadedTable table = definition.refreshesOnLoad() ? null : published();
         if (table != null) {
             // The history, since another process may be the one that polls it.
-            String problem =
-                    definition.isPolled() ? history.last(definition.table()).get(Refreshes.ERROR) : null;
+            String problem = definition.isPolled()
+                    ? new Refreshes(ledger.store()).last(definition.table()).get(Refreshes.ERROR)
+                    : null;
             return problem == null ? table : table.markedStale(problem);
         }
         try {
@@ -81,13 +83,27 @@ final class Followed {
             }
         }
         checked = asked;
+        Freshness last = found;
+        if (last != null) {
+            ledger.note(definition.table().id(), last.stillCurrent(asked));
+        }
         return table;
     }
 
     /** Refreshes for certain, and leaves a line in the history. */
     Origin.State run(Refreshes.Trigger trigger, UnaryOperator<SyncOptions> once) {
-        Instant started = Instant.now();
         refreshing.lock();
+        try {
+            return runAlone(trigger, once);
+        } finally {
+            refreshing.unlock();
+        }
+    }
+
+    private Origin.State runAlone(Refreshes.Trigger trigger, UnaryOperator<SyncOptions> once) {
+        Instant started = Instant.now();
+        Turn turn = new Turn(ledger, definition.table(), trigger, started);
+        found = null;
         try {
             if (!definition.isEnabled()) {
                 throw CatalogErrors.disabled(Objects.requireNonNull(definition.integration()));
@@ -96,10 +112,13 @@ final class Followed {
             Entry table = definition.table();
             // In a linked database, the other catalog says which table has a name.
             boolean takesAny = table.kind() == Entry.Kind.MIRROR && table.is(Definition.IS_DISCOVERED);
-            Origin.State fresh = takesAny ? origin().refreshAnyTable(once) : origin().refresh(once);
-            if (fresh.changed() || state == null || failure != null || trigger == Refreshes.Trigger.STATEMENT) {
-                history.succeeded(table, trigger, started, fresh);
-            }
+            Origin source = origin();
+            turn.look(source);
+            Origin.State fresh = takesAny ? source.refreshAnyTable(once) : source.refresh(once);
+            found = turn.succeeded(
+                    source,
+                    fresh,
+                    fresh.changed() || state == null || failure != null || trigger == Refreshes.Trigger.STATEMENT);
             if (trigger == Refreshes.Trigger.STATEMENT) {
                 absorber.now(table.id(), fresh::table);
             } else if (fresh.changed()) {
@@ -112,14 +131,12 @@ final class Followed {
         } catch (RuntimeException | OutOfMemoryError e) {
             FirthException cause = FirthException.of(e);
             cause = definition.lake() == null ? SyncSettings.forStatements(cause) : cause;
-            Failure last = failure;
-            history.failed(definition.table(), trigger, started, cause);
-            failure = new Failure(cause, last == null ? 1 : last.count + 1, System.nanoTime());
+            found = null;
+            turn.failed(cause);
+            failure = new Failure(cause, System.nanoTime());
             // Its keys may have been rotated. In an outage, what it holds is all there is.
             origin = RemoteCatalog.isOutage(cause) ? origin : null;
             throw cause;
-        } finally {
-            refreshing.unlock();
         }
     }
 
@@ -142,22 +159,6 @@ final class Followed {
             origin = open;
         }
         return open;
-    }
-
-    RefreshStatus status(Trail trail, String idle) {
-        Origin.State last = state;
-        Failure failed = failure;
-        return new RefreshStatus(
-                trail.database().name(),
-                trail.names(),
-                Definition.source(definition.table()),
-                failed != null ? "failing" : !idle.isEmpty() ? idle : checked == null ? "starting" : "running",
-                last == null ? null : last.deltaVersion(),
-                last == null ? null : last.table().location(),
-                checked,
-                failed == null ? null : failed.cause,
-                failed == null ? 0 : failed.count,
-                last == null ? List.of() : last.warnings());
     }
 
     private @Nullable LoadedTable published() {

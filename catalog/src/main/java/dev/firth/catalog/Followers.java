@@ -1,6 +1,7 @@
 package dev.firth.catalog;
 
 import dev.firth.bridge.SyncOptions;
+import dev.firth.catalog.status.TableStatus;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.sql.SQLException;
@@ -24,6 +25,7 @@ final class Followers implements AutoCloseable {
     private static final Duration TICK = Duration.ofMillis(500);
 
     private final Store store;
+    private final Ledger ledger;
     private final Origins origins;
     private final Discoveries discoveries;
     private final Absorber absorber;
@@ -34,10 +36,11 @@ final class Followers implements AutoCloseable {
     private record Serving(
             Map<String, ServedLake> lakes, SyncOptions sync, Duration interval, Poller poller, Peers peers) {}
 
-    Followers(Store store, Origins origins, Discoveries discoveries, Absorber absorber) {
+    Followers(Ledger ledger, Origins origins, Discoveries discoveries, Absorber absorber) {
         this.absorber = absorber;
         this.discoveries = discoveries;
-        this.store = store;
+        this.ledger = ledger;
+        this.store = ledger.store();
         this.origins = origins;
     }
 
@@ -104,7 +107,7 @@ final class Followers implements AutoCloseable {
 
     /** For trying a definition before it is stored. Nothing polls it. */
     Followed draft(Definition definition) {
-        return new Followed(definition, () -> open(definition), new Refreshes(store), absorber);
+        return new Followed(definition, () -> open(definition), ledger, absorber);
     }
 
     /** Whether a search of this process would name the table again if it were dropped or renamed. */
@@ -123,22 +126,20 @@ final class Followers implements AutoCloseable {
         return server != null && !server.lakes.isEmpty();
     }
 
-    /** Of the folders that could not be searched, and then of the tables by their names. */
-    List<RefreshStatus> statuses() {
-        Serving server = Objects.requireNonNull(serving);
-        reconcile();
-        List<RefreshStatus> statuses = new ArrayList<>();
-        server.lakes.values().forEach(lake -> statuses.addAll(lake.problems()));
-        for (Trail trail : store.read(Followers::everyRelation)) {
-            Followed table = tables.get(trail.last().id());
-            if (table != null && isServed(trail.last())) {
-                Definition definition = table.definition();
-                boolean mine = server.peers.isMine(trail.last().id(), definition.lake());
-                String unpolled = definition.isSwept() ? "linked" : "manual";
-                statuses.add(table.status(trail, !definition.isPolled() ? unpolled : mine ? "" : "elsewhere"));
-            }
-        }
-        return statuses;
+    /** The folders that could not be searched, and the tables that got no name. Each server searches for itself. */
+    List<TableStatus> unsearched() {
+        Serving server = serving;
+        return server == null
+                ? List.of()
+                : server.lakes.values().stream()
+                        .flatMap(lake -> lake.problems().stream())
+                        .toList();
+    }
+
+    /** Of the polls of a lake's table. */
+    Duration interval() {
+        Serving server = serving;
+        return server == null ? Duration.ofSeconds(Definition.USUAL_INTERVAL) : server.interval;
     }
 
     @Override
@@ -191,13 +192,5 @@ final class Followers implements AutoCloseable {
         Map<@Nullable String, Entry> used = new HashMap<>();
         entries.children(Entry.ROOT).forEach(entry -> used.put(entry.id(), entry));
         return followed.stream().map(table -> Definition.of(table, used::get)).toList();
-    }
-
-    private static List<Trail> everyRelation(Entries entries) throws SQLException {
-        List<Trail> trails = new ArrayList<>();
-        for (Entry database : entries.all(Entry.Kind.DATABASE)) {
-            trails.addAll(entries.below(Trail.of(database)));
-        }
-        return trails;
     }
 }

@@ -3,6 +3,7 @@ package dev.firth.catalog;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Statement;
 import dev.firth.formats.Json;
+import dev.firth.query.Name;
 import dev.firth.query.Rows;
 import dev.firth.query.syntax.Token;
 import java.sql.SQLException;
@@ -60,40 +61,50 @@ record GrantStatements(Store store, Resolver names) {
     }
 
     Rows show(Statement.ShowGrants show) {
-        return store.read(entries -> {
-            Statement.Target target = show.target();
-            Trail trail = target == null ? null : names.require(entries, target);
-            List<Grants.Grant> grants;
-            if (trail == null || show.relation().equals("TO")) {
-                grants = entries.grants()
-                        .to(
-                                trail == null
-                                        ? names.principal().holders()
-                                        : List.of(trail.last().id()));
-            } else {
-                Rights.require(entries, names.principal(), trail, Privilege.OWNERSHIP);
-                // Also those on what holds it, since they reach it too.
-                grants = entries.grants().on(trail);
+        List<Map<String, ?>> rows = new ArrayList<>();
+        for (Commands.Granted grant : store.read(entries -> granted(entries, show))) {
+            Commands.Named on = grant.on();
+            rows.add(Json.object(
+                    "name", on.type().isInDatabase() ? on.name() : Name.of(on.name()),
+                    "granted_on", grant.future() == null ? on.type() : "FUTURE " + grant.future() + "S IN " + on.type(),
+                    "grantee_name", grant.to().name(),
+                    "granted_to", grant.to().type(),
+                    "privilege", grant.privilege()));
+        }
+        rows.sort(Comparator.comparing(Object::toString));
+        return Results.of(List.of("privilege", "granted_on", "name", "granted_to", "grantee_name"), rows);
+    }
+
+    List<Commands.Granted> granted(Entries entries, Statement.ShowGrants show) throws SQLException {
+        Statement.Target target = show.target();
+        Trail trail = target == null ? null : names.require(entries, target);
+        List<Grants.Grant> grants;
+        if (trail == null || show.relation().equals("TO")) {
+            grants = entries.grants()
+                    .to(
+                            trail == null
+                                    ? names.principal().holders()
+                                    : List.of(trail.last().id()));
+        } else {
+            Rights.require(entries, names.principal(), trail, Privilege.OWNERSHIP);
+            // Also those on what holds it, since they reach it too.
+            grants = entries.grants().on(trail);
+        }
+        List<Commands.Granted> granted = new ArrayList<>();
+        for (Grants.Grant grant : grants) {
+            Entry object = entries.withId(grant.object());
+            Entry grantee = entries.withId(grant.grantee());
+            if (object != null
+                    && grantee != null
+                    && (grant.future() != null || !show.relation().equals("FUTURE"))) {
+                granted.add(new Commands.Granted(
+                        grant.privilege().toString(),
+                        Commands.Named.of(entries.trail(object)),
+                        grant.future(),
+                        Commands.Named.of(Trail.of(grantee))));
             }
-            List<Map<String, ?>> rows = new ArrayList<>();
-            for (Grants.Grant grant : grants) {
-                Entry object = entries.withId(grant.object());
-                Entry grantee = entries.withId(grant.grantee());
-                if (object != null
-                        && grantee != null
-                        && (grant.future() != null || !show.relation().equals("FUTURE"))) {
-                    ObjectType type = object.kind().type;
-                    rows.add(Json.object(
-                            "name", entries.trail(object),
-                            "granted_on", grant.future() == null ? type : "FUTURE " + grant.future() + "S IN " + type,
-                            "grantee_name", grantee.name(),
-                            "granted_to", grantee.kind().type,
-                            "privilege", grant.privilege()));
-                }
-            }
-            rows.sort(Comparator.comparing(Object::toString));
-            return Results.of(List.of("privilege", "granted_on", "name", "granted_to", "grantee_name"), rows);
-        });
+        }
+        return granted;
     }
 
     private static void apply(Grants grants, Statement.Grant grant, Trail trail, Grants.Grant row, int owned)

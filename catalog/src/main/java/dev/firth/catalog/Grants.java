@@ -47,6 +47,11 @@ record Grants(Jdbc jdbc) {
         return select("grantee IN " + Jdbc.marks(grantees), grantees);
     }
 
+    /** Who holds which role directly. */
+    List<Grant> ofRoles() throws SQLException {
+        return select("object IN (SELECT id FROM firth_entries WHERE kind = 'role')", List.of());
+    }
+
     /** These users or roles, and every role that they hold, at any remove. */
     Set<String> withRoles(Collection<String> grantees) throws SQLException {
         Set<String> all = new HashSet<>(grantees);

@@ -14,11 +14,20 @@ import org.jspecify.annotations.Nullable;
 /** A catalog integration: where its tables are named, which format they have, and how often they are polled. */
 record IntegrationRules(Vault vault) implements Rules {
     static final String NAMESPACE_OPTION = "CATALOG_NAMESPACE";
+    static final String FILES = "OBJECT_STORE";
     static final String NAMESPACE = "catalog-namespace";
 
     private static final String SOURCE = "catalog-source";
-    private static final String FILES = "OBJECT_STORE";
     private static final String INTERVAL = "REFRESH_INTERVAL_SECONDS";
+
+    /** One with files alone, which is not stored. */
+    static Entry ofFiles(String format) {
+        return Entry.create(
+                Entry.ROOT,
+                Entry.Kind.INTEGRATION,
+                format,
+                Map.of(SOURCE, FILES, Definition.FORMAT, format, Definition.ENABLED, "true"));
+    }
 
     /** Whether it is with another catalog, rather than with files alone. */
     static boolean isRemote(Entry integration) {
@@ -89,6 +98,13 @@ record IntegrationRules(Vault vault) implements Rules {
                 "refresh_interval_seconds", Long.valueOf(entry.required(Definition.INTERVAL)),
                 "catalog_namespace", entry.optional(NAMESPACE),
                 "settings", isRemote(entry) ? Json.write(StoredSettings.shown(entry.body())) : null);
+    }
+
+    @Override
+    public Map<String, @Nullable Object> options(Entries entries, Entry entry) {
+        Map<String, @Nullable Object> options = describe(entries, entry);
+        options.put("settings", isRemote(entry) ? StoredSettings.shown(entry.body()) : null);
+        return options;
     }
 
     /** References may be a server's, so settings that have any are checked when they are used. */

@@ -101,7 +101,7 @@ record LinkRules(Resolver names) {
     }
 
     /** Null for a database that is not linked. */
-    static @Nullable String describe(Entries entries, Entry database) throws SQLException {
+    static @Nullable Map<String, @Nullable Object> describe(Entries entries, Entry database) throws SQLException {
         if (!isLinked(database)) {
             return null;
         }
@@ -120,7 +120,7 @@ record LinkRules(Resolver names) {
                 database.is(LinkedNames.IGNORES_CASE) ? "CASE_INSENSITIVE" : "CASE_SENSITIVE");
         LISTS.forEach((option, key) ->
                 link.put(option, database.optional(key) == null ? null : Entry.items(database.required(key))));
-        return Json.write(link);
+        return link;
     }
 
     private static Entry assign(Entry database, Options options) {

@@ -40,6 +40,12 @@ final class LinkStatus {
         return started == null ? Instant.EPOCH : Instant.parse(started);
     }
 
+    /** When the last discovery that worked began, by the database's state. */
+    static @Nullable Instant lastSuccess(Map<String, String> state) {
+        String started = state.get(SUCCEEDED);
+        return started == null ? null : Instant.parse(started);
+    }
+
     /** Why the names may be out of date, or null. */
     static @Nullable String outage(Entries entries, Entry database) throws SQLException {
         return entries.states().of(database.id()).get(States.ERROR);

@@ -23,6 +23,11 @@ final class Migrations {
             CREATE INDEX firth_grants_by_grantee ON firth_grants (grantee, privilege);
             CREATE TABLE firth_refreshes (
               entry TEXT NOT NULL, ordinal BIGINT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (entry, ordinal));
+            CREATE TABLE firth_freshness (
+              entry TEXT PRIMARY KEY, serial BIGINT NOT NULL, seen BIGINT NOT NULL, body TEXT NOT NULL);
+            CREATE INDEX firth_freshness_by_serial ON firth_freshness (serial);
+            CREATE TABLE firth_freshness_serial (serial BIGINT NOT NULL);
+            INSERT INTO firth_freshness_serial VALUES (0);
             CREATE TABLE firth_states (entry TEXT PRIMARY KEY, body TEXT NOT NULL);
             CREATE TABLE firth_sign_outs (id TEXT PRIMARY KEY, ends BIGINT NOT NULL);
             CREATE TABLE firth_audit (

@@ -1,6 +1,8 @@
 package dev.firth.catalog;
 
+import dev.firth.bridge.Inspection;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.formats.delta.DeltaLog;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.util.List;
@@ -14,8 +16,14 @@ interface Origin {
      * A table after a refresh.
      *
      * @param changed whether this refresh moved it
+     * @param commits by how many Delta versions
      */
-    record State(LoadedTable table, @Nullable Long deltaVersion, boolean changed, List<String> warnings) {}
+    record State(LoadedTable table, @Nullable Long deltaVersion, boolean changed, long commits, List<String> warnings) {
+        /** Of an Iceberg table. */
+        State(LoadedTable table, boolean changed) {
+            this(table, null, changed, 0, List.of());
+        }
+    }
 
     /** What the last refresh gave, if a cheap look shows that it is still the truth. */
     @Nullable
@@ -39,6 +47,21 @@ interface Origin {
     /** The table as it was last refreshed, by anyone, with no look at its source. Null if it never was. */
     @Nullable
     LoadedTable published();
+
+    /** Null unless the source is a Delta table. */
+    default @Nullable DeltaLog log() {
+        return null;
+    }
+
+    /** Whether the source is a tree table, as what was published of it tells. */
+    default boolean isOfTree(LoadedTable published) {
+        return false;
+    }
+
+    /** What {@code inspect} tells of the source's files, or null where only another catalog knows them. It writes nothing. */
+    default @Nullable Inspection inspect() {
+        return null;
+    }
 
     /** How many of the source's commits are not in {@code published}, where that is cheap to tell. */
     default @Nullable Long pending(TableMetadata published) {

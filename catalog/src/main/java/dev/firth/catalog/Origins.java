@@ -8,11 +8,17 @@ import dev.firth.storage.Storage;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the origin that a definition describes. */
 record Origins(Store store, ObjectStore own, Volumes volumes, Remotes remotes, MetadataCache cache) {
     Publications publications() {
         return new Publications(store, remotes);
+    }
+
+    /** Of a native table in this volume, or in none. */
+    ObjectStore files(@Nullable Entry volume) {
+        return volume == null ? own : volumes.open(volume).files();
     }
 
     Link link(Definition definition) {

@@ -68,7 +68,13 @@ record Publications(Store store, Remotes remotes) {
             record(table, Map.of());
         } catch (FirthException e) {
             String message = "The mirror is current, but is not published. " + e.getMessage();
-            record(table, Map.of(States.ERROR, message + ". " + e.hint()));
+            record(
+                    table,
+                    Map.of(
+                            States.ERROR,
+                            message + ". " + e.hint(),
+                            States.ERROR_CODE,
+                            e.code().name()));
             throw new FirthException(e.code(), message, e.hint(), e);
         }
     }

@@ -38,7 +38,7 @@ record Publisher(Store store, Tree tree, Origins origins, Location warehouse) {
     }
 
     ObjectStore files(@Nullable Entry volume) {
-        return volume == null ? origins.own() : origins.volumes().open(volume).files();
+        return origins.files(volume);
     }
 
     FileIO io(Pointer pointer) {

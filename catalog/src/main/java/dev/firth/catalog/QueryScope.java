@@ -60,7 +60,9 @@ record QueryScope(Catalog catalog, Resolver names, Token at, Map<Resolver.Locate
                         name, Json.write(Diagnoses.refresh(catalog, argument(name, arguments, ObjectType.TABLE))));
             case "SYSTEM$VERIFY_EXTERNAL_VOLUME" ->
                 Results.value(
-                        name, Json.write(Diagnoses.volume(catalog, argument(name, arguments, ObjectType.VOLUME))));
+                        name,
+                        Json.write(Diagnoses.volume(
+                                new Probes(catalog, names).volume(argument(name, arguments, ObjectType.VOLUME)))));
             case "SYSTEM$VERIFY_CATALOG_INTEGRATION" ->
                 Results.value(
                         name,

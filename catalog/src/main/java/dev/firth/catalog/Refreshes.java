@@ -1,5 +1,7 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.status.Freshness;
+import dev.firth.catalog.status.Refresh;
 import dev.firth.formats.Json;
 import dev.firth.query.Rows;
 import dev.firth.storage.FirthException;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Each table's last refreshes. One that changed nothing, or failed as the one before it did, is kept only if asked for. */
 record Refreshes(Store store) {
@@ -24,8 +27,12 @@ record Refreshes(Store store) {
     static final String STARTED = "started_on";
     static final String ERROR_CODE = "error_code";
     static final String ERROR = "error_message";
-    static final List<String> COLUMNS = List.of(
-            STARTED, "duration_ms", "trigger", OUTCOME, "delta_version", "metadata_location", ERROR_CODE, ERROR);
+    private static final String DURATION = "duration_ms";
+    private static final String VERSION = "delta_version";
+    private static final String COMMITS = "commits";
+    private static final String LAG = "lag_ms";
+    static final List<String> COLUMNS =
+            List.of(STARTED, DURATION, "trigger", OUTCOME, VERSION, "metadata_location", ERROR_CODE, ERROR);
 
     /** What set a refresh off. */
     enum Trigger {
@@ -35,21 +42,42 @@ record Refreshes(Store store) {
         STATEMENT
     }
 
-    void succeeded(Entry table, Trigger trigger, Instant started, Origin.State state) {
-        Map<String, String> row = row(trigger, started, state.changed() ? "published" : "unchanged");
+    /** What every refresh tells. {@code after} goes into the ledger in the same transaction. */
+    record Line(
+            Entry table,
+            Trigger trigger,
+            Instant started,
+            @Nullable Duration lag,
+            Freshness after) {}
+
+    void succeeded(Line line, Origin.State state) {
+        Map<String, String> row = row(line, state.changed() ? "published" : "unchanged");
         row.put("metadata_location", state.table().location());
         if (state.deltaVersion() != null) {
-            row.put("delta_version", state.deltaVersion().toString());
+            row.put(VERSION, state.deltaVersion().toString());
+            row.put(COMMITS, Long.toString(state.commits()));
         }
-        add(table, row, last -> !state.changed() && trigger != Trigger.STATEMENT && !last.containsKey(ERROR));
+        add(line, row, last -> !state.changed() && line.trigger != Trigger.STATEMENT && !last.containsKey(ERROR));
     }
 
-    void failed(Entry table, Trigger trigger, Instant started, FirthException cause) {
-        Map<String, String> row = row(trigger, started, FAILED);
+    void failed(Line line, FirthException cause) {
+        Map<String, String> row = row(line, FAILED);
         String message = cause.getMessage() + ". " + cause.hint();
         row.put(ERROR_CODE, cause.code().name());
         row.put(ERROR, message);
-        add(table, row, last -> trigger != Trigger.STATEMENT && message.equals(last.get(ERROR)));
+        add(line, row, last -> line.trigger != Trigger.STATEMENT && message.equals(last.get(ERROR)));
+    }
+
+    /** The newest first. */
+    List<Refresh> lines(Entry table) {
+        return store.read(entries -> of(entries, table, KEPT)).stream()
+                .map(row -> new Refresh(
+                        Instant.parse(row.get(STARTED)).plusMillis(number(row, DURATION)),
+                        row.containsKey(ERROR),
+                        row.containsKey(LAG) ? Duration.ofMillis(number(row, LAG)) : null,
+                        number(row, VERSION),
+                        number(row, COMMITS)))
+                .toList();
     }
 
     /** The newest first. */
@@ -75,17 +103,20 @@ record Refreshes(Store store) {
         List<Map<String, Object>> rows = new ArrayList<>();
         for (Map<String, String> stored : store.read(entries -> of(entries, table, limit))) {
             Map<String, Object> row = new HashMap<>(stored);
-            Stream.of("duration_ms", "delta_version")
+            Stream.of(DURATION, VERSION)
                     .forEach(key -> row.computeIfPresent(key, (same, text) -> Long.valueOf(text.toString())));
             rows.add(row);
         }
         return Results.of(COLUMNS, rows);
     }
 
-    private void add(Entry table, Map<String, String> row, Predicate<Map<String, String>> isNoNews) {
+    private void add(Line line, Map<String, String> row, Predicate<Map<String, String>> isNoNews) {
+        Entry table = line.table;
         try {
             if (!isNoNews.test(last(table))) {
-                store.write(entries -> entries.withId(table.id()) != null && insert(entries.jdbc(), table, row));
+                store.write(entries -> entries.withId(table.id()) != null
+                        && insert(entries.jdbc(), table, row)
+                        && Ledger.write(entries.jdbc(), Map.of(table.id(), line.after)));
             }
         } catch (FirthException e) {
             // The refresh stands without its record.
@@ -103,14 +134,20 @@ record Refreshes(Store store) {
         return jdbc.change("INSERT INTO firth_refreshes VALUES (?, ?, ?)", table.id(), ordinal, Json.write(row));
     }
 
-    private static Map<String, String> row(Trigger trigger, Instant started, String outcome) {
+    private static long number(Map<String, String> row, String key) {
+        return Long.parseLong(row.getOrDefault(key, "0"));
+    }
+
+    private static Map<String, String> row(Line line, String outcome) {
+        Instant started = line.started;
         Map<String, String> row = new TreeMap<>();
         row.put(STARTED, started.truncatedTo(ChronoUnit.MILLIS).toString());
-        row.put(
-                "duration_ms",
-                Long.toString(Duration.between(started, Instant.now()).toMillis()));
-        row.put("trigger", trigger.name().toLowerCase(Locale.ROOT));
+        row.put(DURATION, Long.toString(Duration.between(started, Instant.now()).toMillis()));
+        row.put("trigger", line.trigger.name().toLowerCase(Locale.ROOT));
         row.put(OUTCOME, outcome);
+        if (line.lag != null) {
+            row.put(LAG, Long.toString(line.lag.toMillis()));
+        }
         return row;
     }
 }

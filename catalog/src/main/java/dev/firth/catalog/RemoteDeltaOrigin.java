@@ -1,6 +1,8 @@
 package dev.firth.catalog;
 
+import dev.firth.bridge.Inspection;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.formats.delta.DeltaLog;
 import dev.firth.links.RemoteTable;
 import dev.firth.storage.Location;
 import java.util.function.UnaryOperator;
@@ -35,6 +37,17 @@ record RemoteDeltaOrigin(Link link, Entry entry, Origin mirror) implements Origi
     @Override
     public @Nullable LoadedTable published() {
         return mirror.published();
+    }
+
+    @Override
+    public @Nullable DeltaLog log() {
+        return mirror.log();
+    }
+
+    @Override
+    public @Nullable Inspection inspect() {
+        requireNamed(link, entry);
+        return mirror.inspect();
     }
 
     @Override

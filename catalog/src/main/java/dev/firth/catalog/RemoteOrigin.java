@@ -11,7 +11,6 @@ import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadataParser;
@@ -63,7 +62,7 @@ final class RemoteOrigin implements Origin {
                 && (answer instanceof RemoteTable.Unchanged
                         || (answer instanceof RemoteTable.Iceberg same
                                 && last.table.location().equals(same.metadataLocation())))) {
-            return new State(last.table, null, false, List.of());
+            return new State(last.table, false);
         }
         Link.Seen seen = link.requireInside(see(answer));
         LoadedTable table = remember(seen);
@@ -73,7 +72,7 @@ final class RemoteOrigin implements Origin {
             store.write(entries ->
                     entries.withId(entry.id()) != null && entries.states().put(entry.id(), state));
         }
-        return new State(table, null, !table.location().equals(before.get(States.METADATA)), List.of());
+        return new State(table, !table.location().equals(before.get(States.METADATA)));
     }
 
     @Override

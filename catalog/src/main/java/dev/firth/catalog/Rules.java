@@ -1,6 +1,7 @@
 package dev.firth.catalog;
 
 import dev.firth.catalog.sql.Change;
+import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Options;
 import dev.firth.formats.Json;
 import dev.firth.query.syntax.Token;
@@ -38,6 +39,11 @@ interface Rules {
 
     /** The columns, and whatever else {@code DESCRIBE} gives. */
     Map<String, @Nullable Object> describe(Entries entries, Entry entry) throws SQLException;
+
+    /** What {@link #describe} tells, as the API takes options: in lower case, and with a group as an object. */
+    default Map<String, @Nullable Object> options(Entries entries, Entry entry) throws SQLException {
+        return describe(entries, entry);
+    }
 
     /** A change that only this type has. */
     default Entry special(Entries entries, Entry entry, Change change) throws SQLException {
@@ -77,6 +83,13 @@ interface Rules {
         return Stream.of(List.of("created_on", "name"), columns(), List.of("comment"))
                 .flatMap(List::stream)
                 .toList();
+    }
+
+    /** Of a volume, an integration, a connection or a database. */
+    static Rules of(Catalog catalog, Resolver names, ObjectType type) {
+        return type == ObjectType.DATABASE
+                ? new ContainerRules(names)
+                : new AccountStatements(catalog, names).rules(type);
     }
 
     /** The name of what an entry uses. */

@@ -1,6 +1,13 @@
 package dev.firth.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.firth.bridge.Lake;
+import dev.firth.catalog.status.Freshness;
+import dev.firth.catalog.status.Health;
+import dev.firth.catalog.status.Problem;
+import dev.firth.catalog.status.TableLabel;
+import dev.firth.catalog.status.TableStatus;
 import dev.firth.formats.Fingerprint;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -13,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -85,19 +93,25 @@ final class ServedLake {
     }
 
     /** The folders that could not be searched, and the tables that got no name. */
-    List<RefreshStatus> problems() {
-        List<RefreshStatus> statuses = new ArrayList<>();
-        problems.forEach((path, problem) -> statuses.add(new RefreshStatus(
-                Catalog.DATABASE,
-                List.of(),
-                lake.table(path).toString(),
-                "failing",
-                null,
-                null,
-                null,
-                problem,
-                1,
-                List.of())));
+    List<TableStatus> problems() {
+        List<TableStatus> statuses = new ArrayList<>();
+        problems.forEach((path, problem) -> {
+            String location = lake.table(path).toString();
+            String id = UUID.nameUUIDFromBytes(location.getBytes(UTF_8)).toString();
+            String name = path.isEmpty() ? location : path;
+            TableLabel label = new TableLabel(
+                    id,
+                    Catalog.DATABASE,
+                    List.of(),
+                    name,
+                    null,
+                    TableLabel.Kind.FOLDER,
+                    TableLabel.Upkeep.POLLED,
+                    location,
+                    TableLabel.orderOf(List.of(Catalog.DATABASE, name), id));
+            statuses.add(
+                    new TableStatus(label, Freshness.UNKNOWN.behind(null, Problem.of(problem)), Health.FAILING, null));
+        });
         return statuses;
     }
 

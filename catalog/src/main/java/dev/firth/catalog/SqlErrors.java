@@ -29,7 +29,7 @@ final class SqlErrors {
             return start.error(ErrorCode.READ_ONLY, message, "A lake's table has its folder's name");
         }
         FirthException known = FirthException.of(failure);
-        if (known.fields().containsKey("line")) {
+        if (known.fields().containsKey("line") || (!start.isInScript() && known.code() != ErrorCode.INTERNAL)) {
             return known;
         }
         FirthException placed = start.error(known.code(), known.getMessage(), known.hint());

@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.sql.Command;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Parser;
 import dev.firth.catalog.sql.Statement;
@@ -38,8 +39,6 @@ public final class SqlSession {
         public static final Place START = new Place(Catalog.DATABASE, List.of());
     }
 
-    private record Step(List<Token> tokens, Statement statement) {}
-
     SqlSession(Catalog catalog, Principal principal, String source) {
         this.catalog = catalog;
         this.principal = principal.heardBy(warnings::add);
@@ -64,31 +63,35 @@ public final class SqlSession {
 
     /** Parses the whole script first. It stops at the first statement that fails, and those before it stay done. */
     public void run(String script, Consumer<Rows> results) {
-        List<Step> steps = Lexer.statements(script).stream()
-                .map(tokens -> new Step(tokens, Parser.parse(tokens)))
+        List<Command> commands = Lexer.statements(script).stream()
+                .map(tokens -> new Command(tokens, Parser.parse(tokens)))
                 .toList();
-        for (Step step : steps) {
-            Rows rows;
-            try {
-                rows = execute(step.statement);
-            } catch (RuntimeException e) {
-                FirthException failure = SqlErrors.of(e, step.tokens.get(0));
-                catalog.audit().note(event(step, failure.code().name()));
-                throw failure;
-            }
-            if (step.statement instanceof Statement.Create
-                    || step.statement instanceof Statement.Alter
-                    || step.statement instanceof Statement.Write
-                    || step.statement instanceof Statement.Drop
-                    || step.statement instanceof Statement.Execute
-                    || step.statement instanceof Statement.ControlRun
-                    || step.statement instanceof Statement.Grant) {
-                catalog.audit().change(event(step, Audit.DONE));
-            } else if (step.statement instanceof Statement.Query) {
-                catalog.audit().add(event(step, Audit.DONE));
-            }
-            results.accept(rows);
+        commands.forEach(command -> results.accept(run(command)));
+    }
+
+    /** Runs one statement, and notes it in the audit log. */
+    public Rows run(Command command) {
+        Statement statement = command.statement();
+        Rows rows;
+        try {
+            rows = execute(statement);
+        } catch (RuntimeException e) {
+            FirthException failure = SqlErrors.of(e, command.tokens().get(0));
+            catalog.audit().note(event(command, failure.code().name()));
+            throw failure;
         }
+        if (statement instanceof Statement.Create
+                || statement instanceof Statement.Alter
+                || statement instanceof Statement.Write
+                || statement instanceof Statement.Drop
+                || statement instanceof Statement.Execute
+                || statement instanceof Statement.ControlRun
+                || statement instanceof Statement.Grant) {
+            catalog.audit().change(event(command, Audit.DONE));
+        } else if (statement instanceof Statement.Query) {
+            catalog.audit().add(event(command, Audit.DONE));
+        }
+        return rows;
     }
 
     private Rows execute(Statement statement) {
@@ -203,17 +206,17 @@ public final class SqlSession {
     }
 
     /** A statement that failed may hold a key that lost its quotes, and so ends at its first equals sign. */
-    private Audit.Event event(Step step, String outcome) {
+    private Audit.Event event(Command step, String outcome) {
         StringBuilder text = new StringBuilder();
-        Token before = step.tokens.get(step.tokens.size() - 1);
+        Token before = step.tokens().get(step.tokens().size() - 1);
         // Wherever options may be secrets, a number or a name may be one too.
-        boolean masks = step.statement instanceof Statement.Create create
+        boolean masks = step.statement() instanceof Statement.Create create
                 ? !create.target().type().isInDatabase()
-                : step.statement instanceof Statement.Alter alter
+                : step.statement() instanceof Statement.Alter alter
                         ? !alter.target().type().isInDatabase()
-                        : step.statement instanceof Statement.Execute;
+                        : step.statement() instanceof Statement.Execute;
         boolean inValues = false;
-        for (Token token : step.tokens) {
+        for (Token token : step.tokens()) {
             inValues |= masks && before.is("=");
             boolean isValue = token.kind() == Token.Kind.WORD
                     ? before.is("=")
@@ -221,7 +224,7 @@ public final class SqlSession {
                     : token.kind() == Token.Kind.NUMBER || token.kind() == Token.Kind.QUOTED;
             if (before.is("=")
                     && !outcome.equals(Audit.DONE)
-                    && !(step.statement instanceof Statement.Query || step.statement instanceof Statement.Modify)) {
+                    && !(step.statement() instanceof Statement.Query || step.statement() instanceof Statement.Modify)) {
                 text.append(" ...");
                 break;
             }

@@ -1,10 +1,13 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.status.Problem;
 import dev.firth.formats.Json;
+import dev.firth.storage.ErrorCode;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** What was last seen of things in other catalogs, which lets reads go on while those are down. */
 record States(Jdbc jdbc) {
@@ -32,13 +35,25 @@ record States(Jdbc jdbc) {
 
     /** Of all that a namespace holds, by their ids. */
     Map<String, Map<String, String>> in(String parent) throws SQLException {
-        Map<String, Map<String, String>> states = new HashMap<>();
-        jdbc.select(
-                        row -> Map.entry(row.getString(1), Jdbc.texts(row.getString(2))),
-                        "SELECT entry, firth_states.body FROM firth_states JOIN firth_entries ON id = entry WHERE parent = ?",
-                        parent)
-                .forEach(state -> states.put(state.getKey(), state.getValue()));
-        return states;
+        return select(
+                "SELECT entry, firth_states.body FROM firth_states JOIN firth_entries ON id = entry WHERE parent = ?",
+                parent);
+    }
+
+    /** By their ids. */
+    Map<String, Map<String, String>> ofDatabasesAndFailures() throws SQLException {
+        return select(
+                "SELECT entry, body FROM firth_states"
+                        + " WHERE body LIKE ? OR entry IN (SELECT id FROM firth_entries WHERE kind = 'database')",
+                "%\"" + ERROR + "\":%");
+    }
+
+    /** Null where a state tells of none. */
+    static @Nullable Problem problem(@Nullable Map<String, String> state) {
+        String text = state == null ? null : state.get(ERROR);
+        return state == null || text == null
+                ? null
+                : Problem.ofText(state.getOrDefault(ERROR_CODE, ErrorCode.CATALOG_FAILED.name()), text);
     }
 
     boolean put(String id, Map<String, String> state) throws SQLException {
@@ -49,5 +64,12 @@ record States(Jdbc jdbc) {
     /** False if there was none. */
     boolean remove(String id) throws SQLException {
         return jdbc.change("DELETE FROM firth_states WHERE entry = ?", id);
+    }
+
+    private Map<String, Map<String, String>> select(String sql, String value) throws SQLException {
+        Map<String, Map<String, String>> states = new HashMap<>();
+        jdbc.select(row -> Map.entry(row.getString(1), Jdbc.texts(row.getString(2))), sql, value)
+                .forEach(state -> states.put(state.getKey(), state.getValue()));
+        return states;
     }
 }

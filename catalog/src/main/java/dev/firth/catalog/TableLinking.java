@@ -31,7 +31,8 @@ record TableLinking(Catalog catalog, Resolver names) {
         Instant started = Instant.now();
         Entry draft = SyncSettings.replacing(
                 plan.old,
-                new TableSources(catalog, names).draft(plan.schema, plan.name.name(), create.options(), plan.old));
+                new TableSources(catalog, names)
+                        .draft(plan.schema, plan.name.name(), create.options(), plan.old, null));
         Definition drafted = catalog.store().read(entries -> {
             requireOwnMirror(entries, draft, plan.old, target);
             return Definition.read(entries, draft);
@@ -72,21 +73,26 @@ record TableLinking(Catalog catalog, Resolver names) {
         if (made.isEmpty()) {
             return SqlErrors.kept(create);
         }
-        new Refreshes(catalog.store()).succeeded(made.get().last(), Refreshes.Trigger.STATEMENT, started, state);
+        new Turn(catalog.ledger(), made.get().last(), Refreshes.Trigger.STATEMENT, started)
+                .succeeded(catalog.origins().open(definition), state, true);
         catalog.absorber().now(made.get().last().id(), state::table);
         return TableRefreshes.withWarnings(target + " successfully created.", state);
+    }
+
+    static void requireUnlinked(Entry database, Statement.Target table) {
+        if (LinkRules.isLinked(database)) {
+            throw SqlErrors.refused(
+                    table,
+                    "would be in a linked database, which holds only its catalog's tables",
+                    "Link it in another database");
+        }
     }
 
     private Plan plan(Entries entries, Statement.Create create) throws SQLException {
         Statement.Target target = create.target();
         Resolver.Located name = names.locate(entries, target);
         Tree tree = name.tree();
-        if (LinkRules.isLinked(tree.database())) {
-            throw SqlErrors.refused(
-                    target,
-                    "would be in a linked database, which holds only its catalog's tables",
-                    "Link it in another database");
-        }
+        requireUnlinked(tree.database(), target);
         TableStatements.makeFirstSchema(catalog, entries, name);
         Trail schema = tree.requireNamespace(entries, name.namespace());
         Rights.require(entries, names.principal(), schema, Privilege.CREATE_TABLE);

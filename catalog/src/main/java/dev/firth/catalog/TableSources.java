@@ -30,11 +30,17 @@ record TableSources(Catalog catalog, Resolver names) {
                 .with(Definition.LOCATION, file.parent().parent().toString());
     }
 
-    /** An entry that is not stored yet. {@code replaced} gives its mirror up. */
-    Entry draft(Trail schema, String name, Options options, @Nullable Entry replaced) {
+    /**
+     * An entry that is not stored yet.
+     *
+     * @param replaced gives its mirror up
+     * @param chosen the integration, or null for the one that the options or the schema name
+     */
+    Entry draft(Trail schema, String name, Options options, @Nullable Entry replaced, @Nullable Entry chosen) {
         Store store = catalog.store();
-        Entry integration =
-                store.read(entries -> used(entries, schema, options, ContainerRules.CATALOG, ObjectType.INTEGRATION));
+        Entry integration = chosen != null
+                ? chosen
+                : store.read(entries -> used(entries, schema, options, ContainerRules.CATALOG, ObjectType.INTEGRATION));
         boolean isRemote = IntegrationRules.isRemote(integration);
         boolean needsNone = isRemote && !IntegrationRules.isMetastore(integration);
         Entry volume = needsNone && !options.has(ContainerRules.VOLUME) && schema.inherited(Entry.VOLUME) == null

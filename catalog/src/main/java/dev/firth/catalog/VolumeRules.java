@@ -117,6 +117,21 @@ record VolumeRules(Catalog catalog, Resolver names) implements Rules {
         return described;
     }
 
+    @Override
+    public Map<String, @Nullable Object> options(Entries entries, Entry entry) throws SQLException {
+        List<?> locations = Volume.locations(entry).stream()
+                .map(location -> Json.object(
+                        "name", location.get(Volume.NAME),
+                        "storage_provider", location.get(Volume.PROVIDER),
+                        "storage_base_url", location.get(Volume.ROOT),
+                        "settings", StoredSettings.shown(location)))
+                .toList();
+        return Json.object(
+                "storage_locations", locations,
+                "allow_writes", entry.is(Volume.WRITABLE),
+                "metadata_volume", Rules.nameOf(entries, entry, Entry.METADATA_VOLUME));
+    }
+
     private Entry with(Entry entry, List<Map<String, String>> locations, Token at) {
         if (locations.isEmpty()
                 || locations.stream()

@@ -2,6 +2,7 @@ package dev.firth.cli;
 
 import dev.firth.bridge.Lake;
 import dev.firth.catalog.Catalog;
+import dev.firth.catalog.Principal;
 import dev.firth.catalog.Store;
 import dev.firth.copy.Durations;
 import dev.firth.formats.Json;
@@ -115,7 +116,11 @@ final class ServeCommand implements Subcommand {
             catalog.serve(roots(files), settings.options().forEngines(), pause);
             try (Server server = new Server(catalog, listening)) {
                 catalog.jobs().serve(limits.settings(files, home, session, server.url(), pause, listening.bugs()));
-                announce(server, catalog.refreshes().size(), given == null ? home.tokenFile() : null, session);
+                announce(
+                        server,
+                        catalog.overview().tables(Principal.ADMIN).size(),
+                        given == null ? home.tokenFile() : null,
+                        session);
                 shutdown.await();
             }
         }
@@ -149,8 +154,7 @@ final class ServeCommand implements Subcommand {
         session.console().line("Token: " + (tokenFile == null ? Home.TOKEN_VARIABLE : "in " + tokenFile));
         if (!lakes.isEmpty()) {
             session.console()
-                    .line("Serving " + Console.count(tables, "table") + ". Their state: " + server.url()
-                            + "/api/mirrors");
+                    .line("Serving " + Console.count(tables, "table") + ". Their state: " + server.url() + "/");
         }
     }
 

@@ -81,8 +81,7 @@ class AccessTest {
                 () -> ann.registerTable(MINE, metadataOf(CLOSED)))) {
             assertThatThrownBy(write::run).isInstanceOf(ForbiddenException.class);
         }
-        assertThat(server.get("/api/mirrors", "Authorization", "Bearer " + token)
-                        .statusCode())
+        assertThat(server.get("/api/users", "Authorization", "Bearer " + token).statusCode())
                 .isEqualTo(403);
 
         sql("GRANT INSERT, UPDATE, DELETE ON TABLE open TO USER ann");

@@ -10,6 +10,8 @@ import dev.firth.storage.Storage;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
@@ -21,6 +23,8 @@ import java.util.function.Supplier;
 final class HookedStore implements ObjectStore {
     /** By a commit or a sync, and not by the overlay, which reads every manifest in the background. */
     final List<Location> opened = new CopyOnWriteArrayList<>();
+
+    final Set<Location> lookedAt = ConcurrentHashMap.newKeySet();
 
     volatile BiFunction<Location, Supplier<PutOutcome>, PutOutcome> onPut = (file, put) -> put.get();
     volatile Predicate<Location> unreadable = file -> false;
@@ -56,6 +60,7 @@ final class HookedStore implements ObjectStore {
 
     @Override
     public ObjectInfo stat(Location location) {
+        lookedAt.add(location);
         return files.stat(location);
     }
 

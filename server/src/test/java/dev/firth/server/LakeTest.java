@@ -22,11 +22,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
@@ -125,7 +128,7 @@ class LakeTest {
                 lake())) {
             table("later");
             orders.append(Row.of("id", 2L));
-            while (!states(server).equals(List.of("[default, later] running 1", "[default, orders] running 2"))) {
+            while (!states(server).equals(List.of("later fresh 1", "orders fresh 2"))) {
                 Thread.sleep(20);
             }
             Files.move(root.resolve("later"), folder.resolve("moved"));
@@ -171,7 +174,7 @@ class LakeTest {
             assertThat(refused.statusCode()).isEqualTo(400);
             assertThat(refused.body()).contains("CORRUPT_LOG", "version 2");
             assertRows(server.get("namespaces/default/tables/other"), other);
-            assertThat(states(server)).containsExactly("[default, orders] failing 1", "[default, other] running 1");
+            assertThat(states(server)).containsExactly("orders failing 1", "other fresh 1");
             Files.delete(commit);
             while (server.get(ORDERS).statusCode() != 200) {
                 Thread.sleep(100);
@@ -235,7 +238,7 @@ class LakeTest {
         try (TestServer server = TestServer.in(folder, lake())) {
             assertThat(server.get(ORDERS).body()).contains("OUTSIDE_ROOT");
             assertThat(server.get("namespaces/default/tables/linked").body()).contains("OUTSIDE_ROOT");
-            assertThat(states(server)).containsExactly("[] failing null", "[default, orders] failing null");
+            assertThat(states(server)).containsExactly("orders failing null", "linked failing null");
             assertThat(outside.root().resolve("_iceberg")).doesNotExist();
         }
     }
@@ -260,18 +263,30 @@ class LakeTest {
         Supplier<Store> stores = TestServer.postgres();
         List<DeltaTable> tables =
                 IntStream.range(0, 24).mapToObj(i -> table("t" + i)).toList();
-        Supplier<TestServer> servers = () ->
-                new TestServer(stores.get(), Storage.local(), Location.of(folder), Duration.ofMillis(200), lake());
-        try (TestServer one = servers.get()) {
-            try (TestServer other = servers.get()) {
-                while (elsewhere(one) + elsewhere(other) != tables.size() + 1) {
-                    Thread.sleep(50);
-                }
+        Function<ObjectStore, TestServer> servers = files -> new TestServer(
+                stores.get(), files, Location.of(folder), Duration.ofMillis(200), Lake.at(files, Location.of(root)));
+        HookedStore first = new HookedStore();
+        HookedStore second = new HookedStore();
+        try (TestServer one = servers.apply(first)) {
+            try (TestServer other = servers.apply(second)) {
+                do {
+                    first.lookedAt.clear();
+                    second.lookedAt.clear();
+                    while (Stream.concat(polled(first).stream(), polled(second).stream())
+                                    .distinct()
+                                    .count()
+                            <= tables.size()) {
+                        Thread.sleep(50);
+                    }
+                } while (!Collections.disjoint(polled(first), polled(second)));
+                assertThat(polled(first)).isNotEmpty();
+                assertThat(polled(second)).isNotEmpty();
+                assertThat(states(other)).hasSize(tables.size() + 1);
             }
             tables.forEach(table -> table.append(Row.of("id", 2L)));
 
             while (states(one).stream()
-                            .filter(state -> state.endsWith("running 2"))
+                            .filter(state -> state.endsWith("fresh 2"))
                             .count()
                     < tables.size()) {
                 Thread.sleep(50);
@@ -323,18 +338,18 @@ class LakeTest {
         return table;
     }
 
-    private static long elsewhere(TestServer server) {
-        return states(server).stream()
-                .filter(state -> state.contains("elsewhere"))
-                .count();
+    /** The commits that polls have looked for. */
+    private static List<Location> polled(HookedStore files) {
+        return files.lookedAt.stream()
+                .filter(file -> file.name().equals("00000000000000000002.json"))
+                .toList();
     }
 
     private static List<String> states(TestServer server) {
-        return ((List<?>) json(server.get("/api/mirrors")).get("mirrors"))
+        return ((List<?>) json(server.get("/api/tables")).get("items"))
                 .stream()
                         .map(item -> (Map<?, ?>) item)
-                        .map(mirror ->
-                                mirror.get("name") + " " + mirror.get("state") + " " + mirror.get("delta_version"))
+                        .map(table -> table.get("name") + " " + table.get("health") + " " + table.get("delta_version"))
                         .toList();
     }
 

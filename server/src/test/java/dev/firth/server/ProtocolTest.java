@@ -63,7 +63,7 @@ class ProtocolTest {
     void theHealthCheckNeedsNoToken() {
         assertThat(server.get("/health", "Authorization", "").statusCode()).isEqualTo(200);
         for (String path : List.of(
-                "/other", "/api/other", "/api/session", "/iceberg/v1/config", "namespaces", "/health/../api/mirrors")) {
+                "/other", "/api/other", "/api/session", "/iceberg/v1/config", "namespaces", "/health/../api/tables")) {
             for (String header : List.of(
                     "", "Bearer ", "Bearer wrong", "Bearer firth-99999999999-AAAA", "Basic " + TestServer.TOKEN)) {
                 assertThat(server.get(path, "Authorization", header).statusCode())

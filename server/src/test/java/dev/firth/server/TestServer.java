@@ -105,6 +105,10 @@ final class TestServer implements AutoCloseable {
         return this;
     }
 
+    Catalog catalog() {
+        return catalog;
+    }
+
     String url() {
         return server.url();
     }

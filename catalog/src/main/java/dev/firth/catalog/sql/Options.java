@@ -22,7 +22,7 @@ public final class Options {
     /** A key in quotes keeps its case. */
     public record Option(Token key, Value value) {}
 
-    private Options(Token start) {
+    Options(Token start) {
         this.start = start;
     }
 
@@ -45,12 +45,16 @@ public final class Options {
             }
             Token key = cursor.key();
             cursor.expect("=");
-            if (options.put(keyOf(key), new Option(key, value(cursor))) != null) {
-                throw key.error("this option is given twice", "Keep one");
-            }
+            add(key, value(cursor));
             cursor.accept(",");
         }
         return this;
+    }
+
+    void add(Token key, Value value) {
+        if (options.put(keyOf(key), new Option(key, value)) != null) {
+            throw key.error("this option is given twice", "Keep one");
+        }
     }
 
     /** The options of {@code COMMENT ON}. */
@@ -82,7 +86,8 @@ public final class Options {
     public static void requireAmong(Token key, List<String> keys) {
         if (!keys.contains(keyOf(key))) {
             throw key.error(
-                    "the option " + (key.kind() == Token.Kind.WORD ? key + " " : "") + "does not belong here",
+                    "the option " + (key.kind() == Token.Kind.WORD || !key.isInScript() ? key.text() + " " : "")
+                            + "does not belong here",
                     keys.isEmpty() ? "Leave it out" : "Use " + String.join(", ", keys));
         }
     }
@@ -157,9 +162,9 @@ public final class Options {
             throw error(key, "takes a name", "Name the " + type.noun().toLowerCase(Locale.ROOT));
         }
         Token at = plain.at();
-        return at.kind() == Token.Kind.STRING
+        return at.kind() == Token.Kind.STRING && at.isInScript()
                 ? Parser.target(type, at.text(), at)
-                : new Statement.Target(type, List.of(new Name(at.text(), at.kind() == Token.Kind.QUOTED)), at);
+                : new Statement.Target(type, List.of(new Name(at.text(), at.kind() != Token.Kind.WORD)), at);
     }
 
     public Options group(String key) {

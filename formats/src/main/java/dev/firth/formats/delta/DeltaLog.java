@@ -11,6 +11,7 @@ import dev.firth.storage.ObjectStore;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -50,6 +51,12 @@ public final class DeltaLog {
     /** Whether the folder has a log at all, sound or not. */
     public boolean exists() {
         return store.stat(Hint.file(table)) != null || !store.list(folder, "").isEmpty();
+    }
+
+    /** When a commit's file was written, by the store's clock, or null if there is none. */
+    public @Nullable Instant writtenAt(long version) {
+        ObjectInfo commit = store.stat(commitFile(table, version));
+        return commit == null ? null : Instant.ofEpochMilli(commit.modifiedMillis());
     }
 
     /** Lists from the given version on. The listing may be empty. */

@@ -59,6 +59,11 @@ public final class LogListing {
         return commits.containsKey(version);
     }
 
+    /** Of the commit files, in ascending order. */
+    public List<Long> commitVersions() {
+        return List.copyOf(commits.keySet());
+    }
+
     long from() {
         return from;
     }
@@ -136,7 +141,7 @@ public final class LogListing {
     }
 
     /** A version's file time, forced upward as Delta does where a commit is no later than the one before. */
-    long fileTime(long version) {
+    public long fileTime(long version) {
         long time = Long.MIN_VALUE;
         for (LogFile commit : commits.headMap(version, true).values()) {
             time = Math.max(time + 1, commit.object().modifiedMillis());

@@ -5,6 +5,9 @@ public final class MirrorKeys {
     /** In each snapshot's summary, and in the table's properties. */
     public static final String DELTA_VERSION = "firth.delta-version";
 
+    /** In a snapshot's summary: Delta's own name for the commit. */
+    public static final String DELTA_OPERATION = "firth.delta-operation";
+
     public static final String DELTA_LOCATION = "firth.delta-location";
     public static final String PARTITION_ZONE = "firth.partition-zone";
 

@@ -9,7 +9,7 @@ import java.util.Locale;
  * One word, value or sign of a statement.
  *
  * @param text without its quotes and escapes
- * @param line from 1, as is the column, which counts code points
+ * @param line from 1, as is the column, which counts code points; 0 for a token that was never in a script
  */
 public record Token(Kind kind, String text, int line, int column) {
     /** {@code QUOTED} is a name in double quotes. {@code END} closes each statement. */
@@ -31,6 +31,10 @@ public record Token(Kind kind, String text, int line, int column) {
         return text.toUpperCase(Locale.ROOT);
     }
 
+    public boolean isInScript() {
+        return line > 0;
+    }
+
     /** Another token at the same place. */
     public Token with(Kind otherKind, String otherText) {
         return new Token(otherKind, otherText, line, column);
@@ -42,6 +46,12 @@ public record Token(Kind kind, String text, int line, int column) {
     }
 
     public FirthException error(ErrorCode code, String problem, String hint) {
+        if (!isInScript()) {
+            return new FirthException(
+                    code,
+                    problem.isEmpty() ? problem : Character.toUpperCase(problem.charAt(0)) + problem.substring(1),
+                    hint);
+        }
         return new FirthException(code, "Line " + line + ", column " + column + ": " + problem, hint).at(line, column);
     }
 

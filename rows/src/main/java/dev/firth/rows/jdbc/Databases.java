@@ -30,6 +30,22 @@ public final class Databases {
         return open(connection, dialect, false, session -> dialect.table(session, name, options.at()));
     }
 
+    /** Signs in and has the database answer. */
+    public static void ping(Connection connection) {
+        Dialect dialect = dialect(connection);
+        try (Session session = Session.open(connection, dialect, false)) {
+            session.call(() -> {
+                if (!(dialect instanceof GenericDialect)) {
+                    return session.texts("SELECT 1");
+                } else if (!session.connection().isValid(Login.timeoutSeconds(connection))) {
+                    // No one query suits every engine, so the driver chooses it.
+                    throw new SQLException("The driver reports that the connection is not valid", "08006");
+                }
+                return true;
+            });
+        }
+    }
+
     /** Refuses a setting that the connection's type does not have. It looks at no value. */
     public static void requireKnownSettings(Connection connection) {
         Session.requireKnown(connection, dialect(connection));

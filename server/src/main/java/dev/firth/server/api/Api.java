@@ -15,6 +15,10 @@ public final class Api {
         this.routes = new Routes(tokens);
         OpenApi.addTo(routes);
         new SessionRoutes(catalog, tokens).addTo(routes);
+        new TableRoutes(catalog).addTo(routes);
+        new DefinitionRoutes(catalog).addTo(routes);
+        new CheckRoutes(catalog).addTo(routes);
+        new GrantRoutes(catalog).addTo(routes);
         new JobRoutes(catalog).addTo(routes);
         new StatementRoutes(catalog, bugs).addTo(routes);
     }

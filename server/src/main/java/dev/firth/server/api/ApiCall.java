@@ -102,7 +102,12 @@ final class ApiCall {
 
     /** A JSON object with no keys but these. No body at all counts as an empty object. */
     Body body(String... keys) {
-        return Body.parse(call.body(Body.LARGEST)).only(keys);
+        return anyBody().only(keys);
+    }
+
+    /** For a reader that tells the keys itself. */
+    Body anyBody() {
+        return Body.parse(call.body(Body.LARGEST));
     }
 
     static FirthException usage(String message, String hint) {

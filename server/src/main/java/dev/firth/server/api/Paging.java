@@ -45,6 +45,11 @@ record Paging(int limit, @Nullable String after) {
                 all.size());
     }
 
+    /** Of objects that are in the order of their names. */
+    Map<String, ?> byName(List<Map<String, ?>> all) {
+        return of(all, item -> String.valueOf(item.get("name")), item -> item);
+    }
+
     /** For a list that is cut elsewhere. {@code last} is the next page's {@link #after}, or null if there is none. */
     static Reply reply(List<?> items, @Nullable String last, long total) {
         return Reply.ok(page(items, last, total));

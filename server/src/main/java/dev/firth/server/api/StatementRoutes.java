@@ -1,9 +1,7 @@
 package dev.firth.server.api;
 
 import dev.firth.catalog.Catalog;
-import dev.firth.catalog.RefreshStatus;
 import dev.firth.catalog.SqlSession;
-import dev.firth.formats.Json;
 import dev.firth.query.Rows;
 import dev.firth.server.http.Call;
 import dev.firth.server.http.Faults;
@@ -12,7 +10,6 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** Scripts of statements. */
@@ -27,12 +24,6 @@ final class StatementRoutes {
 
     void addTo(Routes routes) {
         routes.add("POST", "/api/statements", call -> statements(call.http()));
-        routes.add("GET", "/api/mirrors", call -> {
-            call.principal().requireAdministrator("list the state of every table");
-            return Reply.ok(Json.object(
-                    "mirrors",
-                    catalog.refreshes().stream().map(StatementRoutes::describe).toList()));
-        });
     }
 
     private Reply statements(Call call) {
@@ -56,20 +47,5 @@ final class StatementRoutes {
         } catch (FirthException e) {
             return Faults.ofApi(e, SqlJson.reply(results, session.place(), session.takeWarnings()), bugs);
         }
-    }
-
-    private static Map<String, ?> describe(RefreshStatus status) {
-        FirthException failure = status.failure();
-        return Json.object(
-                "database", status.database(),
-                "name", status.name(),
-                "location", status.table(),
-                "state", status.state(),
-                "delta_version", status.deltaVersion(),
-                "metadata_location", status.metadata(),
-                "checked_at", status.checked(),
-                "failures", status.failures(),
-                "error", failure == null ? null : failure.fields(),
-                "warnings", status.warnings());
     }
 }
