@@ -96,7 +96,17 @@ final class Verification implements AutoCloseable {
             plan.schemas.key.forEach(
                     position -> options.key(columns.get(position).name()));
         }
-        return Comparison.run(tables, Side.of(expected), new Side(address, after), options);
+        CompareReport proof = Comparison.run(tables, Side.of(expected), new Side(address, after), options);
+        return proof.rounding(plan.schemas.lanes.stream()
+                .filter(this::isRounded)
+                .map(lane -> lane.column().name())
+                .toList());
+    }
+
+    /** The proof reads the source as the copy did, so it cannot see what that reader has cut. */
+    private boolean isRounded(Lane lane) {
+        return lane.given()
+                .anywhere(part -> part.rounding() != null || (part.kind() == Kind.VARIANT && source.roundedVariants()));
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,9 @@ public final class CompareOptions {
     Duration recheck;
 
     LongConsumer progress = rows -> {};
+
+    @Nullable
+    Consumer<Phase> phases;
 
     /** The columns that identify a row. With none, rows are matched whole. */
     public CompareOptions key(String... columns) {
@@ -153,6 +157,12 @@ public final class CompareOptions {
     /** After a difference, waits so long and looks again at the latest versions, to tell late rows from lost ones. */
     public CompareOptions recheckAfter(Duration delay) {
         recheck = delay;
+        return this;
+    }
+
+    /** Is told of each phase as it starts. */
+    public CompareOptions announcingTo(Consumer<Phase> listener) {
+        phases = listener;
         return this;
     }
 

@@ -3,6 +3,7 @@ package dev.firth.parity;
 import dev.firth.rows.Pin;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,30 @@ public record CompareReport(
         long rowsRead,
         long bytesRead,
         List<String> warnings) {
+
+    /** The same, given that these columns were rounded before the comparison saw them. It is then no clean pass. */
+    public CompareReport rounding(List<String> columns) {
+        List<String> rounded = Stream.concat(relaxed.rounded.stream(), columns.stream())
+                .distinct()
+                .toList();
+        return new CompareReport(
+                status == Status.PASS_CLEAN && !rounded.isEmpty() ? Status.REDUCED_FIDELITY : status,
+                cause,
+                left,
+                right,
+                counts,
+                hash,
+                schemaDifferences,
+                changedColumns,
+                differences,
+                keys,
+                new Relaxed(rounded, relaxed.tolerances, relaxed.byLength, relaxed.skipped),
+                recheck,
+                watermark,
+                rowsRead,
+                bytesRead,
+                warnings);
+    }
 
     /**
      * One side.

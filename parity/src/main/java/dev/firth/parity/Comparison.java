@@ -105,6 +105,7 @@ public final class Comparison {
     }
 
     private Status examine(Plan plan, @Nullable Watermark watermark, @Nullable DiffFile file) {
+        announce("proving", options.filter == null && watermark == null);
         Examination examination =
                 new Examination(sides, plan, options, crew, watermark == null ? null : watermark.known());
         Recheck recheck = new Recheck();
@@ -113,6 +114,7 @@ public final class Comparison {
                 options.shown,
                 file == null ? null : file::write,
                 options.recheck == null ? null : recheck::remember);
+        announce("locating", false);
         examination.locate(findings);
         CompareReport.Relaxed relaxed = plan.relaxedAfterReading(sides);
         draft.examined(examination, findings, relaxed);
@@ -131,11 +133,20 @@ public final class Comparison {
                 : status;
     }
 
+    private void announce(String phase, boolean readsAll) {
+        if (options.phases != null) {
+            long left = readsAll ? sides.left().storedRows() : -1;
+            long right = left < 0 ? -1 : sides.right().storedRows();
+            options.phases.accept(new Phase(phase, crew.rowsRead(), right < 0 ? -1 : left + right));
+        }
+    }
+
     private CompareReport.@Nullable Recheck recheck(Recheck recheck, Duration delay, @Nullable Watermark watermark) {
         if (recheck.hasTooMany()) {
             draft.warnings.add("More than " + Findings.MOST_RECHECKED + " keys differ, which is too many to recheck");
             return null;
         }
+        announce("rechecking", false);
         MirrorHold.sleep(delay);
         try (Sides latest = hold.openLatest()) {
             Plan plan = Planner.plan(new Partners(latest.left(), latest.right(), options.renames), options);

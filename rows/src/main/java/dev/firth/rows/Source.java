@@ -37,6 +37,11 @@ public interface Source extends AutoCloseable {
         return columns().toString();
     }
 
+    /** For showing progress: the rows in its files, deleted or not. -1 unless its metadata tells that cheaply. */
+    default long storedRows() {
+        return -1;
+    }
+
     /** What a user should know about how the rows were read. Complete once they have been. */
     default List<String> warnings() {
         return List.of();

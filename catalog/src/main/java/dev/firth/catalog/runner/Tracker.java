@@ -5,6 +5,7 @@ import dev.firth.copy.pipeline.Pipeline;
 import dev.firth.copy.pipeline.RunOptions;
 import dev.firth.copy.pipeline.StepReport;
 import dev.firth.parity.CompareOptions;
+import dev.firth.parity.Phase;
 import dev.firth.rows.address.Tables;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -33,7 +34,7 @@ final class Tracker implements RunOptions.Listener {
 
     synchronized void follow(CompareOptions options, Tables read) {
         tables = read;
-        options.reportingTo(this::read);
+        options.reportingTo(this::read).announcingTo(this::begin);
     }
 
     synchronized void follow(Pipeline pipeline) {
@@ -60,6 +61,13 @@ final class Tracker implements RunOptions.Listener {
     public synchronized void ended(StepReport step) {
         Progress.Step before = steps.get(step.name());
         note(step.name(), step.status().toString(), Math.max(step.rows().read(), before == null ? 0 : before.rows()));
+    }
+
+    private synchronized void begin(Phase next) {
+        phase = next.name();
+        rows = next.rowsBefore();
+        rowsBefore = rows;
+        totalRows = next.rows() < 0 ? null : next.rows();
     }
 
     private synchronized void read(long count) {

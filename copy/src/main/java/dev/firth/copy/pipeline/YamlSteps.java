@@ -243,7 +243,12 @@ record YamlSteps(@Nullable Path folder, boolean literal) {
         Matcher parts = parts(address);
         if (parts.group(2) != null) {
             if (scope.connection(parts.group(3)) == null) {
-                props.problem(key, "there is no connection " + parts.group(3) + "; define it in connections.yaml");
+                props.problem(
+                        key,
+                        "there is no connection " + parts.group(3)
+                                + (folder == null
+                                        ? " that the job's owner may use"
+                                        : "; define it in connections.yaml"));
             }
             return address;
         }

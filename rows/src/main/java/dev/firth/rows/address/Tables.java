@@ -163,12 +163,13 @@ public final class Tables implements AutoCloseable {
 
     /** Pins the table now. The caller closes the source. */
     public Source open(String address, ReadOptions options) {
-        Source ready = given.remove(address);
+        TableNames catalog = names;
+        String resolved = catalog == null ? address : catalog.resolve(address, this);
+        Source ready = given.remove(resolved);
         if (ready != null) {
             return ready;
         }
-        TableNames catalog = names;
-        Address parsed = Address.parse(catalog == null ? address : catalog.resolve(address, this));
+        Address parsed = Address.parse(resolved);
         Connection connection = connectionOf(parsed);
         if (connection != null && isDatabase(connection)) {
             requireAbsent(parsed.format() != null, parsed.format() + ":", "a database");

@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A Delta table at one version. */
 public final class DeltaSource implements Changing, Source.Pruning {
+    /** Counting rows reads the log again, with its statistics. */
+    private static final int MOST_FILES_COUNTED = 20_000;
+
     private final ObjectStore store;
     private final DeltaLog log;
     private final LogListing listing;
@@ -141,6 +144,19 @@ public final class DeltaSource implements Changing, Source.Pruning {
                         (file, read) -> new FilePart(
                                 store, reader.new Live(file, file.partitionValues(), true), read, () -> null))
                 .since(TablePosition.parse(log.table(), format(), since), each);
+    }
+
+    @Override
+    public synchronized long storedRows() {
+        if (files().size() > MOST_FILES_COUNTED) {
+            return -1;
+        }
+        long[] sum = {0};
+        snapshot.forEachFile(true, file -> {
+            long rows = new DeltaStatistics(file.stats()).rows();
+            sum[0] = rows < 0 || sum[0] < 0 ? -1 : sum[0] + rows;
+        });
+        return sum[0];
     }
 
     @Override

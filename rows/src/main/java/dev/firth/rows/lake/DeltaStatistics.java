@@ -29,6 +29,11 @@ final class DeltaStatistics {
                 json == null ? Map.of() : parse(UTF_8.decode(json.duplicate()).toString());
     }
 
+    /** -1 if they do not tell. */
+    long rows() {
+        return statistics.get("numRecords") instanceof Long rows ? rows : -1;
+    }
+
     Range range(TableField field) {
         if (field.type().isNested() || field.type().kind() == ColumnType.Kind.VARIANT) {
             return Range.ANY;

@@ -250,7 +250,7 @@ public final class IcebergSource implements Changing, Source.Pruning {
         return snapshot == null ? null : snapshot.snapshotId();
     }
 
-    /** The rows in the data files, deleted or not, as the snapshot's summary tells. -1 if it does not. */
+    @Override
     public long storedRows() {
         String total = snapshot == null || snapshot.summary() == null
                 ? null
