@@ -10,11 +10,14 @@ import dev.firth.storage.Secret;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
 /** All that the package {@code jobs} may use of this one beyond its public API. Only a catalog makes one. */
 public final class JobDoor {
+    private static final Pattern MASKED = Pattern.compile("\\*{4}|(ENV|FILE)\\('.*'\\)");
+
     private final Catalog catalog;
 
     /** Work on the store. */
@@ -42,7 +45,12 @@ public final class JobDoor {
 
     /** The stored form of a secret, which is given as a text, {@code {"env": NAME}} or {@code {"file": PATH}}. */
     public String keep(String field, Object given) {
-        if (given instanceof String text) {
+        if (given instanceof String text && MASKED.matcher(text).matches()) {
+            throw new FirthException(
+                    ErrorCode.USAGE,
+                    field + " is a secret as replies show it, and there is none to keep",
+                    "Give it anew");
+        } else if (given instanceof String text) {
             return catalog.vault().seal(text);
         }
         String stored = null;
@@ -79,9 +87,14 @@ public final class JobDoor {
     /** Loads a table as a reader would, and returns a text that each commit to its rows or its schema changes. */
     public String mark(Principal reader, String table) {
         Statement.Target target = table(table);
-        TableMetadata metadata = new QueryScope(catalog, new Resolver(reader, SqlSession.Place.START), target.at())
-                .table(target.name())
-                .state();
+        TableMetadata metadata;
+        try {
+            metadata = new QueryScope(catalog, new Resolver(reader, SqlSession.Place.START), target.at())
+                    .table(target.name())
+                    .state();
+        } catch (RuntimeException e) {
+            throw FirthException.of(e);
+        }
         Snapshot current = metadata.currentSnapshot();
         return metadata.uuid() + " " + metadata.currentSchemaId() + " " + (current == null ? "" : current.snapshotId());
     }

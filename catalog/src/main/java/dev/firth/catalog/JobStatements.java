@@ -10,12 +10,12 @@ import dev.firth.catalog.sql.Value;
 import dev.firth.formats.Json;
 import dev.firth.query.Rows;
 import dev.firth.query.syntax.Token;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -78,11 +78,12 @@ record JobStatements(Catalog catalog, Resolver names) implements ObjectStatement
     }
 
     Rows show(Statement.Show show) {
-        List<Map<String, ?>> rows = new ArrayList<>();
-        commands()
-                .list(JobKind.of(show.type()), show.filter()::keeps, List.of())
-                .forEach(job -> rows.add(row(job)));
-        return Results.of(COLUMNS, Results.limited(rows, show.filter()));
+        int limit = Objects.requireNonNullElse(show.filter().limit(), Integer.MAX_VALUE);
+        return Results.of(
+                COLUMNS,
+                commands().list(JobKind.of(show.type()), show.filter()::keeps, List.of(), "", limit).items().stream()
+                        .map(JobStatements::row)
+                        .toList());
     }
 
     /** The stored name of a job that the principal sees. */

@@ -56,7 +56,7 @@ record RunStatements(Catalog catalog, Resolver names) {
         }
         return Results.of(
                 COLUMNS,
-                commands().list(filter, Long.MAX_VALUE, limit).runs().stream()
+                commands().list(filter, Long.MAX_VALUE, limit).items().stream()
                         .map(Run::fields)
                         .toList());
     }

@@ -25,6 +25,9 @@ public final class Store implements AutoCloseable {
     /** "firth" in ASCII, as the key of PostgreSQL's advisory lock. */
     private static final long LOCK = 0x66_69_72_74_68L;
 
+    /** A process that stalls in a write must not keep the lock from the others until their leases run out. */
+    private static final String NO_STALL = "set_config('idle_in_transaction_session_timeout', '30s', true)";
+
     private final Redactor redactor = new Redactor();
     private final HikariDataSource pool;
     private final List<String> begin;
@@ -58,7 +61,9 @@ public final class Store implements AutoCloseable {
             config.setDriverClassName("org.postgresql.Driver");
             config.setPassword(password == null ? null : redactor.guard(password));
             config.addDataSourceProperty("socketTimeout", "60");
-            begin = List.of("BEGIN ISOLATION LEVEL READ COMMITTED", "SELECT pg_advisory_xact_lock(" + LOCK + ")");
+            begin = List.of(
+                    "BEGIN ISOLATION LEVEL READ COMMITTED",
+                    "SELECT " + NO_STALL + ", pg_advisory_xact_lock(" + LOCK + ")");
         } else if (text.startsWith(SQLITE) && !text.contains(":memory:") && text.length() > SQLITE.length()) {
             config.setDriverClassName("org.sqlite.JDBC");
             config.addDataSourceProperty("journal_mode", "WAL");

@@ -41,7 +41,7 @@ class JobServersTest {
 
     private record Server(Process process, URI url) {
         boolean holds(Map<String, Object> run) {
-            return run.get("server").toString().endsWith(":" + url.getPort());
+            return String.valueOf(run.get("server")).endsWith(":" + url.getPort());
         }
     }
 
@@ -88,10 +88,20 @@ class JobServersTest {
         delta.append(Row.of("id", 3L));
         sql("EXECUTE MAPPING m");
         await(survivor, 3, run -> run.get("progress") != null);
-        survivor.process.toHandle().destroy();
-        survivor.process.waitFor();
-        assertThat(sql("SHOW RUNS LIKE 'queued'")).contains("manual");
-        assertThat(List.of(folder.resolve("one.err"), folder.resolve("other.err")))
+        ProcessHandle child = survivor.process.children().findFirst().orElseThrow();
+        Server third = start("third");
+        signal("STOP", survivor);
+        await(third, 4, run -> run.get("progress") != null);
+        assertThat(child.info().arguments()).as("the run whose server stalled").isEmpty();
+        signal("CONT", survivor);
+
+        third.process.toHandle().destroy();
+        third.process.waitFor();
+        await(survivor, 4, run -> run.get("progress") != null && survivor.holds(run));
+        assertThat(history(survivor))
+                .as("after a stall and a shutdown")
+                .containsExactly("retry running", "manual lost", "retry pass_clean", "schedule lost");
+        assertThat(List.of(folder.resolve("one.err"), folder.resolve("other.err"), folder.resolve("third.err")))
                 .allSatisfy(errors -> assertThat(errors).isEmptyFile());
     }
 
@@ -106,6 +116,13 @@ class JobServersTest {
                 Invocation.parse(process.inputReader(UTF_8).readLine());
         assertThat(started).doesNotContainKey("error");
         return new Server(process, URI.create((String) started.get("url")));
+    }
+
+    private static void signal(String name, Server server) throws Exception {
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + server.process.pid())
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     private String sql(String statement) {

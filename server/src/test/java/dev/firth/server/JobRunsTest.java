@@ -94,8 +94,12 @@ class JobRunsTest {
         await(queue("mappings/count"), "fail_count");
         save("schema", csv("schema", "id\n1\n"));
         await(queue("mappings/schema"), "fail_schema");
-        save("absent", folder.resolve("absent").toString());
-        assertThat(await(queue("mappings/absent"), "error").get("error")).isNotNull();
+        front.sql("""
+                CREATE DATABASE d; CREATE ICEBERG TABLE t (id bigint); CREATE USER ann; GRANT SELECT ON TABLE t TO USER ann;
+                CREATE MAPPING revoked LEFT = 'd.public.t' RIGHT = 'd.public.t' OWNER = ann WEBHOOK = '%s';
+                REVOKE SELECT ON TABLE t FROM USER ann""".formatted(webhook()));
+        assertThat(await(queue("mappings/revoked"), "error").get("error").toString())
+                .contains("not granted");
 
         String copy = "{parameters: {to: {type: string}}, steps: {load: {copy: {source: '" + same
                 + "', sink: '@{parameters.to}'}}}}";
@@ -207,7 +211,11 @@ class JobRunsTest {
         saved.put("comment", "new");
         assertThat(saved).containsEntry("webhook", "****").doesNotContainEntry("next_run_at", null);
         assertThat(call("PUT", path, saved, 200)).isEqualTo(saved);
-        call("POST", "mappings", saved, 409);
+        call("POST", "mappings", Map.of("name", "a/b, c", "left", "/a", "right", "/b"), 409);
+        save("z", "/right");
+        assertThat(field("mappings?page_token=" + get("mappings?limit=1").get("next_page_token"), "name"))
+                .containsExactly("z");
+        assertThat(field("mappings?q=A%2F", "comment")).containsExactly("new");
         call("PUT", path, Map.of("left", "/a", "right", "/b", "shedule", "1h"), 400);
         call("PUT", path, Map.of("left", "/a", "right", "/b", "retries", "2"), 400);
         call("POST", path + "/runs", Map.of("parameters", Map.of("a", "b")), 400);
@@ -241,9 +249,12 @@ class JobRunsTest {
 
     private Map<?, ?> save(String name, String right, Object... more) {
         Map<String, Object> mapping = Json.object(more);
-        String webhook = "http://127.0.0.1:" + receiver.getAddress().getPort() + "/";
-        mapping.putAll(Map.of("name", name, "left", delta.root(), "right", right, "webhook", webhook));
+        mapping.putAll(Map.of("name", name, "left", delta.root(), "right", right, "webhook", webhook()));
         return call("POST", "mappings", mapping, 201);
+    }
+
+    private String webhook() {
+        return "http://127.0.0.1:" + receiver.getAddress().getPort() + "/";
     }
 
     private String queue(String job) {

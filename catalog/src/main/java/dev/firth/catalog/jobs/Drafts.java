@@ -11,8 +11,6 @@ import dev.firth.query.Name;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Secret;
-import java.time.DateTimeException;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,7 +42,8 @@ record Drafts(JobDoor door, Principal caller) {
         String name = old != null && fields.text("name") == null ? old.name() : fields.required("name");
         Work work = kind == JobKind.MAPPING ? Work.Mapping.of(fields) : pipeline(name, fields, old);
         JobSpec spec = JobSpec.of(fields, work, webhook(fields.values().get("webhook"), old));
-        requireTimes(spec);
+        // Also the zone of a job that has no schedule yet.
+        Schedule.parse(Objects.requireNonNullElse(spec.schedule(), "1h"), spec.timeZone());
         boolean readsTheSame = old != null
                 && old.spec().work().equals(work)
                 && old.spec().onCommit().containsAll(spec.onCommit());
@@ -117,10 +116,11 @@ record Drafts(JobDoor door, Principal caller) {
             return kept;
         }
         caller.requireAdministrator("set or remove a webhook");
+        String stored = given == null ? null : door.keep("webhook", given);
         if (given instanceof String url) {
             Webhook.of(new Secret(url));
         }
-        return given == null ? null : door.keep("webhook", given);
+        return stored;
     }
 
     private void requireReadable(Work.Mapping mapping, Principal owner) {
@@ -166,18 +166,6 @@ record Drafts(JobDoor door, Principal caller) {
             }
             // Whatever is seen of it first counts as a commit.
             return "";
-        }
-    }
-
-    @SuppressWarnings("ReturnValueIgnored")
-    private static void requireTimes(JobSpec spec) {
-        if (spec.schedule() != null) {
-            Schedule.parse(spec.schedule(), spec.timeZone());
-        }
-        try {
-            ZoneId.of(spec.timeZone());
-        } catch (DateTimeException e) {
-            throw new FirthException(ErrorCode.USAGE, "time_zone is no zone", "Give one such as UTC or Europe/Oslo");
         }
     }
 

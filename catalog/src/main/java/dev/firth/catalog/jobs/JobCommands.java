@@ -33,10 +33,13 @@ public final class JobCommands {
         this.drafts = new Drafts(door, principal);
     }
 
-    /** Those that the principal sees, by name. If statuses are given, a job's last run must have one of them. */
-    public List<Map<String, @Nullable Object>> list(
-            JobKind kind, Predicate<String> named, Collection<DisplayStatus> statuses) {
-        return door.read(entries -> new JobListing(entries, principal).all(kind, named, statuses));
+    /**
+     * Those that the principal sees, by name, from the first whose name follows {@code after}. If statuses are given, a
+     * job's last run must have one of them.
+     */
+    public Page<Map<String, @Nullable Object>> list(
+            JobKind kind, Predicate<String> named, Collection<DisplayStatus> statuses, String after, int limit) {
+        return door.read(entries -> new JobListing(entries, principal).page(kind, named, statuses, after, limit));
     }
 
     public boolean exists(JobKind kind, String name) {

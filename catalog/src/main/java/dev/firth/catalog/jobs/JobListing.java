@@ -23,16 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds and describes the jobs that one principal sees. */
 record JobListing(JobEntries entries, Principal principal) {
+    /** A job's entry, with what changes as it runs. */
+    private record Listed(JobEntries.Saved saved, JobRows.Row row) {}
+
     /** Null if there is none that the principal sees. */
     @Nullable
     Job find(JobKind kind, String name) throws SQLException {
-        JobEntries.Saved saved = entries.find(kind.type(), name);
-        JobRows.Row row = saved == null ? null : new JobRows(entries.jdbc()).find(saved.id());
-        return saved != null
-                        && row != null
-                        && Viewer.of(entries, principal, List.of(row.sides())).sees(row.id(), row.sides())
-                ? Job.of(saved)
-                : null;
+        List<Listed> found = named(kind, name);
+        return found.isEmpty() ? null : Job.of(found.get(0).saved);
     }
 
     Job require(JobKind kind, String name, Power power) throws SQLException {
@@ -45,63 +43,90 @@ record JobListing(JobEntries entries, Principal principal) {
     }
 
     Map<String, @Nullable Object> describe(JobKind kind, String name) throws SQLException {
-        JobEntries.Saved saved = entries.find(kind.type(), name);
-        JobRows.Row row = saved == null ? null : new JobRows(entries.jdbc()).find(saved.id());
-        List<Map<String, @Nullable Object>> found =
-                saved == null || row == null ? List.of() : describe(List.of(saved), Map.of(row.id(), row), List.of());
+        List<Listed> found = named(kind, name);
         if (found.isEmpty()) {
             throw missing(kind, name);
         }
-        return found.get(0);
+        return describe(found).get(0);
     }
 
-    List<Map<String, @Nullable Object>> all(JobKind kind, Predicate<String> named, Collection<DisplayStatus> statuses)
+    Page<Map<String, @Nullable Object>> page(
+            JobKind kind, Predicate<String> named, Collection<DisplayStatus> statuses, String after, int limit)
             throws SQLException {
         Map<String, JobRows.Row> rows = new HashMap<>();
         new JobRows(entries.jdbc()).all().forEach(row -> rows.put(row.id(), row));
-        List<JobEntries.Saved> jobs = entries.all(kind.type()).stream()
-                .filter(saved -> rows.containsKey(saved.id()) && named.test(saved.name()))
+        List<Listed> jobs = new ArrayList<>();
+        for (JobEntries.Saved saved : entries.all(kind.type())) {
+            JobRows.Row row = rows.get(saved.id());
+            if (row != null && named.test(saved.name())) {
+                jobs.add(new Listed(saved, row));
+            }
+        }
+        List<Listed> kept = visible(jobs);
+        if (!statuses.isEmpty()) {
+            Map<@Nullable Long, Run> last = runs(kept.stream().map(job -> job.row.lastRun()));
+            last.values().removeIf(run -> !statuses.contains(run.status()));
+            kept = kept.stream()
+                    .filter(job -> last.containsKey(job.row.lastRun()))
+                    .toList();
+        }
+        List<Listed> rest = kept.stream()
+                .filter(job -> job.saved.name().compareTo(after) > 0)
                 .toList();
-        return describe(jobs, rows, statuses);
+        return new Page<>(describe(rest.subList(0, Math.min(limit, rest.size()))), rest.size() > limit, kept.size());
     }
 
-    private List<Map<String, @Nullable Object>> describe(
-            List<JobEntries.Saved> jobs, Map<String, JobRows.Row> rows, Collection<DisplayStatus> statuses)
-            throws SQLException {
-        Set<Sides> sides = new HashSet<>();
-        Set<Long> ids = new HashSet<>();
-        Set<String> owners = new HashSet<>();
-        for (JobEntries.Saved saved : jobs) {
-            JobRows.Row row = Objects.requireNonNull(rows.get(saved.id()));
-            sides.add(row.sides());
-            owners.add(saved.owner());
-            Stream.of(row.lastRun(), row.lastResult()).filter(Objects::nonNull).forEach(ids::add);
-        }
-        Map<@Nullable Long, RunRows.Row> runs = new HashMap<>();
-        for (RunRows.Row run : new RunRows(entries.jdbc()).withIds(List.copyOf(ids))) {
-            runs.put(run.key().id(), run);
-            sides.add(run.key().sides());
-        }
-        Viewer viewer = Viewer.of(entries, principal, sides);
-        Map<String, String> names = entries.names(owners);
+    /** One, or none. */
+    private List<Listed> named(JobKind kind, String name) throws SQLException {
+        JobEntries.Saved saved = entries.find(kind.type(), name);
+        JobRows.Row row = saved == null ? null : new JobRows(entries.jdbc()).find(saved.id());
+        return saved == null || row == null ? List.of() : visible(List.of(new Listed(saved, row)));
+    }
+
+    private List<Listed> visible(List<Listed> jobs) throws SQLException {
+        Viewer viewer = viewer(jobs);
+        return jobs.stream()
+                .filter(job -> viewer.sees(job.saved.id(), job.row.sides()))
+                .toList();
+    }
+
+    private Viewer viewer(List<Listed> jobs) throws SQLException {
+        return Viewer.of(
+                entries, principal, jobs.stream().map(job -> job.row.sides()).toList());
+    }
+
+    /** Those of these runs that the principal sees, by their ids. */
+    private Map<@Nullable Long, Run> runs(Stream<@Nullable Long> ids) throws SQLException {
+        Set<Long> wanted = new HashSet<>();
+        ids.filter(Objects::nonNull).forEach(wanted::add);
+        List<RunRows.Row> rows = new RunRows(entries.jdbc()).withIds(List.copyOf(wanted));
+        Viewer viewer = Viewer.of(
+                entries, principal, rows.stream().map(row -> row.key().sides()).toList());
+        Map<@Nullable Long, Run> runs = new HashMap<>();
+        rows.forEach(row -> runs.computeIfAbsent(row.key().id(), id -> viewer.show(row)));
+        return runs;
+    }
+
+    private List<Map<String, @Nullable Object>> describe(List<Listed> jobs) throws SQLException {
+        Viewer viewer = viewer(jobs);
+        Map<@Nullable Long, Run> runs =
+                runs(jobs.stream().flatMap(job -> Stream.of(job.row.lastRun(), job.row.lastResult())));
+        Map<String, String> owners = entries.names(
+                jobs.stream().map(job -> job.saved.owner()).distinct().toList());
         List<Map<String, @Nullable Object>> described = new ArrayList<>();
-        for (JobEntries.Saved saved : jobs) {
-            JobRows.Row row = Objects.requireNonNull(rows.get(saved.id()));
-            Run last = viewer.show(runs.get(row.lastRun()));
-            if (viewer.sees(saved.id(), row.sides())
-                    && (statuses.isEmpty() || (last != null && statuses.contains(last.status())))) {
-                Job job = Job.of(saved);
-                Run result = viewer.show(runs.get(row.lastResult()));
-                Map<String, @Nullable Object> fields =
-                        Json.object("name", job.name(), "kind", job.kind(), "owner", names.get(saved.owner()));
-                fields.putAll(viewer.definition(job, row.sides()));
-                fields.put("next_run_at", row.nextAt());
-                fields.put("last_run", last == null ? null : last.fields());
-                fields.put("last_result", result == null ? null : result.fields());
-                fields.put("may_run", viewer.may(Power.RUN, job.id()));
-                fields.put("may_edit", viewer.may(Power.EDIT, job.id()));
-                described.add(fields);
-            }
+        for (Listed listed : jobs) {
+            Job job = Job.of(listed.saved);
+            Run last = runs.get(listed.row.lastRun());
+            Run result = runs.get(listed.row.lastResult());
+            Map<String, @Nullable Object> fields =
+                    Json.object("name", job.name(), "kind", job.kind(), "owner", owners.get(listed.saved.owner()));
+            fields.putAll(viewer.definition(job, listed.row.sides()));
+            fields.put("next_run_at", listed.row.nextAt());
+            fields.put("last_run", last == null ? null : last.fields());
+            fields.put("last_result", result == null ? null : result.fields());
+            fields.put("may_run", viewer.may(Power.RUN, job.id()));
+            fields.put("may_edit", viewer.may(Power.EDIT, job.id()));
+            described.add(fields);
         }
         return described;
     }

@@ -53,7 +53,7 @@ record Parameters(Map<String, String> plain, Map<String, String> secret) {
         Map<String, String> sealed = new TreeMap<>(secret);
         plain.forEach((name, value) -> {
             if (secrets.contains(name)) {
-                sealed.put(name, door.keep(name, value));
+                sealed.put(name, door.keep("The parameter " + name, value));
             } else {
                 open.put(name, value);
             }

@@ -21,13 +21,6 @@ public final class RunCommands {
     private final JobDoor door;
     private final Principal principal;
 
-    /**
-     * Part of a list, the newest first.
-     *
-     * @param total how many pass the filter, on all pages
-     */
-    public record Page(List<Run> runs, boolean hasMore, long total) {}
-
     RunCommands(Jobs jobs, Principal principal) {
         this.jobs = jobs;
         this.door = jobs.door();
@@ -72,8 +65,8 @@ public final class RunCommands {
         return door.read(entries -> describe(entries, id));
     }
 
-    /** Of the runs whose ids are below {@code before}. */
-    public Page list(RunFilter filter, long before, int limit) {
+    /** The newest first, of the runs whose ids are below {@code before}. */
+    public Page<Run> list(RunFilter filter, long before, int limit) {
         return door.read(entries -> {
             RunRows rows = new RunRows(entries.jdbc());
             boolean seesAll = principal.administrator();
@@ -97,7 +90,7 @@ public final class RunCommands {
                     .map(viewer::show)
                     .filter(Objects::nonNull)
                     .toList();
-            return new Page(runs, ids.size() > limit, seesAll ? rows.count(filter) : seen);
+            return new Page<>(runs, ids.size() > limit, seesAll ? rows.count(filter) : seen);
         });
     }
 

@@ -111,6 +111,7 @@ class JobAccessTest {
         assertThat(List.of(claim, claim.job().saved(), shown, test.run(1), test.sql("SHOW AUDIT LOG"))
                         .toString())
                 .doesNotContain("hunter");
+        refused(Principal.ADMIN, "CREATE PIPELINE q " + PIPELINE + " PARAMETERS = (token = '****')", ErrorCode.USAGE);
         refused(Principal.ADMIN, "EXECUTE PIPELINE p PARAMETERS = (day = ENV('FROM_ENV'))", ErrorCode.INVALID_PIPELINE);
     }
 

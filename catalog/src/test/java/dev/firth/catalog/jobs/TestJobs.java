@@ -95,7 +95,7 @@ final class TestJobs implements AutoCloseable {
     }
 
     List<Run> runs(Principal principal, RunFilter filter) {
-        return jobs.runs(principal).list(filter, Long.MAX_VALUE, 10_000).runs();
+        return jobs.runs(principal).list(filter, Long.MAX_VALUE, 10_000).items();
     }
 
     Map<String, Object> run(long id) {

@@ -4,6 +4,7 @@ import dev.firth.catalog.Audit;
 import dev.firth.catalog.Catalog;
 import dev.firth.catalog.jobs.JobCommands;
 import dev.firth.catalog.jobs.JobKind;
+import dev.firth.catalog.jobs.Page;
 import dev.firth.catalog.jobs.Run;
 import dev.firth.catalog.jobs.RunCommands;
 import dev.firth.catalog.jobs.RunFilter;
@@ -55,15 +56,17 @@ final class JobRoutes {
         List<DisplayStatus> statuses = call.query(DISPLAY_STATUS) == null
                 ? List.of()
                 : chosen(call, DISPLAY_STATUS, DisplayStatus.values(), Object::toString);
-        return Reply.ok(call.paging()
-                .of(
-                        jobs(call)
-                                .list(
-                                        kind,
-                                        name -> name.toLowerCase(Locale.ROOT).contains(sought),
-                                        statuses),
-                        job -> String.valueOf(job.get("name")),
-                        job -> job));
+        Paging paging = call.paging();
+        return reply(
+                jobs(call)
+                        .list(
+                                kind,
+                                name -> name.toLowerCase(Locale.ROOT).contains(sought),
+                                statuses,
+                                Objects.requireNonNullElse(paging.after(), ""),
+                                paging.limit()),
+                job -> job,
+                "name");
     }
 
     private Reply create(ApiCall call, JobKind kind) {
@@ -108,15 +111,16 @@ final class JobRoutes {
         if (after != null && !after.matches("\\d{1,18}")) {
             throw Paging.strangeToken();
         }
-        RunCommands.Page page = commands(call)
-                .list(filter(call), after == null ? Long.MAX_VALUE : Long.parseLong(after), paging.limit());
-        List<Run> runs = page.runs();
+        long before = after == null ? Long.MAX_VALUE : Long.parseLong(after);
+        return reply(commands(call).list(filter(call), before, paging.limit()), Run::fields, "id");
+    }
+
+    /** {@code key} is the field by which the list is ordered. */
+    private static <T> Reply reply(Page<T> page, Function<T, Map<String, ?>> json, String key) {
+        List<Map<String, ?>> items = page.items().stream().map(json).toList();
+        boolean goesOn = page.hasMore() && !items.isEmpty();
         return Paging.reply(
-                runs.stream().map(Run::fields).toList(),
-                page.hasMore() && !runs.isEmpty()
-                        ? Long.toString(runs.get(runs.size() - 1).id())
-                        : null,
-                page.total());
+                items, goesOn ? String.valueOf(items.get(items.size() - 1).get(key)) : null, page.total());
     }
 
     private static RunFilter filter(ApiCall call) {
