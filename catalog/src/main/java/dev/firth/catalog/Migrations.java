@@ -48,6 +48,7 @@ final class Migrations {
               attempt BIGINT NOT NULL, status TEXT NOT NULL, queued_at BIGINT NOT NULL, started_at BIGINT,
               ended_at BIGINT, summary TEXT, left_id TEXT NOT NULL, right_id TEXT NOT NULL, UNIQUE (job, slot));
             CREATE INDEX firth_runs_by_job ON firth_runs (job, id);
+            CREATE INDEX firth_runs_by_sides ON firth_runs (job, left_id, right_id);
             CREATE INDEX firth_runs_by_status ON firth_runs (status, id);
             CREATE INDEX firth_runs_by_cause ON firth_runs (cause, id);
             CREATE INDEX firth_runs_by_time ON firth_runs (queued_at);

@@ -16,7 +16,6 @@ import dev.firth.testkit.Row;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -280,9 +279,14 @@ class JobRunsTest {
     }
 
     private Map<?, ?> call(String method, String path, Map<String, ?> body, int status) {
-        HttpResponse<String> reply = front.call(method, "/api/" + path, body.isEmpty() ? "" : Json.write(body));
-        assertThat(reply.statusCode()).as(reply.body()).isEqualTo(status);
-        return TestServer.json(reply);
+        String reply = Caller.admin(front)
+                .call(status, method, "/api/" + path, body.isEmpty() ? "" : Json.write(body))
+                .toString();
+        try {
+            return Json.parseObject(reply);
+        } catch (IOException e) {
+            throw new AssertionError(reply, e);
+        }
     }
 
     private static <T> T until(Supplier<T> look, Predicate<T> wanted) throws InterruptedException {

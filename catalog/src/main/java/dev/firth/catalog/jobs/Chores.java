@@ -1,6 +1,7 @@
 package dev.firth.catalog.jobs;
 
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Threads;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -15,11 +16,7 @@ final class Chores {
 
     Chores(String name, Consumer<Throwable> bugs) {
         this.bugs = bugs;
-        this.threads = Executors.newCachedThreadPool(work -> {
-            Thread thread = new Thread(work, name);
-            thread.setDaemon(true);
-            return thread;
-        });
+        this.threads = Executors.newCachedThreadPool(Threads.daemons(name));
     }
 
     /** On a thread of its own. */

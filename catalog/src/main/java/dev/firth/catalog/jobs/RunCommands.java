@@ -7,12 +7,9 @@ import dev.firth.catalog.Principal;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one principal may do with runs. Each that returns a map returns the run as the API describes it. */
@@ -67,38 +64,7 @@ public final class RunCommands {
 
     /** The newest first, of the runs whose ids are below {@code before}. */
     public Page<Run> list(RunFilter filter, long before, int limit) {
-        return door.read(entries -> {
-            RunRows rows = new RunRows(entries.jdbc());
-            boolean seesAll = principal.administrator();
-            List<RunRows.Key> keys = seesAll
-                    ? rows.keys(filter, before, limit + 1)
-                    : rows.keys(filter, Long.MAX_VALUE, Integer.MAX_VALUE);
-            Set<Sides> sides = new HashSet<>();
-            keys.forEach(key -> sides.add(key.sides()));
-            Viewer viewer = Viewer.of(entries, principal, sides);
-            List<Long> ids = new ArrayList<>();
-            long seen = 0;
-            for (RunRows.Key key : keys) {
-                if (viewer.sees(key.job(), key.sides()) && isOverReadable(key.sides(), filter, viewer)) {
-                    seen++;
-                    if (key.id() < before && ids.size() <= limit) {
-                        ids.add(key.id());
-                    }
-                }
-            }
-            List<Run> runs = rows.withIds(ids.subList(0, Math.min(limit, ids.size()))).stream()
-                    .map(viewer::show)
-                    .filter(Objects::nonNull)
-                    .toList();
-            return new Page<>(runs, ids.size() > limit, seesAll ? rows.count(filter) : seen);
-        });
-    }
-
-    /** A filter by table must not tell which job reads a table that is not granted. */
-    private static boolean isOverReadable(Sides sides, RunFilter filter, Viewer viewer) {
-        return filter.tables().isEmpty()
-                || (filter.tables().contains(sides.left()) && viewer.reads(sides.left()))
-                || (filter.tables().contains(sides.right()) && viewer.reads(sides.right()));
+        return door.read(entries -> new RunListing(entries, principal, filter).page(before, limit));
     }
 
     private Parameters checked(JobKind kind, String name, Map<String, ?> parameters) {

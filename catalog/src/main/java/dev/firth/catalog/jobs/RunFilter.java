@@ -52,6 +52,14 @@ public final class RunFilter {
         return add("r.queued_at < ?", time);
     }
 
+    /** A narrower copy. */
+    RunFilter withJobIds(Collection<String> ids) {
+        RunFilter copy = new RunFilter();
+        copy.conditions.add(sql());
+        copy.values.addAll(values);
+        return copy.among("r.job IN %s", ids, 1);
+    }
+
     /** A condition on the runs as {@code r}. */
     String sql() {
         return String.join(" AND ", conditions);

@@ -27,6 +27,9 @@ record RunRows(Jdbc jdbc) {
 
     record Row(Run run, Key key) {}
 
+    /** How many runs of a job had these sides. */
+    record Group(String job, Sides sides, long runs) {}
+
     record Details(
             @Nullable String requestedBy,
             Parameters parameters,
@@ -163,6 +166,14 @@ record RunRows(Jdbc jdbc) {
                         "SELECT count(*) FROM firth_runs r WHERE " + filter.sql(),
                         filter.values().toArray())
                 .get(0);
+    }
+
+    List<Group> groups(RunFilter filter) throws SQLException {
+        return jdbc.select(
+                row -> new Group(row.getString(1), new Sides(row.getString(2), row.getString(3)), row.getLong(4)),
+                "SELECT r.job, r.left_id, r.right_id, count(*) FROM firth_runs r WHERE " + filter.sql()
+                        + " GROUP BY r.job, r.left_id, r.right_id",
+                filter.values().toArray());
     }
 
     /** The newest first. */

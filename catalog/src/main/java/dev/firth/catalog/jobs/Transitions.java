@@ -25,6 +25,7 @@ final class Transitions {
 
     private static final Set<DisplayStatus> RETRIED =
             Set.of(DisplayStatus.ERROR, DisplayStatus.TIMED_OUT, DisplayStatus.NOT_READY);
+    private static final Set<DisplayStatus> UNPROVEN = Set.of(DisplayStatus.REDUCED_FIDELITY, DisplayStatus.NOT_READY);
     private static final String LOOK_FIRST = "It may have written rows, so it is not run again. Check its sinks first";
 
     private final JobEntries entries;
@@ -140,7 +141,7 @@ final class Transitions {
             queue.release(item.run());
             runs.unstart(item.run());
             return true;
-        } else if (state != null && ending.status() != DisplayStatus.REDUCED_FIDELITY) {
+        } else if (state != null && !UNPROVEN.contains(ending.status())) {
             jobs.keepState(job.id(), claim.work, state);
         }
         if (progress != null) {

@@ -190,6 +190,14 @@ class JobAccessTest {
         assertThat(test.runs(ann, new RunFilter())).extracting(Run::id).containsExactly(2L);
         assertThat(describe(ann, "m").toString()).contains("last_result=null").doesNotContain("payroll");
         assertThat(test.runs(bob, new RunFilter())).isEmpty();
+
+        test.sql("ALTER MAPPING m SET RIGHT = '/a'; " + "EXECUTE MAPPING m; ".repeat(3)
+                + "ALTER MAPPING m SET RIGHT = '" + OPEN + "'; EXECUTE MAPPING m");
+        Page<Run> first = test.jobs.runs(ann).list(new RunFilter(), Long.MAX_VALUE, 1);
+        Page<Run> second = test.jobs.runs(ann).list(new RunFilter(), 6, 1);
+        assertThat(List.of(first, second))
+                .extracting(page -> page.items().get(0).id() + " " + page.hasMore() + " " + page.total())
+                .containsExactly("6 true 2", "2 false 2");
     }
 
     private Map<String, Object> describe(Principal principal, String name) {
