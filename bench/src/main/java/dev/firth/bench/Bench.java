@@ -36,6 +36,8 @@ public final class Bench {
         Path work = repository.resolve("bench/target/work");
         if (args.indexOf("link") == 0) {
             return new LinkBench(repository, args.subList(1, args.size()), work)::measure;
+        } else if (args.indexOf("api") == 0) {
+            return new ApiBench(repository, args.subList(1, args.size()), work)::measure;
         } else if (args.indexOf("serve") == 0) {
             return new ServeBench(repository, ServeOptions.parse(args.subList(1, args.size()), work))::measure;
         } else if (args.indexOf("copy") == 0) {

@@ -21,6 +21,7 @@ record Options(boolean compare, Set<Case> cases, Set<Tool> tools, Set<Size> size
                    bench/run compare [--rows A,B] [--runs N] [--peer N] [--work DIR]
                    bench/run copy [--rows A,B] [--cases A,B] [--runs N] [--peer N] [--work DIR]
                    bench/run serve [--cases A,B] [--tables N] [...] [--work DIR]
+                   bench/run api [--tables N] [--stored-runs N] [--calls N] [--work DIR]
                    bench/run plan [--days N] [--runs N] [--work DIR]
                    bench/run tree [--files A,B] [--runs N] [--work DIR]
               --cases  small, large, commit, large-256m, million-256m (default: all)
@@ -41,6 +42,10 @@ record Options(boolean compare, Set<Case> cases, Set<Tool> tools, Set<Size> size
               --seconds       the length of one server's turn at loads (default: 10)
               --idle-tables   tables in the idle case (default: 10000)
               --idle-seconds  its interval (default: 30)
+            For api:
+              --tables       tables, in steps of 200 (default: 10000)
+              --stored-runs  runs in the store, a multiple of that (default: 100000)
+              --calls        timed calls of each kind (default: 40)
             For link:
               --tables  remote tables, 100 to a namespace (default: 10000)
               --delay   milliseconds added to each remote call (default: 20)
