@@ -64,7 +64,11 @@ final class ApiBench {
             timer.time("Tables, after a write", "/api/tables", ApiBench::write, whole);
             timer.time("Tables, by name", "/api/tables?q=schema_0.&health=fresh", null, total(100));
             timer.time("Runs", "/api/runs", null, total(runs));
-            timer.time("Runs, by status", "/api/runs?display_status=reduced_fidelity", null, page -> !page.path("items").isEmpty());
+            timer.time(
+                    "Runs, by status",
+                    "/api/runs?display_status=reduced_fidelity",
+                    null,
+                    page -> !page.path("items").isEmpty());
             timer.time("Runs, by job", "/api/runs?job=m0", null, total(10 * estate.runs() / estate.tables()));
         }
     }
@@ -86,8 +90,11 @@ final class ApiBench {
         return switch (call % 3) {
             case 0 -> "COMMENT ON TABLE " + ApiEstate.name(0) + " IS '" + call + "'";
             case 1 -> "COMMENT ON SCHEMA " + Lake.namespace(0) + " IS '" + call + "'";
-            default -> (call % 2 == 0 ? "GRANT OPERATE ON TABLE %s TO USER reader" : "REVOKE OPERATE ON TABLE %s FROM USER reader")
-                    .formatted(ApiEstate.name(0));
+            default ->
+                (call % 2 == 0
+                                ? "GRANT OPERATE ON TABLE %s TO USER reader"
+                                : "REVOKE OPERATE ON TABLE %s FROM USER reader")
+                        .formatted(ApiEstate.name(0));
         };
     }
 

@@ -51,7 +51,8 @@ record ApiEstate(Path home, int tables, int runs) {
             Path log = home.resolve("lake/" + Lake.namespace(table) + "/" + Lake.name(table) + "/_delta_log");
             Files.writeString(
                     Files.createDirectories(log).resolve(commit.getFileName()),
-                    text.replaceFirst("(?<=\"id\":\")[0-9a-f-]{36}", UUID.randomUUID().toString()));
+                    text.replaceFirst(
+                            "(?<=\"id\":\")[0-9a-f-]{36}", UUID.randomUUID().toString()));
         }
     }
 
@@ -59,7 +60,8 @@ record ApiEstate(Path home, int tables, int runs) {
     String define(RestClient admin) throws IOException {
         StringBuilder script = new StringBuilder("CREATE USER reader;");
         for (int table = 0; table < tables; table += TABLES_PER_MAPPING) {
-            script.append("CREATE MAPPING m" + table + " LEFT = '" + name(table) + "' RIGHT = '" + name(table + 1) + "';");
+            script.append(
+                    "CREATE MAPPING m" + table + " LEFT = '" + name(table) + "' RIGHT = '" + name(table + 1) + "';");
             if (table < readable() && (table == 0 || !Lake.namespace(table).equals(Lake.namespace(table - 1)))) {
                 script.append("GRANT SELECT ON ALL TABLES IN SCHEMA " + Lake.namespace(table) + " TO USER reader;");
             }
@@ -88,7 +90,8 @@ record ApiEstate(Path home, int tables, int runs) {
     /** Asks the store, so that the server's first list is a timed one. */
     void awaitPolls(Instant since) throws IOException, InterruptedException {
         try (Connection store = DriverManager.getConnection(url());
-                PreparedStatement count = store.prepareStatement("SELECT count(*) FROM firth_freshness WHERE seen > ?")) {
+                PreparedStatement count =
+                        store.prepareStatement("SELECT count(*) FROM firth_freshness WHERE seen > ?")) {
             count.setLong(1, since.toEpochMilli());
             while (Instant.now().isBefore(since.plus(POLL_LIMIT))) {
                 try (ResultSet polled = count.executeQuery()) {

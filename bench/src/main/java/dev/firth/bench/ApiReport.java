@@ -26,20 +26,29 @@ final class ApiReport extends Results<ApiReport.Entry, Double> {
     @Override
     String tables() {
         StringBuilder text = new StringBuilder(String.format(
-                Locale.ROOT, "| %,d tables, %,d runs | Caller | First | Median | Worst |\n|---|---|--:|--:|--:|\n", tables, runs));
+                Locale.ROOT,
+                "| %,d tables, %,d runs | Caller | First | Median | Worst |\n|---|---|--:|--:|--:|\n",
+                tables,
+                runs));
         double worstList = Double.NaN;
         for (Entry entry : measured()) {
-            double[] millis = samples(entry).stream().mapToDouble(Double::doubleValue).toArray();
+            double[] millis =
+                    samples(entry).stream().mapToDouble(Double::doubleValue).toArray();
             double worst = Arrays.stream(millis).max().orElseThrow();
             text.append(String.format(
                     Locale.ROOT,
                     "| %s | %s | %.0f ms | %.0f ms | %.0f ms |\n",
-                    entry.call, entry.caller, millis[0], Figures.median(millis), worst));
+                    entry.call,
+                    entry.caller,
+                    millis[0],
+                    Figures.median(millis),
+                    worst));
             if (entry.isTableList && !(worstList >= worst)) {
                 worstList = worst;
             }
         }
         return text + "\n| Bar | Figure | Target | |\n|---|--:|--:|---|\n"
-                + Figures.bar("The slowest table list", hasFailures() ? Double.NaN : worstList, " ms", false, LIMIT_MILLIS);
+                + Figures.bar(
+                        "The slowest table list", hasFailures() ? Double.NaN : worstList, " ms", false, LIMIT_MILLIS);
     }
 }

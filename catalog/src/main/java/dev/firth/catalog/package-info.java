@@ -15,9 +15,11 @@
  *   <tr><td>Access<td>{@code Accounts}, {@code Rights}, {@code Placement}, {@code Vault}, {@code Audit}
  *   <tr><td>Loads and commits<td>{@code Database}, then its {@code Authority}; {@code Publisher} for native tables
  *   <tr><td>Freshness<td>{@code Followers}, {@code Followed}, and an {@code Origin} for each kind of source
+ *   <tr><td>Health and lag<td>{@code Overview}; each {@code Turn} tells the {@code Ledger} what it found
  *   <tr><td>Linked databases<td>{@code Discovery}, {@code Sighting}, {@code Adoption}, {@code LinkedNames}
  *   <tr><td>Statements<td>{@code SqlSession}, then {@code ObjectStatements} and each type's {@code Rules}
  *   <tr><td>Mappings and pipelines<td>The package {@code jobs}, which reaches the store through {@code JobDoor}
+ *   <tr><td>Statements made of values<td>{@code Commands}, and {@code Probes} to try one
  * </table>
  */
 package dev.firth.catalog;

@@ -1,6 +1,6 @@
 /**
- * The HTTP side of {@code firth serve}: Iceberg's REST protocol at {@code /iceberg}, Firth's own API at {@code /api},
- * and {@code /health}.
+ * The HTTP side of {@code firth serve}: Iceberg's REST protocol at {@code /iceberg}, {@code /health}, and what
+ * the package {@code api} answers.
  *
  * <p>One list of routes decides what is answered and what the configuration tells clients that they may call.
  */
