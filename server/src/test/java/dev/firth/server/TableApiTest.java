@@ -198,6 +198,29 @@ class TableApiTest {
     }
 
     @Test
+    void aRunThatDidNotPassPutsItsTableFirstForThoseWhoSeeIt() throws IOException, InterruptedException {
+        lakeTable("t");
+        try (TestServer server = withVolume(TestServer.in(folder)).runningJobs(1, folder)) {
+            Caller admin = Caller.admin(server);
+            add(admin, "a", "t", true);
+            add(admin, "b", "t", true);
+            Caller ann = Caller.user(server, "ann", "GRANT SELECT ON SCHEMA default TO USER ann");
+            Map<String, ?> mapping = Map.of("name", "m", "left", "firth.default.b", "right", folder + "/none.csv");
+            admin.call(201, "POST", "/api/mappings", Json.write(mapping));
+            assertThat(line(admin.post(200, "/api/checks", "kind", "mapping", "definition", mapping), "status"))
+                    .isEqualTo("failed");
+            ann.post(404, "/api/checks", "kind", "mapping", "name", "m");
+
+            admin.post(202, "/api/mappings/m/runs");
+
+            await(() -> admin.list(LIST, "name", "health", "last_run/passed")
+                    .equals(List.of("b fresh false", "a fresh -")));
+            assertThat(line(admin.get(admin.table("b")), "last_run/job")).isEqualTo("m");
+            assertThat(ann.list(LIST, "name", "last_run")).containsExactly("a -", "b -");
+        }
+    }
+
+    @Test
     void everyServerOnAStoreTellsWhatAnyOfThemFound() throws IOException, InterruptedException {
         DeltaTable orders = lakeTable("orders");
         Supplier<Store> stores = TestServer.postgres();

@@ -156,6 +156,16 @@ class TreeDefinitionTest extends TreeTestBase {
     }
 
     @Test
+    void theApiTellsATreeTableFromAMirror() {
+        tree("t").append(Client.row(4L, "a", 4));
+        Caller admin = Caller.admin(server);
+
+        assertThat(admin.list("/api/tables?kind=tree", "name", "health")).containsExactly("t fresh");
+        assertThat(admin.list(admin.table("t") + "/history?limit=1", "added_rows", "total_rows"))
+                .containsExactly("1 4");
+    }
+
+    @Test
     void propertiesAreKeptInTheDeltaTable() {
         Table table = tree("t").table();
         table.updateProperties()
