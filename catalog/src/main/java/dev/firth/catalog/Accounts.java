@@ -131,10 +131,10 @@ public final class Accounts {
                 .isEmpty();
     }
 
-    /** Adds the administrator and the two roles that every store has, whose ids are their names. */
+    /** Adds the administrator and the roles that every store has, whose ids are their names. */
     static void found(Entries entries) throws SQLException {
         String admin = Principal.ADMIN.id();
-        for (String name : List.of(admin, Principal.ADMINISTRATORS, Principal.EVERYONE)) {
+        for (String name : List.of(admin, Principal.ADMINISTRATORS, Principal.MONITORS, Principal.EVERYONE)) {
             Entry.Kind kind = name.equals(admin) ? Entry.Kind.USER : Entry.Kind.ROLE;
             entries.insert(new Entry(name, Entry.ROOT, kind, name, 1, Map.of()));
         }
@@ -142,7 +142,7 @@ public final class Accounts {
     }
 
     static boolean isBuiltIn(Entry entry) {
-        return Principal.ADMIN.holders().contains(entry.id());
+        return Principal.ADMIN.holders().contains(entry.id()) || entry.id().equals(Principal.MONITORS);
     }
 
     static String newToken(Entry entry) {

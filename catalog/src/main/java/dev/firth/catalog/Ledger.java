@@ -1,14 +1,18 @@
 package dev.firth.catalog;
 
 import dev.firth.catalog.status.Freshness;
+import dev.firth.catalog.status.Refreshed;
 import dev.firth.storage.FirthException;
 import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 
 /**
  * What any process last found of each mirror and link. Findings wait in memory and reach the store together. Each write
@@ -22,6 +26,7 @@ final class Ledger {
     private final Store store;
     private final Map<String, Freshness> waiting = new ConcurrentHashMap<>();
     private final Map<String, Freshness> known = new ConcurrentHashMap<>();
+    private final List<Consumer<Refreshed>> listeners = new CopyOnWriteArrayList<>();
     private long serial;
 
     private record Row(String id, long serial, Freshness found) {}
@@ -32,6 +37,14 @@ final class Ledger {
 
     Store store() {
         return store;
+    }
+
+    void onRefresh(Consumer<Refreshed> listener) {
+        listeners.add(listener);
+    }
+
+    void announce(Refreshed refresh) {
+        listeners.forEach(listener -> listener.accept(refresh));
     }
 
     void note(String id, Freshness found) {

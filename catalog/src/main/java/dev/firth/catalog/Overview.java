@@ -7,6 +7,7 @@ import dev.firth.catalog.status.Health;
 import dev.firth.catalog.status.History;
 import dev.firth.catalog.status.Problem;
 import dev.firth.catalog.status.Refresh;
+import dev.firth.catalog.status.Refreshed;
 import dev.firth.catalog.status.TableDetail;
 import dev.firth.catalog.status.TableLabel;
 import dev.firth.catalog.status.TableStatus;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +60,11 @@ public final class Overview {
             tables.sort(Comparator.comparing(table -> table.label().order()));
         }
         return tables;
+    }
+
+    /** The listener is told of each refresh in this process, on the thread that did it. */
+    public void onRefresh(Consumer<Refreshed> listener) {
+        catalog.ledger().onRefresh(listener);
     }
 
     public TableStatus status(Principal principal, String id) {

@@ -13,6 +13,7 @@ import java.util.function.Consumer;
  */
 public record Principal(String id, String name, Set<String> holders, Consumer<String> listener) {
     static final String ADMINISTRATORS = "accountadmin";
+    static final String MONITORS = "monitor";
     static final String EVERYONE = "public";
 
     /** Whoever has the server's token, or can open the store. */
@@ -32,6 +33,16 @@ public record Principal(String id, String name, Set<String> holders, Consumer<St
 
     public boolean administrator() {
         return holders.contains(ADMINISTRATORS);
+    }
+
+    /** Refuses one who may not read the metrics, which name tables and jobs whatever the grants. */
+    public void requireMonitor() {
+        if (!administrator() && !holders.contains(MONITORS)) {
+            throw new FirthException(
+                    ErrorCode.NOT_GRANTED,
+                    "Only an administrator or a monitor may read the metrics",
+                    "Have the role " + MONITORS + " granted");
+        }
     }
 
     /** Refuses anyone else. {@code deed} completes "Only an administrator may". */

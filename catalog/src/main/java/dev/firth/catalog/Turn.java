@@ -2,6 +2,7 @@ package dev.firth.catalog;
 
 import dev.firth.catalog.status.Freshness;
 import dev.firth.catalog.status.Problem;
+import dev.firth.catalog.status.Refreshed;
 import dev.firth.catalog.status.TableStatus;
 import dev.firth.formats.delta.DeltaLog;
 import dev.firth.storage.FirthException;
@@ -81,6 +82,7 @@ final class Turn {
                         .map(text -> table.optional(Definition.LAKE) == null ? SyncSettings.forStatements(text) : text)
                         .toList());
         ledger.note(table.id(), after);
+        ledger.announce(new Refreshed(Duration.between(started, now), state.changed(), null));
         if (isNews) {
             Duration lag = version == null ? null : state.commits() == 0 ? Duration.ZERO : lag(now);
             new Refreshes(ledger.store()).succeeded(new Refreshes.Line(table, trigger, started, lag, after), state);
@@ -91,6 +93,7 @@ final class Turn {
     void failed(FirthException cause) {
         Freshness after = before.behind(waiting, Problem.of(cause));
         ledger.note(table.id(), after);
+        ledger.announce(new Refreshed(Duration.between(started, after.seen()), false, cause.code()));
         new Refreshes(ledger.store())
                 .failed(new Refreshes.Line(table, trigger, started, lag(after.seen()), after), cause);
     }

@@ -9,6 +9,7 @@ import dev.firth.server.http.Faults;
 import dev.firth.server.http.Refusal;
 import dev.firth.server.http.Reply;
 import dev.firth.server.http.Tokens;
+import dev.firth.server.metrics.Metrics;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ final class Router extends Handler.Abstract {
     private final Audit audit;
     private final Tokens tokens;
     private final IcebergRoutes iceberg;
+    private final Metrics metrics;
     private final Api api;
     private final Consumer<Throwable> bugs;
 
@@ -32,7 +34,8 @@ final class Router extends Handler.Abstract {
         this.audit = catalog.audit();
         this.tokens = tokens;
         this.iceberg = new IcebergRoutes(catalog);
-        this.api = new Api(catalog, tokens, bugs);
+        this.metrics = new Metrics(catalog);
+        this.api = new Api(catalog, tokens, metrics, bugs);
         this.bugs = bugs;
     }
 
@@ -52,6 +55,7 @@ final class Router extends Handler.Abstract {
     }
 
     private Reply answer(Request request) {
+        long start = System.nanoTime();
         Call call = null;
         Reply reply;
         try {
@@ -63,6 +67,8 @@ final class Router extends Handler.Abstract {
         if (call != null) {
             note(call, reply.status());
         }
+        metrics.request(
+                call == null ? null : call.route(), request.getMethod(), reply.status(), System.nanoTime() - start);
         return reply;
     }
 

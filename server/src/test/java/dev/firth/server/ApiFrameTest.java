@@ -133,11 +133,11 @@ class ApiFrameTest {
         server.sql("DROP ROLE b");
 
         JsonNode second = admin.get(
-                "/api/roles?limit=3&page_token=" + first.path("next_page_token").asText());
+                "/api/roles?limit=4&page_token=" + first.path("next_page_token").asText());
 
         assertThat(Caller.each(first.path("items"), "name")).containsExactly("accountadmin", "b");
-        assertThat(Caller.each(second.path("items"), "name")).containsExactly("c", "d", "public");
-        assertThat(Caller.line(second, "total", "next_page_token")).isEqualTo("4 -");
+        assertThat(Caller.each(second.path("items"), "name")).containsExactly("c", "d", "monitor", "public");
+        assertThat(Caller.line(second, "total", "next_page_token")).isEqualTo("5 -");
     }
 
     @Test

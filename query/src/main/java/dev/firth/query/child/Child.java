@@ -3,6 +3,7 @@ package dev.firth.query.child;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Threads;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -99,8 +100,7 @@ public final class Child implements AutoCloseable {
     }
 
     public static Thread daemon(Runnable task) {
-        Thread thread = new Thread(task, "firth-child");
-        thread.setDaemon(true);
+        Thread thread = Threads.daemon("firth-child", task);
         // DuckDB's own threads have none to pass on, and Iceberg loads classes through it.
         thread.setContextClassLoader(Child.class.getClassLoader());
         return thread;

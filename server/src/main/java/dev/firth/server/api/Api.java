@@ -4,6 +4,7 @@ import dev.firth.catalog.Catalog;
 import dev.firth.server.http.Call;
 import dev.firth.server.http.Reply;
 import dev.firth.server.http.Tokens;
+import dev.firth.server.metrics.Metrics;
 import java.util.function.Consumer;
 
 /** All that the server answers but Iceberg's protocol. */
@@ -11,9 +12,10 @@ public final class Api {
     private final Routes routes;
 
     /** {@code bugs} is told of each failure that is Firth's own fault. */
-    public Api(Catalog catalog, Tokens tokens, Consumer<Throwable> bugs) {
+    public Api(Catalog catalog, Tokens tokens, Metrics metrics, Consumer<Throwable> bugs) {
         this.routes = new Routes(tokens);
         OpenApi.addTo(routes);
+        routes.add("GET", "/metrics", call -> metrics.scrape(call.principal()));
         new SessionRoutes(catalog, tokens).addTo(routes);
         new TableRoutes(catalog).addTo(routes);
         new DefinitionRoutes(catalog).addTo(routes);

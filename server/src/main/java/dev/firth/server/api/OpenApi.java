@@ -17,7 +17,8 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
  * and leaving out the {@code default} response, which is always the error.
  */
 final class OpenApi {
-    private static final List<String> PARTS = List.of("base", "session", "tables", "definitions", "grants", "jobs");
+    private static final List<String> PARTS =
+            List.of("base", "session", "tables", "definitions", "grants", "jobs", "metrics");
 
     private OpenApi() {}
 
