@@ -80,9 +80,10 @@ final class DemoCommand implements Subcommand {
         say.accept("");
         say.accept("Point any Iceberg engine at " + report.metadataLocation());
         say.accept("Try next:");
-        say.accept("  ./firth inspect " + folder);
-        say.accept("  ./firth compare " + folder + " " + folder + " --left-at 1 --key id");
-        say.accept("  ./firth sync YOUR_DELTA_TABLE --watch");
+        String firth = "  " + System.getProperty("firth.command", "firth");
+        say.accept(firth + " inspect " + folder);
+        say.accept(firth + " compare " + folder + " " + folder + " --left-at 1 --key id");
+        say.accept(firth + " sync YOUR_DELTA_TABLE --watch");
         if (session.json()) {
             session.console()
                     .json(Json.object(

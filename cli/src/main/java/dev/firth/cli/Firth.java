@@ -4,6 +4,7 @@ import dev.firth.formats.Json;
 import dev.firth.rows.cluster.Transport;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -23,8 +25,8 @@ import picocli.CommandLine.ParseResult;
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nStart with 'firth demo'. 'firth COMMAND --help' lists a command's flags.")
 final class Firth {
-    private static final List<String> COMMANDS =
-            List.of("demo", "sync", "inspect", "compare", "copy", "run", "upgrade", "tree", "sql", "serve");
+    private static final List<String> COMMANDS = List.of(
+            "demo", "sync", "inspect", "compare", "copy", "run", "upgrade", "tree", "sql", "serve", "completion");
 
     private static final List<String> ON_CLUSTER = List.of("sync", "compare", "copy");
 
@@ -71,18 +73,13 @@ final class Firth {
 
     private static int dispatch(String[] arguments, Session session) {
         Firth top = new Firth();
-        CommandLine line = new CommandLine(top);
         // Reading a command's annotations takes a while, so the others are left out when one is named.
         boolean named = arguments.length > 0 && COMMANDS.contains(arguments[0]);
         List<String> offered = session.cluster() == null ? COMMANDS : ON_CLUSTER;
         if (named && !offered.contains(arguments[0])) {
             throw notOnCluster();
         }
-        for (String name : named ? List.of(arguments[0]) : offered) {
-            line.addSubcommand(name, command(name));
-        }
-        line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true).setOverwrittenOptionsAllowed(true);
-        ParseResult parsed = line.parseArgs(arguments);
+        ParseResult parsed = top.parser(named ? List.of(arguments[0]) : offered).parseArgs(arguments);
         ParseResult chosen = parsed;
         boolean help = parsed.isUsageHelpRequested();
         while (chosen.hasSubcommand()) {
@@ -112,6 +109,30 @@ final class Firth {
         return 0;
     }
 
+    /** Every command, with its flags. */
+    static CommandLine commands() {
+        return new Firth().parser(COMMANDS);
+    }
+
+    /** What a flag may be written as, with its negation if it has one. */
+    static List<String> names(OptionSpec flag) {
+        List<String> names = new ArrayList<>(List.of(flag.names()));
+        if (flag.negatable()) {
+            names.add(flag.command().negatableOptionTransformer().makeNegative(flag.longestName(), flag.command()));
+        }
+        return names;
+    }
+
+    private CommandLine parser(List<String> commands) {
+        CommandLine line = new CommandLine(this);
+        for (String name : commands) {
+            line.addSubcommand(name, command(name));
+        }
+        return line.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOverwrittenOptionsAllowed(true);
+    }
+
     /** A {@link Subcommand}, or the specification of one. */
     private static Object command(String name) {
         return switch (name) {
@@ -124,6 +145,7 @@ final class Firth {
             case "tree" -> new TreeCommand();
             case "sql" -> new SqlCommand();
             case "serve" -> new ServeCommand();
+            case "completion" -> new CompletionCommand();
             default -> new InspectCommand();
         };
     }

@@ -32,6 +32,13 @@ final class Training {
         Path state = folder.resolve("_state.json");
         run("compare", folder.toString(), "iceberg:" + folder, "--json", "--state", state.toString());
         run("compare", folder.toString(), "iceberg:" + folder, "--left-at", "18", "--key", "id");
+        String csv = folder.resolve("_orders.csv").toString();
+        String delta = folder.resolve("_delta_copy").toString();
+        run("copy", folder.toString(), csv);
+        run("compare", folder.toString(), csv, "--key", "id");
+        run("copy", csv, delta, "--sink-format", "delta", "--verify");
+        run("copy", delta, folder.resolve("_orders.parquet").toString(), "--json");
+        run("copy", delta, folder.resolve("_iceberg_copy").toString(), "--sink-format", "iceberg", "--incremental");
         run("sync", "--help");
         Main.main(new String[] {"sync", folder.toString()});
     }
