@@ -1,25 +1,25 @@
 package dev.firth.cli;
 
 import dev.firth.parity.CompareJson;
+import dev.firth.copy.CompareSettings;
 import dev.firth.parity.CompareOptions;
 import dev.firth.parity.CompareReport;
 import dev.firth.parity.Comparison;
 import dev.firth.parity.Side;
-import dev.firth.rows.ReadOptions;
 import dev.firth.rows.address.Tables;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
 import dev.firth.storage.ObjectStore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
         description = "Prove that two tables hold the same rows, or show where they differ.",
@@ -91,6 +91,10 @@ final class CompareCommand implements Subcommand {
     @Mixin
     final CommonFlags common = new CommonFlags();
 
+    @Spec
+    @Nullable
+    CommandSpec spec;
+
     @Override
     public boolean suitsCluster() {
         return true;
@@ -98,16 +102,17 @@ final class CompareCommand implements Subcommand {
 
     @Override
     public int run(Session session) {
+        CompareSettings settings = settings();
         CompareOptions options =
-                flags.options().reportingTo(rows -> session.console().progress(rows, "row"));
+                settings.options().reportingTo(rows -> session.console().progress(rows, "row"));
         CompareReport report;
         try (ObjectStore store = storage.openStore(session);
                 Names names = new Names(Home.of(common, session), session, store, catalog.url);
                 Tables tables = new Tables(store, names::connection)
                         .knowing(names)
                         .on(session.cluster(), storage.site(session))) {
-            Side one = side(left, leftAt, leftQuery, "--left-read", leftRead);
-            Side other = side(right, rightAt, rightQuery, "--right-read", rightRead);
+            Side one = settings.side("left", left, storage.zone());
+            Side other = settings.side("right", right, storage.zone());
             report = Comparison.run(tables, one, other, options);
         }
         if (session.json()) {
@@ -119,18 +124,15 @@ final class CompareCommand implements Subcommand {
         return report.status().exitCode();
     }
 
-    private Side side(String address, @Nullable String at, @Nullable String query, String flag, List<String> own) {
-        Map<String, String> text = new HashMap<>();
-        for (String option : Stream.concat(read.stream(), own.stream()).toList()) {
-            int equals = option.indexOf('=');
-            if (equals < 1) {
-                throw new FirthException(
-                        ErrorCode.USAGE, "The read option '" + option + "' has no value", "Write KEY=VALUE");
+    private CompareSettings settings() {
+        Map<String, List<String>> given = new HashMap<>();
+        for (String name : CompareSettings.NAMES) {
+            Object value = Objects.requireNonNull(spec).findOption("--" + name).getValue();
+            if (value != null) {
+                List<?> values = value instanceof List<?> several ? several : List.of(value);
+                given.put(name, values.stream().map(Object::toString).toList());
             }
-            text.put(option.substring(0, equals), option.substring(equals + 1));
         }
-        return new Side(
-                address,
-                new ReadOptions(at, query, storage.zone(), text, own.isEmpty() && !read.isEmpty() ? "--read" : flag));
+        return new CompareSettings(given);
     }
 }

@@ -1,20 +1,11 @@
 package dev.firth.cli;
 
-import dev.firth.copy.Durations;
-import dev.firth.copy.Lists;
-import dev.firth.parity.BinaryMode;
-import dev.firth.parity.CompareOptions;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
-import dev.firth.storage.Location;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags that say what to compare, and what to do with the result. */
+/** The flags that say what to compare, and what to do with the result. {@code CompareSettings} reads them by name. */
 final class CompareFlags {
     @Option(names = "--key", order = 1, paramLabel = "A,B", description = "The columns that identify a row.")
     List<String> key = new ArrayList<>();
@@ -118,52 +109,4 @@ final class CompareFlags {
 
     @Option(names = "--md5", order = 41, description = "Use the proof that SQL can reproduce, also between files.")
     boolean md5;
-
-    CompareOptions options() {
-        CompareOptions options = new CompareOptions()
-                .key(names(key))
-                .only(names(columns))
-                .exclude(names(exclude))
-                .checkAllKeys(checkKeys)
-                .atMirror(atMirror)
-                .pushdown(!noPushdown)
-                .portableHash(md5);
-        Lists.pairs("--map", "LEFT=RIGHT", map).forEach(pair -> options.map(pair.getKey(), pair.getValue()));
-        Lists.pairs("--tolerance", "COLUMN=AMOUNT", tolerance)
-                .forEach(pair -> options.tolerate(pair.getKey(), pair.getValue()));
-        for (List<String> item : Lists.items("--binary", binary)) {
-            int columnWords = Math.min(1, item.size() - 1);
-            String mode = String.join("=", item.subList(columnWords, item.size()));
-            options.binary(columnWords == 0 ? null : item.get(0), mode(mode));
-        }
-        given(where, options::where);
-        given(diff, file -> options.diffTo(Location.parse(file)));
-        given(show, options::show);
-        given(mirrorWait, time -> options.waitForMirror(Durations.parse("--wait", time)));
-        given(state, file -> options.state(Location.parse(file)));
-        given(watermark, options::watermark);
-        given(recheck, time -> options.recheckAfter(Durations.parse("--recheck", time)));
-        return options;
-    }
-
-    private static <T> void given(@Nullable T value, Consumer<T> setter) {
-        if (value != null) {
-            setter.accept(value);
-        }
-    }
-
-    private static String[] names(List<String> values) {
-        return Lists.items("A list of columns", values).stream()
-                .map(item -> String.join("=", item))
-                .toArray(String[]::new);
-    }
-
-    private static BinaryMode mode(String name) {
-        try {
-            return BinaryMode.valueOf(name.toUpperCase(Locale.ROOT));
-        } catch (IllegalArgumentException e) {
-            throw new FirthException(
-                    ErrorCode.USAGE, "--binary has no mode '" + name + "'", "Use bytes, hash, length or skip", e);
-        }
-    }
 }

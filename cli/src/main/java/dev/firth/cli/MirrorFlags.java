@@ -3,9 +3,7 @@ package dev.firth.cli;
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.bridge.reverse.ReverseBridge;
-import dev.firth.formats.delta.DeltaLog;
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
+import dev.firth.bridge.reverse.SyncTarget;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +13,6 @@ import picocli.CommandLine.Parameters;
 
 /** The flags that name a table and its mirror and say how to read it, which sync and inspect share. */
 final class MirrorFlags {
-    /** A folder that is both is Delta unless it is written with this prefix. */
-    private static final String ICEBERG = "iceberg:";
-
     @Parameters(paramLabel = "TABLE", description = "A path, or an s3://, gs:// or abfss:// location.")
     String table = "";
 
@@ -48,46 +43,29 @@ final class MirrorFlags {
     @Mixin
     final SettingFlags settings = new SettingFlags();
 
-    Mirror mirror(ObjectStore store, Session session) {
-        Mirror mirror = Mirror.of(store, Location.parse(table))
-                .reportingTo(files -> session.console().progress(files, "file"));
-        return to == null ? mirror : mirror.to(Location.parse(to));
+    SyncTarget target() {
+        return new SyncTarget(table, to);
     }
 
-    /** Once a table has lost its tree, the command that kept its Delta log fresh would put a mirror there instead. */
-    void requireNoLogAtRoot(ObjectStore store) {
-        Location root = to == null ? null : Location.parse(to);
-        if (root != null && !location().real().isWithin(root.real()) && new DeltaLog(store, root).exists()) {
-            throw new FirthException(
-                    ErrorCode.INVALID_LOCATION,
-                    "The mirror cannot go to " + root + ": it holds a Delta log, whose VACUUM would delete the mirror",
-                    "Name another folder with --to. A table that has no tree gets no second log: read the table itself");
-        }
+    Mirror mirror(ObjectStore store, Session session) {
+        return target().mirror(store).reportingTo(files -> session.console().progress(files, "file"));
     }
 
     /** Null where the table gets an Iceberg mirror, and no Delta log. */
     @Nullable
     ReverseBridge reverse(ObjectStore store, Session session) {
-        ReverseBridge bridge = table.startsWith(ICEBERG)
-                ? ReverseBridge.ofIceberg(store, location())
-                : ReverseBridge.find(store, location());
-        if (bridge == null || (bridge.isOfTree() && settings.formatVersion != null)) {
-            return null;
-        }
-        bridge = bridge.reportingTo(files -> session.console().progress(files, "file"));
-        return to == null ? bridge : bridge.to(Location.parse(to));
+        ReverseBridge bridge = target().reverse(store, settings.formatVersion != null);
+        return bridge == null
+                ? null
+                : bridge.reportingTo(files -> session.console().progress(files, "file"));
     }
 
     Location location() {
-        return Location.parse(table.startsWith(ICEBERG) ? table.substring(ICEBERG.length()) : table);
+        return target().location();
     }
 
     SyncOptions options() {
-        if (at != null && !at.matches("-?\\d{1,18}")) {
-            throw new FirthException(ErrorCode.USAGE, "--at " + at + " is no Delta version", "Give a version's number");
-        }
-        SyncOptions options =
-                at == null ? settings.options() : settings.options().at(Long.parseLong(at));
+        SyncOptions options = SyncTarget.at(settings.options(), at);
         return columnUpdates == null ? options : options.columnUpdates(columnUpdates);
     }
 }

@@ -5,6 +5,7 @@ import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.bridge.SyncReport;
 import dev.firth.bridge.reverse.ReverseBridge;
+import dev.firth.bridge.reverse.SyncTarget;
 import dev.firth.copy.Durations;
 import dev.firth.formats.Json;
 import dev.firth.formats.iceberg.TableRoot;
@@ -135,13 +136,8 @@ final class SyncCommand implements Subcommand {
                 "--grace", grace,
                 "--publish", publish);
         mirrorFlags.values().removeIf(Objects::isNull);
-        if (!mirrorFlags.isEmpty()) {
-            throw new FirthException(
-                    ErrorCode.USAGE,
-                    "This sync writes a Delta log, and only an Iceberg mirror takes "
-                            + String.join(", ", mirrorFlags.keySet()),
-                    bridge.isOfTree() ? "Leave that out, or add --format-version for a mirror" : "Leave that out");
-        } else if (watch && TableRoot.isMetadataName(flags.location().name())) {
+        SyncTarget.requireNone(bridge, mirrorFlags.keySet());
+        if (watch && TableRoot.isMetadataName(flags.location().name())) {
             throw new FirthException(
                     ErrorCode.USAGE,
                     "--watch follows a table, and a metadata file never changes",
@@ -187,7 +183,7 @@ final class SyncCommand implements Subcommand {
                                         : new Cluster(
                                                 session.cluster(), flags.settings.storage.site(session), Map::of));
             }
-            flags.requireNoLogAtRoot(store);
+            flags.target().requireNoLogAtRoot(store);
             Mirror mirror = flags.mirror(store, session);
             report(mirror.sync(options), publisher, session);
             if (watch) {

@@ -7,16 +7,12 @@ import dev.firth.rows.ReadOptions;
 import dev.firth.rows.filter.Literals;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.WriteOptions;
-import dev.firth.storage.FirthException;
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,10 +24,10 @@ public final class CopySettings {
     /** A comma that is in neither parentheses nor double quotes. */
     private static final Pattern BETWEEN = Pattern.compile(",(?![^()]*+\\))(?=[^\"]*+(?:\"[^\"]*+\"[^\"]*+)*+$)");
 
-    private final Map<CopySetting, List<String>> given;
+    private final GivenSettings<CopySetting> given;
 
     private CopySettings(Map<CopySetting, List<String>> given) {
-        this.given = given;
+        this.given = new GivenSettings<>(given);
     }
 
     /**
@@ -46,33 +42,33 @@ public final class CopySettings {
     private CopyOptions options(@Nullable ZoneId partitionZone) {
         CopyOptions options = new CopyOptions()
                 .mode(mode(CopySetting.MODE))
-                .key(names(CopySetting.KEY))
-                .exclude(names(CopySetting.EXCLUDE))
-                .verify(on(CopySetting.VERIFY))
-                .dryRun(on(CopySetting.DRY_RUN))
-                .allowDrift(on(CopySetting.ALLOW_DRIFT))
-                .where(one(CopySetting.WHERE))
-                .script(one(CopySetting.SCRIPT))
-                .rejectTo(one(CopySetting.REJECTS))
-                .zone(parsed(CopySetting.ZONE, ZoneId::of, "a region such as Europe/Paris, an offset, or UTC"))
+                .key(given.names(CopySetting.KEY))
+                .exclude(given.names(CopySetting.EXCLUDE))
+                .verify(given.on(CopySetting.VERIFY))
+                .dryRun(given.on(CopySetting.DRY_RUN))
+                .allowDrift(given.on(CopySetting.ALLOW_DRIFT))
+                .where(given.one(CopySetting.WHERE))
+                .script(given.one(CopySetting.SCRIPT))
+                .rejectTo(given.one(CopySetting.REJECTS))
+                .zone(given.zone(CopySetting.ZONE))
                 .incremental(increment())
                 .snowflake(pairs(CopySetting.SNOWFLAKE))
                 .reading(new ReadOptions(
-                                one(CopySetting.AT),
-                                one(CopySetting.QUERY),
+                                given.one(CopySetting.AT),
+                                given.one(CopySetting.QUERY),
                                 partitionZone,
                                 pairs(CopySetting.READ),
                                 "--read")
                         .choosing(files()))
                 .writing(write());
         options.first = mode(CopySetting.FIRST);
-        Long most = parsed(
+        Long most = given.parsed(
                 CopySetting.MAX_REJECTS,
                 text -> text.matches("\\d{1,18}") ? Long.valueOf(text) : null,
                 "a number of rows");
         options.rejectAtMost(most == null ? Long.MAX_VALUE : most);
-        if (one(CopySetting.DELETE_WHERE) != null) {
-            options.rule(Action.DELETE, one(CopySetting.DELETE_WHERE));
+        if (given.one(CopySetting.DELETE_WHERE) != null) {
+            options.rule(Action.DELETE, given.one(CopySetting.DELETE_WHERE));
             options.mode(options.mode == null && options.increment == null ? Mode.UPSERT : options.mode);
         }
         shape(options);
@@ -81,21 +77,21 @@ public final class CopySettings {
 
     private void shape(CopyOptions options) {
         pairs(CopySetting.ADD).forEach((name, text) -> options.add(new Mapping(Mapping.Kind.CONSTANT, text, name)));
-        Lists.pairs("--add-copy", "NAME=COLUMN", all(CopySetting.ADD_COPY))
+        Lists.pairs("--add-copy", "NAME=COLUMN", given.all(CopySetting.ADD_COPY))
                 .forEach(pair -> options.add(Mapping.column(pair.getValue(), pair.getKey())));
-        all(CopySetting.ADD_PATH).forEach(name -> options.add(new Mapping(Mapping.Kind.FILE, "", name)));
-        for (List<String> item : Lists.items("--columns", all(CopySetting.COLUMNS))) {
+        given.all(CopySetting.ADD_PATH).forEach(name -> options.add(new Mapping(Mapping.Kind.FILE, "", name)));
+        for (List<String> item : Lists.items("--columns", given.all(CopySetting.COLUMNS))) {
             if (item.size() > 2) {
-                throw invalid(CopySetting.COLUMNS, String.join("=", item), "COLUMN or COLUMN=NAME");
+                throw GivenSettings.invalid(CopySetting.COLUMNS, String.join("=", item), "COLUMN or COLUMN=NAME");
             }
             options.select(item.get(0), item.get(item.size() - 1));
         }
-        Lists.pairs("--map", "SOURCE=SINK", all(CopySetting.MAP))
+        Lists.pairs("--map", "SOURCE=SINK", given.all(CopySetting.MAP))
                 .forEach(pair -> options.rename(pair.getKey(), pair.getValue()));
         for (String cast : terms(CopySetting.CAST)) {
             int equals = cast.lastIndexOf('=');
             if (equals < 1) {
-                throw invalid(CopySetting.CAST, cast, "COLUMN=TYPE");
+                throw GivenSettings.invalid(CopySetting.CAST, cast, "COLUMN=TYPE");
             }
             String type = cast.substring(equals + 1).strip();
             if (!type.equalsIgnoreCase("sink")) {
@@ -110,18 +106,18 @@ public final class CopySettings {
     }
 
     private @Nullable Increment increment() {
-        Boolean every = parsed(
+        Boolean every = given.parsed(
                 CopySetting.CHANGES,
                 text -> text.matches("(?i)net|all") ? (Boolean) text.equalsIgnoreCase("all") : null,
                 "net or all");
         boolean each = every != null && every;
         Increment increment = new Increment(
-                one(CopySetting.WATERMARK),
+                given.one(CopySetting.WATERMARK),
                 each,
-                one(CopySetting.SYSTEM_COLUMNS) == null ? each : on(CopySetting.SYSTEM_COLUMNS),
-                on(CopySetting.SKIP_FIRST_LOAD),
-                one(CopySetting.STREAM));
-        if (on(CopySetting.INCREMENTAL)) {
+                given.one(CopySetting.SYSTEM_COLUMNS) == null ? each : given.on(CopySetting.SYSTEM_COLUMNS),
+                given.on(CopySetting.SKIP_FIRST_LOAD),
+                given.one(CopySetting.STREAM));
+        if (given.on(CopySetting.INCREMENTAL)) {
             return increment;
         } else if (every != null || !increment.equals(Increment.NET)) {
             throw CopyErrors.usage(
@@ -134,25 +130,26 @@ public final class CopySettings {
     private FileChoice files() {
         Function<String, @Nullable Instant> time = text -> (Instant) Literals.parse(ColumnType.INSTANT, text);
         return new FileChoice(
-                !on(CopySetting.NO_RECURSIVE),
-                one(CopySetting.FOLDERS),
-                one(CopySetting.FILES),
-                one(CopySetting.PREFIX),
-                parsed(CopySetting.MODIFIED_FROM, time, "a time such as 2026-03-14T15:00:00Z"),
-                parsed(CopySetting.MODIFIED_BEFORE, time, "a time such as 2026-03-14T15:00:00Z"),
-                !on(CopySetting.NO_PARTITION_DISCOVERY),
-                one(CopySetting.PARTITION_ROOT));
+                !given.on(CopySetting.NO_RECURSIVE),
+                given.one(CopySetting.FOLDERS),
+                given.one(CopySetting.FILES),
+                given.one(CopySetting.PREFIX),
+                given.parsed(CopySetting.MODIFIED_FROM, time, "a time such as 2026-03-14T15:00:00Z"),
+                given.parsed(CopySetting.MODIFIED_BEFORE, time, "a time such as 2026-03-14T15:00:00Z"),
+                !given.on(CopySetting.NO_PARTITION_DISCOVERY),
+                given.one(CopySetting.PARTITION_ROOT));
     }
 
     private WriteOptions write() {
-        Long bytes = parsed(CopySetting.MAX_FILE_SIZE, CopySettings::bytes, "a size of at least 1KB, such as 256MB");
+        Long bytes =
+                given.parsed(CopySetting.MAX_FILE_SIZE, CopySettings::bytes, "a size of at least 1KB, such as 256MB");
         return new WriteOptions(
-                parsed(CopySetting.SINK_FORMAT, text -> text.toLowerCase(Locale.ROOT), ""),
+                given.parsed(CopySetting.SINK_FORMAT, text -> text.toLowerCase(Locale.ROOT), ""),
                 pairs(CopySetting.WRITE),
                 terms(CopySetting.PARTITION_BY).stream()
                         .map(term -> term.matches("\"[^\"]*\"") ? term.substring(1, term.length() - 1) : term)
                         .toList(),
-                on(CopySetting.MERGE_FILES),
+                given.on(CopySetting.MERGE_FILES),
                 bytes == null ? 0 : bytes);
     }
 
@@ -167,7 +164,7 @@ public final class CopySettings {
     }
 
     private @Nullable Mode mode(CopySetting setting) {
-        return parsed(
+        return given.parsed(
                 setting,
                 text -> Mode.valueOf(text.toUpperCase(Locale.ROOT)),
                 setting == CopySetting.FIRST
@@ -175,74 +172,14 @@ public final class CopySettings {
                         : "one of " + Arrays.toString(Mode.values()).replaceAll("[\\[\\]]", ""));
     }
 
-    private boolean on(CopySetting setting) {
-        return Objects.equals(
-                parsed(
-                        setting,
-                        text -> text.matches("(?i)true|yes|on")
-                                ? (Boolean) true
-                                : text.matches("(?i)false|no|off") ? (Boolean) false : null,
-                        "true or false"),
-                true);
-    }
-
-    private <T> @Nullable T parsed(CopySetting setting, Function<String, @Nullable T> parser, String expected) {
-        String text = one(setting);
-        if (text == null) {
-            return null;
-        }
-        T value;
-        try {
-            value = parser.apply(text.strip());
-        } catch (IllegalArgumentException | DateTimeException e) {
-            value = null;
-        }
-        if (value == null) {
-            throw invalid(setting, text, expected);
-        }
-        return value;
-    }
-
-    private String[] names(CopySetting setting) {
-        return Lists.items("--" + setting, all(setting)).stream()
-                .map(words -> String.join("=", words))
-                .toArray(String[]::new);
-    }
-
     private List<String> terms(CopySetting setting) {
-        return all(setting).stream()
+        return given.all(setting).stream()
                 .flatMap(BETWEEN::splitAsStream)
                 .map(String::strip)
                 .toList();
     }
 
-    /** A value may be a secret, so no error repeats one. */
     private Map<String, String> pairs(CopySetting setting) {
-        Map<String, String> pairs = new LinkedHashMap<>();
-        for (String pair : all(setting)) {
-            int equals = pair.indexOf('=');
-            if (equals < 1) {
-                throw CopyErrors.usage(
-                        "--" + setting + " has an item with no name or no value", "Write " + setting.label());
-            }
-            pairs.put(pair.substring(0, equals), pair.substring(equals + 1));
-        }
-        return pairs;
-    }
-
-    private @Nullable String one(CopySetting setting) {
-        List<String> values = all(setting);
-        if (values.size() > 1) {
-            throw CopyErrors.usage("--" + setting + " is given " + values.size() + " times", "Give it once");
-        }
-        return values.isEmpty() ? null : values.get(0);
-    }
-
-    private List<String> all(CopySetting setting) {
-        return given.getOrDefault(setting, List.of());
-    }
-
-    private static FirthException invalid(CopySetting setting, String text, String expected) {
-        return CopyErrors.usage("--" + setting + " cannot take '" + text + "'", "Give " + expected);
+        return given.pairs(setting, setting.label());
     }
 }
