@@ -166,7 +166,7 @@ class FirthTest {
 
     @Test
     void anInterruptCancelsACopyAndLeavesTheSinkAndTheInstanceSound() throws IOException {
-        String csv = Files.writeString(folder.resolve("more.csv"), "id,item\n" + "3,chart\n".repeat(50_000))
+        String csv = Files.writeString(folder.resolve("more.csv"), "id,item\n" + "3,chart\n".repeat(300_000))
                 .toString();
         Thread caller = Thread.currentThread();
         Options interrupting = Options.builder()

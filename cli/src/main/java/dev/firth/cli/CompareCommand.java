@@ -1,7 +1,7 @@
 package dev.firth.cli;
 
-import dev.firth.parity.CompareJson;
 import dev.firth.copy.CompareSettings;
+import dev.firth.parity.CompareJson;
 import dev.firth.parity.CompareOptions;
 import dev.firth.parity.CompareReport;
 import dev.firth.parity.Comparison;

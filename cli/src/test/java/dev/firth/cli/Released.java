@@ -1,0 +1,46 @@
+package dev.firth.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** The record of what is released: files of facts, one a line, that must stay true. */
+final class Released {
+    static final Path FOLDER = Path.of("src/test/resources/released");
+
+    private Released() {}
+
+    /** Fails if a recorded fact is gone. New ones are added with {@code -Drecord=true}, and else skip the test. */
+    static void check(String name, Collection<String> facts) throws IOException {
+        check(FOLDER.resolve(name), facts, Boolean.getBoolean("record"));
+    }
+
+    static void check(Path file, Collection<String> facts, boolean record) throws IOException {
+        List<String> recorded = Files.exists(file) ? Files.readAllLines(file) : List.of();
+        SortedSet<String> now = new TreeSet<>(facts);
+        assertThat(now).isNotEmpty();
+        // A field that was only seen as null is recorded with no type, and may gain one.
+        assertThat(recorded.stream()
+                        .filter(fact -> !now.contains(fact)
+                                && now.subSet(fact + ": ", fact + ":!").isEmpty()))
+                .as("what %s has as released, and is now gone or changed. See docs/compatibility.md", file)
+                .isEmpty();
+        if (record) {
+            Files.write(file, now);
+            return;
+        }
+        recorded.forEach(now::remove);
+        if (!now.isEmpty()) {
+            String request = "Run scripts/record to add to " + file + ":\n  " + String.join("\n  ", now);
+            System.err.println(request);
+            abort(request);
+        }
+    }
+}
