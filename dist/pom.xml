@@ -26,6 +26,19 @@
       <groupId>dev.firth</groupId>
       <artifactId>firth-api</artifactId>
     </dependency>
+    <dependency>
+      <!-- Only so that its jar is made first. -->
+      <groupId>dev.firth</groupId>
+      <artifactId>firth-spark</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -49,7 +62,7 @@
                 <argument>-classpath</argument>
                 <classpath/>
                 <argument>dev.firth.dist.Release</argument>
-                <argument>${project.parent.basedir}</argument>
+                <argument>${maven.multiModuleProjectDirectory}</argument>
                 <argument>${project.version}</argument>
                 <argument>${settings.localRepository}</argument>
                 <argument>${project.build.outputTimestamp}</argument>

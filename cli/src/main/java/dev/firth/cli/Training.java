@@ -14,7 +14,7 @@ final class Training {
     private Training() {}
 
     public static void main(String[] arguments) {
-        Path folder = Path.of(arguments[0]);
+        Path folder = Path.of(arguments[0], "orders");
         SampleTable table = new SampleTable(folder);
         List<SampleTable.Order> orders = List.of(new SampleTable.Order(1, "rope", new BigDecimal("1.00")));
         for (int commit = 0; commit < 20; commit++) {
@@ -32,13 +32,13 @@ final class Training {
         Path state = folder.resolve("_state.json");
         run("compare", folder.toString(), "iceberg:" + folder, "--json", "--state", state.toString());
         run("compare", folder.toString(), "iceberg:" + folder, "--left-at", "18", "--key", "id");
-        String csv = folder.resolve("_orders.csv").toString();
-        String delta = folder.resolve("_delta_copy").toString();
+        String csv = folder.resolveSibling("orders.csv").toString();
+        String delta = folder.resolveSibling("delta_copy").toString();
         run("copy", folder.toString(), csv);
         run("compare", folder.toString(), csv, "--key", "id");
         run("copy", csv, delta, "--sink-format", "delta", "--verify");
-        run("copy", delta, folder.resolve("_orders.parquet").toString(), "--json");
-        run("copy", delta, folder.resolve("_iceberg_copy").toString(), "--sink-format", "iceberg", "--incremental");
+        run("copy", delta, folder.resolveSibling("orders.parquet").toString(), "--json");
+        run("copy", delta, folder.resolveSibling("iceberg_copy").toString(), "--sink-format", "iceberg", "--incremental");
         run("sync", "--help");
         Main.main(new String[] {"sync", folder.toString()});
     }

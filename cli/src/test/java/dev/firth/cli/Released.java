@@ -19,10 +19,16 @@ final class Released {
 
     /** Fails if a recorded fact is gone. New ones are added with {@code -Drecord=true}, and else skip the test. */
     static void check(String name, Collection<String> facts) throws IOException {
-        check(FOLDER.resolve(name), facts, Boolean.getBoolean("record"));
+        SortedSet<String> added = additions(FOLDER.resolve(name), facts, Boolean.getBoolean("record"));
+        if (!added.isEmpty()) {
+            String request = "Run scripts/record to add to " + name + ":\n  " + String.join("\n  ", added);
+            System.err.println(request);
+            abort(request);
+        }
     }
 
-    static void check(Path file, Collection<String> facts, boolean record) throws IOException {
+    /** The facts that are not in the file, once they have been recorded if that is asked for. */
+    static SortedSet<String> additions(Path file, Collection<String> facts, boolean record) throws IOException {
         List<String> recorded = Files.exists(file) ? Files.readAllLines(file) : List.of();
         SortedSet<String> now = new TreeSet<>(facts);
         assertThat(now).isNotEmpty();
@@ -34,13 +40,8 @@ final class Released {
                 .isEmpty();
         if (record) {
             Files.write(file, now);
-            return;
         }
-        recorded.forEach(now::remove);
-        if (!now.isEmpty()) {
-            String request = "Run scripts/record to add to " + file + ":\n  " + String.join("\n  ", now);
-            System.err.println(request);
-            abort(request);
-        }
+        (record ? facts : recorded).forEach(now::remove);
+        return now;
     }
 }

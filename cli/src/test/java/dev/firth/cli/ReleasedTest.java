@@ -9,24 +9,21 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.opentest4j.TestAbortedException;
 
 class ReleasedTest {
     @Test
     void aChangeFailsEvenWhileRecordingAndAnAdditionOnlyAsks(@TempDir Path folder) throws IOException {
         Path file = Files.write(folder.resolve("facts"), List.of("cause", "rows: integer"));
 
-        assertThatThrownBy(() -> Released.check(file, List.of("cause", "rows: string"), true))
+        assertThatThrownBy(() -> Released.additions(file, List.of("cause", "rows: string"), true))
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContaining("rows: integer");
-        assertThatThrownBy(() -> Released.check(file, List.of("causes: string", "rows: integer"), true))
+        assertThatThrownBy(() -> Released.additions(file, List.of("causes: string", "rows: integer"), true))
                 .isInstanceOf(AssertionError.class);
-        assertThatThrownBy(() -> Released.check(file, List.of("cause: string", "rows: integer"), false))
-                .isInstanceOf(TestAbortedException.class)
-                .hasMessageContaining("scripts/record");
+        assertThat(Released.additions(file, List.of("cause: string", "rows: integer"), false)).containsExactly("cause: string");
         assertThat(Files.readAllLines(file)).containsExactly("cause", "rows: integer");
 
-        Released.check(file, List.of("rows: integer", "cause: string", "bytes: integer"), true);
+        Released.additions(file, List.of("rows: integer", "cause: string", "bytes: integer"), true);
         assertThat(Files.readAllLines(file)).containsExactly("bytes: integer", "cause: string", "rows: integer");
     }
 }

@@ -64,12 +64,9 @@ public final class Release {
         Path target = Files.createDirectories(root.resolve("target")).resolve(name + ".tar.gz");
         Files.move(draft, target, StandardCopyOption.REPLACE_EXISTING);
         System.out.println("Wrote " + target);
-        // It holds the same libraries again, so in the tarball it would double the size. A build of part of the
-        // modules may not have made it.
-        Path spark = root.resolve("spark/target/firth-spark-" + arguments[1] + ".jar");
-        if (Files.exists(spark)) {
-            Files.copy(spark, target.resolveSibling(spark.getFileName()), StandardCopyOption.REPLACE_EXISTING);
-        }
+        // It holds the same libraries again, so in the tarball it would double the size.
+        String spark = "firth-spark-" + arguments[1] + ".jar";
+        Files.copy(root.resolve("spark/target/" + spark), target.resolveSibling(spark), StandardCopyOption.REPLACE_EXISTING);
     }
 
     private static boolean isOwn(Path jar) {
