@@ -38,7 +38,13 @@ final class Training {
         run("compare", folder.toString(), csv, "--key", "id");
         run("copy", csv, delta, "--sink-format", "delta", "--verify");
         run("copy", delta, folder.resolveSibling("orders.parquet").toString(), "--json");
-        run("copy", delta, folder.resolveSibling("iceberg_copy").toString(), "--sink-format", "iceberg", "--incremental");
+        run(
+                "copy",
+                delta,
+                folder.resolveSibling("iceberg_copy").toString(),
+                "--sink-format",
+                "iceberg",
+                "--incremental");
         run("sync", "--help");
         Main.main(new String[] {"sync", folder.toString()});
     }

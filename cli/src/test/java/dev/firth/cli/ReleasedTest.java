@@ -20,7 +20,8 @@ class ReleasedTest {
                 .hasMessageContaining("rows: integer");
         assertThatThrownBy(() -> Released.additions(file, List.of("causes: string", "rows: integer"), true))
                 .isInstanceOf(AssertionError.class);
-        assertThat(Released.additions(file, List.of("cause: string", "rows: integer"), false)).containsExactly("cause: string");
+        assertThat(Released.additions(file, List.of("cause: string", "rows: integer"), false))
+                .containsExactly("cause: string");
         assertThat(Files.readAllLines(file)).containsExactly("cause", "rows: integer");
 
         Released.additions(file, List.of("rows: integer", "cause: string", "bytes: integer"), true);

@@ -66,7 +66,10 @@ public final class Release {
         System.out.println("Wrote " + target);
         // It holds the same libraries again, so in the tarball it would double the size.
         String spark = "firth-spark-" + arguments[1] + ".jar";
-        Files.copy(root.resolve("spark/target/" + spark), target.resolveSibling(spark), StandardCopyOption.REPLACE_EXISTING);
+        Files.copy(
+                root.resolve("spark/target/" + spark),
+                target.resolveSibling(spark),
+                StandardCopyOption.REPLACE_EXISTING);
     }
 
     private static boolean isOwn(Path jar) {
