@@ -291,6 +291,21 @@ class ReverseBridgeTest {
     }
 
     @Test
+    void boundsInMillisecondsNeitherSpareADeletedRowNorReachTheLog() throws IOException {
+        table.updateSchema().addColumn("at", Types.TimestampType.withZone()).commit();
+        List<Row> rows = LongStream.of(1, 2, 3)
+                .mapToObj(id -> Row.of("id", id, "at", Instant.parse("202" + id + "-01-01T00:00:00Z")))
+                .toList();
+        lake.importMillis(rows);
+        lake.commit(List.of(lake.equalities(null, List.of("at"), rows.subList(1, 2))));
+
+        sync();
+
+        assertThat(ids()).containsExactly(1L, 3L);
+        assertThat(Files.readString(commit(0))).contains("minValues").doesNotContain("1970-");
+    }
+
+    @Test
     void anEqualityDeleteOutlivesItsPartitionColumn() {
         table.updateSpec().addField("v").commit();
         DataFile first = lake.append(List.of(Row.of("id", 1L, "v", 1), Row.of("id", 2L, "v", 1)));

@@ -1,5 +1,6 @@
 package dev.firth.overlay;
 
+import dev.firth.formats.iceberg.DoubtfulBounds;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -19,9 +20,10 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Binder;
-import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -140,17 +142,33 @@ final class Planner {
         List<DeleteFile> deletes = chosen.isEmpty() || deleteManifests.isEmpty() ? List.of() : deletes(chosen);
         Set<Integer> keys = new HashSet<>();
         deletes.forEach(file -> keys.addAll(Objects.requireNonNullElse(file.equalityFieldIds(), List.of())));
-        // The index would compare their bounds in another order than writers do, and leave out deletes that apply.
-        keys.removeIf(id -> table.schemas().stream().anyMatch(schema -> schema.findType(id) instanceof Types.UUIDType));
+        Map<Integer, Type> doubted = new HashMap<>();
+        for (Schema schema : table.schemas()) {
+            keys.stream()
+                    .filter(id -> DoubtfulBounds.mayMislead(schema.findType(id)))
+                    .forEach(id -> doubted.put(id, schema.findType(id)));
+        }
         DeleteIndex index = deletes.isEmpty() ? null : new DeleteIndex(deletes, manifests.specs(), table.schemasById());
         List<FileScanTask> tasks = new ArrayList<>(chosen.size());
         for (Chosen file : chosen) {
             tasks.add(filter(file.entry().manifest())
                     .task(
                             file.withStatistics(scan.statsColumns()),
-                            index == null ? NO_DELETES : index.of(file.withStatistics(keys))));
+                            index == null ? NO_DELETES : index.of(withTrustedBounds(file, keys, doubted))));
         }
         return tasks;
+    }
+
+    /** By a bound that misleads, the index would leave out deletes that apply. */
+    private static DataFile withTrustedBounds(Chosen chosen, Set<Integer> keys, Map<Integer, Type> doubted) {
+        DataFile file = chosen.withStatistics(keys);
+        if (doubted.isEmpty()) {
+            return file;
+        }
+        Set<Integer> trusted = new HashSet<>(keys);
+        return trusted.removeIf(id -> DoubtfulBounds.mayMislead(file, id, doubted.get(id)))
+                ? file.copyWithStats(trusted)
+                : file;
     }
 
     private List<DeleteFile> deletes(List<Chosen> chosen) {

@@ -44,6 +44,7 @@ import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -262,17 +263,27 @@ class OverlayTest {
 
     @Test
     void keepsAnEqualityDeleteOfAUuidWhateverTheFirstBitOfTheBounds() {
-        table.updateSchema().addColumn("u", Types.UUIDType.get()).commit();
+        IntFunction<ByteBuffer> uuid = first -> ByteBuffer.allocate(16).put(0, (byte) first);
+        assertDeleteApplies(Types.UUIDType.get(), uuid.apply(0x10), uuid.apply(0x90), uuid.apply(0x20));
+    }
+
+    @Test
+    void keepsAnEqualityDeleteOfATimestampWhereTheBoundsAreMilliseconds() {
+        Type type = Types.TimestampType.withZone();
+        ByteBuffer millis = Conversions.toByteBuffer(type, 1_700_000_000_000L);
+        assertDeleteApplies(type, millis, millis, Conversions.toByteBuffer(type, 1_700_000_000_000_000L));
+    }
+
+    private void assertDeleteApplies(Type type, ByteBuffer lower, ByteBuffer upper, ByteBuffer key) {
+        table.updateSchema().addColumn("u", type).commit();
         int id = table.schema().findField("u").fieldId();
-        IntFunction<Map<Integer, ByteBuffer>> bound =
-                first -> Map.of(id, ByteBuffer.allocate(16).put(0, (byte) first));
-        BiFunction<Integer, Integer, Metrics> range = (low, high) ->
-                new Metrics(1L, null, Map.of(id, 1L), Map.of(id, 0L), null, bound.apply(low), bound.apply(high));
+        BiFunction<ByteBuffer, ByteBuffer, Metrics> range = (low, high) ->
+                new Metrics(1L, null, Map.of(id, 1L), Map.of(id, 0L), null, Map.of(id, low), Map.of(id, high));
         table.newAppend()
                 .appendFile(DataFiles.builder(table.spec())
                         .withPath("data.parquet")
                         .withFileSizeInBytes(10)
-                        .withMetrics(range.apply(0x10, 0x90))
+                        .withMetrics(range.apply(lower, upper))
                         .build())
                 .commit();
         table.newRowDelta()
@@ -280,7 +291,7 @@ class OverlayTest {
                         .ofEqualityDeletes(id)
                         .withPath("keys.parquet")
                         .withFileSizeInBytes(10)
-                        .withMetrics(range.apply(0x20, 0x20))
+                        .withMetrics(range.apply(key, key))
                         .build())
                 .commit();
 

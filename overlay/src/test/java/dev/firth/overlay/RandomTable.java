@@ -1,5 +1,6 @@
 package dev.firth.overlay;
 
+import dev.firth.formats.iceberg.DoubtfulBounds;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -165,8 +166,8 @@ final class RandomTable {
             int kind = random.nextInt(4);
             if (kind == 0) {
                 Types.NestedField key = values.pick(RandomValues.leaves(table.schema()));
-                // By the bounds of a UUID, Iceberg leaves out deletes that Firth keeps.
-                List<Types.NestedField> measured = key.type() instanceof Types.UUIDType ? List.of() : List.of(key);
+                // By bounds that may mislead, Iceberg leaves out deletes that Firth keeps.
+                List<Types.NestedField> measured = DoubtfulBounds.mayMislead(key.type()) ? List.of() : List.of(key);
                 deletes.ofEqualityDeletes(key.fieldId()).withMetrics(values.metrics(measured, false));
             } else if (version == 2) {
                 deletes.ofPositionDeletes().withReferencedDataFile(kind == 1 ? null : target.location());

@@ -147,7 +147,7 @@ class TablesTest {
                     "name",
                     "0" + i,
                     "time",
-                    Instant.ofEpochSecond(i)));
+                    Instant.parse("2024-01-01T00:00:0" + i + "Z")));
         }
         lake.mirror("t", table);
         Map.of(
@@ -163,7 +163,7 @@ class TablesTest {
                         1,
                         "day < date '2024-01-02'",
                         1,
-                        "time > '1970-01-01 00:00:03.5'",
+                        "time > '2024-01-01 00:00:03.5'",
                         1)
                 .forEach((filter, files) -> {
                     assertThat(lake.text("select count(name) from t where " + filter))

@@ -1,5 +1,6 @@
 package dev.firth.bridge.reverse;
 
+import dev.firth.formats.iceberg.DoubtfulBounds;
 import dev.firth.formats.iceberg.Partition;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.storage.Location;
@@ -86,8 +87,7 @@ final class EqualityDeletes {
                     || !type.isPrimitiveType()
                     || type.typeId() == Type.TypeID.FLOAT
                     || type.typeId() == Type.TypeID.DOUBLE
-                    // Writers order their bounds as unsigned bytes, and Iceberg's comparator as signed numbers.
-                    || type.typeId() == Type.TypeID.UUID
+                    || DoubtfulBounds.mayMislead(file, id, type)
                     || IcebergEntries.count(delete.nullValueCounts(), id) != 0) {
                 continue;
             }

@@ -4,6 +4,7 @@ import dev.firth.formats.delta.FileEntry;
 import dev.firth.formats.delta.FileStats;
 import dev.firth.formats.delta.PartitionValues;
 import dev.firth.formats.delta.PrimitiveTypes;
+import dev.firth.formats.iceberg.DoubtfulBounds;
 import dev.firth.formats.iceberg.Partition;
 import dev.firth.formats.parquet.WriterCalendar;
 import dev.firth.storage.Location;
@@ -38,13 +39,14 @@ final class IcebergEntries {
             Type.TypeID type = leaf.type().typeId();
             // Some writers count neither the values nor the nulls of a field whose struct is null.
             boolean counted = leaf.path().size() == 1 || count(file.valueCounts(), leaf.id()) == file.recordCount();
+            boolean bounded = !DoubtfulBounds.mayHaveAnotherUnit(file, leaf.id(), leaf.type());
             stats.add(
                     leaf.path(),
                     counted ? count(file.nullValueCounts(), leaf.id()) : -1,
                     (type == Type.TypeID.FLOAT || type == Type.TypeID.DOUBLE)
                             && count(file.nanValueCounts(), leaf.id()) != 0,
-                    plain(leaf.type(), bound(file.lowerBounds(), leaf.id(), leaf.type())),
-                    plain(leaf.type(), bound(file.upperBounds(), leaf.id(), leaf.type())));
+                    bounded ? plain(leaf.type(), bound(file.lowerBounds(), leaf.id(), leaf.type())) : null,
+                    bounded ? plain(leaf.type(), bound(file.upperBounds(), leaf.id(), leaf.type())) : null);
         }
         return FileEntry.of(
                 root, Location.parse(file.location()), partition, file.fileSizeInBytes(), time, stats.toJson());

@@ -1,5 +1,6 @@
 package dev.firth.rows.iceberg;
 
+import dev.firth.formats.iceberg.DoubtfulBounds;
 import dev.firth.rows.Batch;
 import dev.firth.rows.Vector;
 import java.util.Comparator;
@@ -82,6 +83,11 @@ final class KeyRange {
                 : Expressions.and(
                         Expressions.greaterThanOrEqual(field.name(), least),
                         Expressions.lessThanOrEqual(field.name(), greatest));
+        if (field.type().typeId() == Type.TypeID.TIMESTAMP
+                && least instanceof Long low
+                && greatest instanceof Long high) {
+            within = DoubtfulBounds.orInMillis(within, field.name(), low, high);
+        }
         return hasNull ? Expressions.or(within, Expressions.isNull(field.name())) : within;
     }
 }

@@ -194,8 +194,7 @@ final class KeyedChanges implements AutoCloseable {
                     ranges.stream().map(KeyRange::filter).reduce(Expressions.alwaysTrue(), Expressions::and);
             tasks.addAll(ScanTasks.of(written.table(state, () -> state, (base, next) -> {})
                     .newScan()
-                    .filter(filter)
-                    .ignoreResiduals()));
+                    .filter(filter)));
         }
         return tasks;
     }

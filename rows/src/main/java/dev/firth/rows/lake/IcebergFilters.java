@@ -1,6 +1,8 @@
 package dev.firth.rows.lake;
 
+import dev.firth.formats.iceberg.DoubtfulBounds;
 import dev.firth.rows.Condition;
+import dev.firth.rows.Condition.Operator;
 import dev.firth.rows.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -42,18 +44,29 @@ final class IcebergFilters {
             String name = compare.column().name();
             Types.NestedField field = schema.asStruct().field(name);
             Object value = field == null ? null : literal(field.type(), compare.value());
-            if (value != null) {
-                return switch (compare.operator()) {
-                    case EQUAL -> Expressions.equal(name, value);
-                    case LESS -> Expressions.lessThan(name, value);
-                    case LESS_OR_EQUAL -> Expressions.lessThanOrEqual(name, value);
-                    case GREATER -> Expressions.greaterThan(name, value);
-                    case GREATER_OR_EQUAL -> Expressions.greaterThanOrEqual(name, value);
-                    case NOT_EQUAL -> Expressions.alwaysTrue();
-                };
+            if (field != null && value != null) {
+                Operator operator = compare.operator();
+                Expression test = compare(name, operator, value);
+                boolean upward = operator == Operator.GREATER || operator == Operator.GREATER_OR_EQUAL;
+                boolean downward = operator == Operator.LESS || operator == Operator.LESS_OR_EQUAL;
+                return field.type().typeId() == Type.TypeID.TIMESTAMP && value instanceof Long micros
+                        ? DoubtfulBounds.orInMillis(
+                                test, name, downward ? Long.MIN_VALUE : micros, upward ? Long.MAX_VALUE : micros)
+                        : test;
             }
         }
         return Expressions.alwaysTrue();
+    }
+
+    private static Expression compare(String name, Operator operator, Object value) {
+        return switch (operator) {
+            case EQUAL -> Expressions.equal(name, value);
+            case LESS -> Expressions.lessThan(name, value);
+            case LESS_OR_EQUAL -> Expressions.lessThanOrEqual(name, value);
+            case GREATER -> Expressions.greaterThan(name, value);
+            case GREATER_OR_EQUAL -> Expressions.greaterThanOrEqual(name, value);
+            case NOT_EQUAL -> Expressions.alwaysTrue();
+        };
     }
 
     private static @Nullable Object literal(Type type, Object value) {

@@ -6,7 +6,8 @@ import java.util.Map;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.Scan;
+import org.apache.iceberg.IncrementalAppendScan;
+import org.apache.iceberg.TableScan;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,12 @@ public record PlannedFile(
         @Nullable Long firstRowId,
         @Nullable Long sequence) {
 
-    static List<PlannedFile> all(Scan<?, FileScanTask, ?> scan) {
+    /** Appended files have no deletes. */
+    static List<PlannedFile> all(IncrementalAppendScan scan) {
+        return ScanTasks.all(scan.planFiles()).stream().map(PlannedFile::of).toList();
+    }
+
+    static List<PlannedFile> all(TableScan scan) {
         return ScanTasks.of(scan).stream().map(PlannedFile::of).toList();
     }
 

@@ -1,12 +1,15 @@
 package dev.firth.rows.lake;
 
+import dev.firth.formats.iceberg.DoubtfulBounds;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -18,63 +21,100 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.PartitionSpecParser;
-import org.apache.iceberg.Scan;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Comparators;
-import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.util.DeleteFileSet;
 
 /**
- * The tasks of a scan by Iceberg's library, with the equality deletes that it leaves out wrongly. It holds the bounds
- * of a UUID key against each other as signed numbers, and writers order them as unsigned bytes.
+ * The tasks of a scan by Iceberg's library, with the equality deletes that it would leave out wrongly: by the statistics
+ * of columns that are not their keys, or by {@link DoubtfulBounds}.
  */
 public final class ScanTasks {
     private ScanTasks() {}
 
-    public static List<FileScanTask> of(Scan<?, FileScanTask, ?> scan) {
-        List<DeleteFile> byUuid = scan instanceof TableScan whole ? deletesByUuid(whole) : List.of();
-        List<FileScanTask> tasks = new ArrayList<>();
-        forEach(
-                scan.planFiles(),
-                task -> tasks.add(byUuid.isEmpty() ? task : with(task, byUuid, ((TableScan) scan).table())));
+    public static List<FileScanTask> of(TableScan scan) {
+        Table table = scan.table();
+        Map<Integer, Type> keys = new HashMap<>();
+        for (Schema schema : table.schemas().values()) {
+            for (int id : schema.idToName().keySet()) {
+                if (DoubtfulBounds.mayMislead(schema.findType(id))) {
+                    keys.put(id, schema.findType(id));
+                }
+            }
+        }
+        List<DeleteFile> doubted = deletesBy(keys.keySet(), scan);
+        // With a residual, the library holds the filter against the statistics of delete files too.
+        TableScan whole = scan.ignoreResiduals();
+        if (doubted.isEmpty()) {
+            return all(whole.planFiles());
+        }
+        keys.keySet()
+                .removeIf(id -> doubted.stream()
+                        .noneMatch(delete -> delete.equalityFieldIds().contains(id)));
+        List<FileScanTask> tasks = all(withBounds(whole, keys.keySet()).planFiles());
+        tasks.replaceAll(task -> with(task, doubted, keys, table));
         return tasks;
     }
 
-    /** Only a table that has had such a column pays for a second read of its delete manifests. */
-    private static List<DeleteFile> deletesByUuid(TableScan scan) {
+    static <T> List<T> all(CloseableIterable<T> items) {
+        List<T> all = new ArrayList<>();
+        forEach(items, all::add);
+        return all;
+    }
+
+    /** Only a table that may have such deletes pays for a second read of its delete manifests. */
+    private static List<DeleteFile> deletesBy(Set<Integer> keys, TableScan scan) {
         Table table = scan.table();
-        Set<Integer> uuids = new HashSet<>();
-        for (Schema schema : table.schemas().values()) {
-            uuids.addAll(schema.idToName().keySet().stream()
-                    .filter(id -> schema.findType(id) instanceof Types.UUIDType)
-                    .toList());
-        }
+        Snapshot snapshot = scan.snapshot();
         List<DeleteFile> deletes = new ArrayList<>();
-        if (!uuids.isEmpty() && scan.snapshot() != null) {
-            for (ManifestFile manifest : scan.snapshot().deleteManifests(table.io())) {
-                forEach(ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs()), delete -> {
-                    if (delete.content() == FileContent.EQUALITY_DELETES
-                            && !Collections.disjoint(delete.equalityFieldIds(), uuids)) {
-                        deletes.add(delete.copyWithoutStats());
-                    }
-                });
-            }
+        if (keys.isEmpty()
+                || snapshot == null
+                || (snapshot.summary() != null
+                        && "0".equals(snapshot.summary().get(SnapshotSummary.TOTAL_EQ_DELETES_PROP)))) {
+            return deletes;
+        }
+        for (ManifestFile manifest : snapshot.deleteManifests(table.io())) {
+            forEach(ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs()), delete -> {
+                if (delete.content() == FileContent.EQUALITY_DELETES
+                        && !Collections.disjoint(delete.equalityFieldIds(), keys)) {
+                    deletes.add(delete.copyWithoutStats());
+                }
+            });
         }
         return deletes;
     }
 
-    private static FileScanTask with(FileScanTask task, List<DeleteFile> byUuid, Table table) {
+    /** A column that was dropped has no name to ask by. */
+    private static TableScan withBounds(TableScan scan, Set<Integer> columns) {
+        List<String> names = columns.stream()
+                .map(scan.schema()::findColumnName)
+                .filter(Objects::nonNull)
+                .toList();
+        return names.size() < columns.size() ? scan.includeColumnStats() : scan.includeColumnStats(names);
+    }
+
+    private static FileScanTask with(
+            FileScanTask task, List<DeleteFile> doubted, Map<Integer, Type> keys, Table table) {
+        Set<Integer> misleading = new HashSet<>(keys.keySet());
+        misleading.removeIf(id -> !DoubtfulBounds.mayMislead(task.file(), id, keys.get(id)));
+        if (misleading.isEmpty()) {
+            return task;
+        }
         DataFile file = task.file();
         Comparator<StructLike> partitions = Comparators.forType(task.spec().partitionType());
         DeleteFileSet deletes = DeleteFileSet.of(task.deletes());
-        for (DeleteFile delete : byUuid) {
+        for (DeleteFile delete : doubted) {
             if (delete.dataSequenceNumber() > file.dataSequenceNumber()
+                    && !Collections.disjoint(delete.equalityFieldIds(), misleading)
                     && (Objects.requireNonNull(table.specs().get(delete.specId()))
                                     .isUnpartitioned()
                             || (delete.specId() == file.specId()

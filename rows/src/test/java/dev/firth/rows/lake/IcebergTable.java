@@ -1,6 +1,7 @@
 package dev.firth.rows.lake;
 
 import dev.firth.testkit.Bytes;
+import dev.firth.testkit.ParquetFiles;
 import dev.firth.testkit.Row;
 import dev.firth.testkit.Variant;
 import java.io.Closeable;
@@ -27,6 +28,7 @@ import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.LocationProviders;
+import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RowDelta;
@@ -50,6 +52,7 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.variants.ShreddedObject;
@@ -123,6 +126,24 @@ public final class IcebergTable {
                         .withFormat(as)
                         .withFileSizeInBytes(Files.size(file))
                         .withRecordCount(rows)
+                        .build())
+                .commit();
+    }
+
+    /** Imports a file of {@code id} and {@code at} in milliseconds, with the bounds that Iceberg finds in its footer. */
+    public void importMillis(List<Row> rows) throws IOException {
+        Path file = Files.createDirectories(Path.of(root, "data")).resolve("imported.parquet");
+        ParquetFiles.write(
+                file,
+                "message m { optional int64 id = 1; optional int64 at (TIMESTAMP(MILLIS,true)) = %d; }"
+                        .formatted(table.schema().findField("at").fieldId()),
+                Map.of(),
+                rows);
+        InputFile written = io.newInputFile(file.toString());
+        table.newAppend()
+                .appendFile(DataFiles.builder(table.spec())
+                        .withInputFile(written)
+                        .withMetrics(ParquetUtil.fileMetrics(written, MetricsConfig.forTable(table)))
                         .build())
                 .commit();
     }

@@ -21,10 +21,15 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -69,6 +74,43 @@ class PruningTest {
         assertThat(Reading.rows(Filters.pruned(old, old.columns(), parse(old, "id >= 4")), old.columns()))
                 .isEqualTo(Reading.ids(4));
         assertThat(store.take(DATA)).hasSize(1);
+    }
+
+    @Test
+    void anEqualityDeleteAppliesWhateverItsOtherColumnsHold() {
+        IcebergTable lake = IcebergTable.ofIds(folder, 2);
+        lake.table.updateSchema().addColumn("v", Types.StringType.get()).commit();
+        lake.append(List.of(Row.of("id", 1L, "v", "old"), Row.of("id", 2L, "v", "old")));
+        DeleteFile wholeRow = lake.equalities(null, List.of("id", "v"), List.of(Row.of("id", 1L, "v", "new")));
+        lake.commit(List.of(FileMetadata.deleteFileBuilder(lake.table.spec())
+                .copy(wholeRow)
+                .ofEqualityDeletes(1)
+                .build()));
+
+        assertThat(ids(folder, "v = 'old'")).containsExactly(2L);
+    }
+
+    @Test
+    void boundsInMillisecondsLoseNeitherRowsNorDeletes() throws IOException {
+        IcebergTable lake = IcebergTable.ofIds(folder, 2);
+        lake.table
+                .updateSchema()
+                .addColumn("at", Types.TimestampType.withZone())
+                .commit();
+        LongFunction<Row> row = id -> Row.of("id", id, "at", Instant.parse("202" + id + "-01-01T00:00:00Z"));
+        lake.importMillis(List.of(row.apply(1), row.apply(2), row.apply(3)));
+        lake.append(List.of(row.apply(9)));
+        lake.commit(List.of(lake.equalities(null, List.of("at"), List.of(row.apply(2)))));
+
+        assertThat(Reading.rows(folder)).containsExactlyInAnyOrder(row.apply(1), row.apply(3), row.apply(9));
+        assertThat(ids(folder, "at > '2021-06-01'")).containsExactlyInAnyOrder(3L, 9L);
+        assertThat(ids(folder, "at < '2021-06-01'")).containsExactly(1L);
+        store.take(DATA);
+        assertThat(ids(folder, "at = '2023-01-01'")).containsExactly(3L);
+        assertThat(store.take(".*file-0.parquet")).isEmpty();
+
+        lake.table.updateSchema().deleteColumn("at").commit();
+        assertThat(ids(folder, "id > 0")).containsExactlyInAnyOrder(1L, 3L, 9L);
     }
 
     @Test
@@ -127,8 +169,9 @@ class PruningTest {
 
     private List<Object> ids(Path table, String filter) {
         Source source = open(table);
-        return Database.rows(Filters.pruned(source, source.columns(), parse(source, filter))).stream()
-                .map(row -> row[0])
+        List<Column> columns = source.columns();
+        return Reading.rows(Filters.pruned(source, columns, parse(source, filter)), columns).stream()
+                .map(row -> row.get(columns.get(0).name()))
                 .toList();
     }
 
