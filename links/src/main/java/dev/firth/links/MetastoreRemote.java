@@ -313,7 +313,11 @@ final class MetastoreRemote implements Remote {
     }
 
     private Metastore.@Nullable Entry entry(TableIdentifier name) {
-        return name.namespace().length() == 1 ? store.table(name.namespace().level(0), name.name()) : null;
+        try {
+            return name.namespace().length() == 1 ? store.table(name.namespace().level(0), name.name()) : null;
+        } catch (NoSuchTableException absent) {
+            return null;
+        }
     }
 
     private RemoteTable.Iceberg requireIceberg(String action, TableIdentifier name) {

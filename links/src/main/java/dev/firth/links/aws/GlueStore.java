@@ -17,7 +17,6 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.common.DynConstructors;
 import org.apache.iceberg.common.DynFields;
 import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.glue.GlueClient;
@@ -132,12 +131,8 @@ public final class GlueStore implements Metastore {
     }
 
     @Override
-    public @Nullable Entry table(String database, String name) {
-        try {
-            return entry(fetchTable(database, name));
-        } catch (NoSuchTableException absent) {
-            return null;
-        }
+    public Entry table(String database, String name) {
+        return entry(fetchTable(database, name));
     }
 
     /** The class is hidden, and the catalog that makes it would choose the client and the files itself. */

@@ -22,12 +22,10 @@ import org.apache.hadoop.hive.metastore.api.UnknownDBException;
 import org.apache.iceberg.ClientPool;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.hive.HiveTableOperations;
 import org.apache.iceberg.hive.MetastoreUtil;
 import org.apache.iceberg.io.FileIO;
 import org.apache.thrift.TException;
-import org.jspecify.annotations.Nullable;
 
 /** Hive Metastore. Commits are Iceberg's, with its locks. The rest is not, since its catalog hides Delta tables. */
 public final class HiveStore implements Metastore {
@@ -119,12 +117,8 @@ public final class HiveStore implements Metastore {
     }
 
     @Override
-    public @Nullable Entry table(String database, String name) {
-        try {
-            return entry(fetchTable(database, name));
-        } catch (NoSuchTableException absent) {
-            return null;
-        }
+    public Entry table(String database, String name) {
+        return entry(fetchTable(database, name));
     }
 
     @Override

@@ -36,7 +36,7 @@ public interface Metastore extends AutoCloseable {
 
     List<Entry> tables(String database);
 
-    @Nullable
+    /** Throws {@code NoSuchTableException} if there is none. */
     Entry table(String database, String name);
 
     /** Iceberg's own way to commit to a table, with the locks that its other writers take. */
