@@ -7,8 +7,6 @@ import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.expressions.Expression;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A cache of tables' manifests that plans scans. Threads may share it, processes may share its folder, and what is
@@ -59,17 +57,10 @@ public final class Overlay {
         }
     }
 
-    /** As {@link #plan(ObjectStore, TableMetadata, Scan)}, with the filter in the names of the current schema. */
-    public Plan plan(ObjectStore files, TableMetadata table, @Nullable Snapshot snapshot, Expression filter) {
-        return plan(files, table, new Scan(snapshot, table.schema(), filter));
-    }
-
-    /** Chooses the files that Iceberg would. The store is asked only for what has not been absorbed. */
-    public Plan plan(ObjectStore files, TableMetadata table, Scan scan) {
-        return plan(files, table, scan, Plan.START, Integer.MAX_VALUE);
-    }
-
-    /** One page of at most {@code limit} data files, from {@link Plan#START} or an earlier page's {@link Plan#next}. */
+    /**
+     * Chooses the files that Iceberg would: one page of at most {@code limit} data files, from {@link Plan#START} or an
+     * earlier page's {@link Plan#next}. The store is asked only for what has not been absorbed.
+     */
     public Plan plan(ObjectStore files, TableMetadata table, Scan scan, long from, int limit) {
         Sifter sifter = Sifter.of(scan);
         Snapshot snapshot = scan.snapshot();

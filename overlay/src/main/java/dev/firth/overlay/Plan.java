@@ -20,8 +20,4 @@ public record Plan(List<FileScanTask> tasks, Map<Integer, PartitionSpec> specs, 
         tasks = List.copyOf(tasks);
         specs = Map.copyOf(specs);
     }
-
-    public int kept() {
-        return tasks.size();
-    }
 }

@@ -3,7 +3,6 @@ package dev.firth.overlay;
 import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 
@@ -35,15 +34,5 @@ public record Scan(
             boolean caseSensitive,
             Set<Integer> statsColumns) {
         this(snapshot, schema, filter, caseSensitive, statsColumns, false);
-    }
-
-    /** With exact names, and no statistics in the result. */
-    public Scan(@Nullable Snapshot snapshot, Schema schema, Expression filter) {
-        this(snapshot, schema, filter, true, Set.of());
-    }
-
-    /** Of the table's current snapshot and schema. */
-    public static Scan current(TableMetadata table, Expression filter) {
-        return new Scan(table.currentSnapshot(), table.schema(), filter);
     }
 }

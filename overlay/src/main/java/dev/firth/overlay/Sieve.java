@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param complete whether every file has bounds or only nulls, so that the block can be ruled out unread
  */
 record Sieve(String family, byte[] shared, long least, long greatest, boolean complete, SectionFile.Section section) {
-    static final int BOUNDED = 1;
+    private static final int BOUNDED = 1;
     static final int NO_NULLS = 2;
     static final int ONLY_NULLS = 4;
 

@@ -91,9 +91,10 @@ class OverlayTest {
 
         Snapshot newer = append(1);
         overlay.absorb(store, lake.current());
-        assertThat(plan(overlay, alwaysTrue()).kept()).isEqualTo(7);
-        assertThat(overlay.plan(store, lake.current(), older, alwaysTrue()).kept())
-                .isEqualTo(6);
+        assertThat(plan(overlay, alwaysTrue()).tasks()).hasSize(7);
+        assertThat(Plans.whole(overlay, store, lake.current(), older, alwaysTrue())
+                        .tasks())
+                .hasSize(6);
         assertThat(requests)
                 .containsExactly(
                         newer.manifestListLocation(),
@@ -110,7 +111,7 @@ class OverlayTest {
     @Test
     void pagesThroughAManifestOfSeveralBlocks() {
         append(9000);
-        Scan scan = Scan.current(lake.current(), Expressions.greaterThan("id", 39_999));
+        Scan scan = Plans.scan(lake.current(), lake.current().currentSnapshot(), Expressions.greaterThan("id", 39_999));
         Plan first = overlay.plan(store, lake.current(), scan, Plan.START, 4200);
         Plan second = new Overlay(root.resolve("other")).plan(store, lake.current(), scan, first.next(), 4200);
 
@@ -152,7 +153,7 @@ class OverlayTest {
         Path foreign = Files.writeString(Files.createDirectories(folder).resolve("notes.txt"), "mine");
         Overlay small = new Overlay(folder, 100_000);
 
-        assertThat(plan(small, alwaysTrue()).kept()).isEqualTo(24);
+        assertThat(plan(small, alwaysTrue()).tasks()).hasSize(24);
         assertThat(foreign).exists();
         assertThat(kept()).hasSizeLessThan(14);
     }
@@ -164,7 +165,7 @@ class OverlayTest {
         }
         ExecutorService threads = Executors.newFixedThreadPool(6);
         try {
-            Callable<Integer> racer = () -> plan(overlay, alwaysTrue()).kept();
+            Callable<Integer> racer = () -> plan(overlay, alwaysTrue()).tasks().size();
             for (Future<Integer> kept : threads.invokeAll(Collections.nCopies(6, racer))) {
                 assertThat(kept.get()).isEqualTo(50);
             }
@@ -181,7 +182,9 @@ class OverlayTest {
         for (Location reachable :
                 List.of(Location.of(root.resolve("elsewhere")), Location.parse(snapshot.manifestListLocation()))) {
             ObjectStore confined = Storage.confine(Storage.local(), reachable);
-            assertRefused(ErrorCode.OUTSIDE_ROOT, () -> overlay.plan(confined, lake.current(), snapshot, alwaysTrue()));
+            assertRefused(
+                    ErrorCode.OUTSIDE_ROOT,
+                    () -> Plans.whole(overlay, confined, lake.current(), snapshot, alwaysTrue()));
         }
     }
 
@@ -218,7 +221,7 @@ class OverlayTest {
                 assertRefused(ErrorCode.CORRUPT_FILE, () -> plan(fresh, alwaysTrue()));
             }
             Files.write(file, whole);
-            assertThat(plan(fresh, alwaysTrue()).kept()).isEqualTo(2);
+            assertThat(plan(fresh, alwaysTrue()).tasks()).hasSize(2);
         }
     }
 
@@ -239,7 +242,7 @@ class OverlayTest {
 
         overlay.absorb(store, old);
         requests.clear();
-        assertThat(names(overlay.plan(store, old, old.currentSnapshot(), equal("id", 11))))
+        assertThat(names(Plans.whole(overlay, store, old, old.currentSnapshot(), equal("id", 11))))
                 .containsExactly("1.parquet");
         assertThat(requests).isEmpty();
     }
@@ -336,7 +339,7 @@ class OverlayTest {
     }
 
     private Plan plan(Overlay with, Expression filter) {
-        return with.plan(store, lake.current(), Scan.current(lake.current(), filter));
+        return Plans.whole(with, store, lake.current(), lake.current().currentSnapshot(), filter);
     }
 
     private static List<String> names(Plan plan) {

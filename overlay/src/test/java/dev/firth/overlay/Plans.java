@@ -1,5 +1,6 @@
 package dev.firth.overlay;
 
+import dev.firth.storage.ObjectStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -7,9 +8,12 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
@@ -17,6 +21,15 @@ import org.apache.iceberg.io.CloseableIterable;
 /** Plans as sorted text that holds all that a reader could see of them. */
 final class Plans {
     private Plans() {}
+
+    /** With the exact names of the current schema, and no statistics in the result. */
+    static Scan scan(TableMetadata table, Snapshot snapshot, Expression filter) {
+        return new Scan(snapshot, table.schema(), filter, true, Set.of());
+    }
+
+    static Plan whole(Overlay overlay, ObjectStore files, TableMetadata table, Snapshot snapshot, Expression filter) {
+        return overlay.plan(files, table, scan(table, snapshot, filter), Plan.START, Integer.MAX_VALUE);
+    }
 
     static List<String> describe(TableScan scan) {
         try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {

@@ -86,7 +86,7 @@ class SameFilesTest {
         long skipped = 0;
         for (long next = Plan.START; next != Plan.END; ) {
             Plan page = overlay.plan(store, table, scan, next, limit);
-            assertThat(page.kept()).isLessThanOrEqualTo(limit);
+            assertThat(page.tasks()).hasSizeLessThanOrEqualTo(limit);
             tasks.addAll(page.tasks());
             skipped += page.skipped();
             next = page.next();
@@ -115,7 +115,7 @@ class SameFilesTest {
             List<Expression> filters = new ArrayList<>(List.of(Expressions.alwaysTrue()));
             RandomFilters.of(version, seed, 5).stream().map(Filter::expression).forEach(filters::add);
             for (Expression filter : filters) {
-                assertThat(Plans.describe(overlay.plan(store, metadata, metadata.currentSnapshot(), filter)
+                assertThat(Plans.describe(Plans.whole(overlay, store, metadata, metadata.currentSnapshot(), filter)
                                 .tasks()))
                         .as("%s where %s", history, filter)
                         .isEqualTo(Plans.describe(table.newScan().filter(filter)));
