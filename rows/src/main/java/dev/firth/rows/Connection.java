@@ -10,9 +10,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A named way to reach a database or a folder. Any value may be a password, so all are held as secrets.
+ * A named way to reach a database, a catalog or a folder. Any value may be a password, so all are held as secrets.
  *
- * @param type {@code storage}, {@code postgresql}, {@code trino}, {@code snowflake}, {@code databricks} or {@code jdbc}
+ * @param type one of {@link Connections#TYPES}
  * @param settings by key, in which nested keys are joined by dots, as in {@code properties.sslmode}
  */
 public record Connection(String name, String type, Map<String, Secret> settings) {

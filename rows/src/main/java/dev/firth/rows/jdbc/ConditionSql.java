@@ -76,8 +76,7 @@ abstract class ConditionSql {
             return fits ? DateTimeFormatter.ISO_LOCAL_TIME.format(ofDay) : null;
         }
         Instant instant = Values.onTimeLine(time);
-        if (instant.isBefore(Instant.parse("0001-01-01T00:00:00Z"))
-                || !instant.isBefore(Instant.parse("+10000-01-01T00:00:00Z"))) {
+        if (Fits.commonEra(instant) != null) {
             return null;
         }
         LocalDateTime utc = LocalDateTime.ofInstant(instant, ZoneOffset.UTC);

@@ -9,7 +9,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 
-/** The errors of this package. */
+/** The errors of reaching and reading a database, and of scripts. */
 final class DatabaseErrors {
     private static final int MOST_CHARACTERS = 600;
     private static final String CAST_HINT = "Leave the column out, or read a query that casts it to another type";

@@ -2,7 +2,6 @@ package dev.firth.rows.jdbc;
 
 import dev.firth.rows.DeltaPoint;
 import dev.firth.rows.Pin;
-import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.sql.SQLException;
 import java.util.Map;
@@ -146,10 +145,6 @@ final class DatabricksHistory implements History {
     @Override
     public @Nullable DeltaPoint delta() {
         String location = detail.getOrDefault("location", "");
-        try {
-            return Location.hasScheme(location) ? new DeltaPoint(Location.parse(location), version) : null;
-        } catch (FirthException unknownScheme) {
-            return null;
-        }
+        return Location.hasScheme(location) ? DeltaPoint.parse(location, version) : null;
     }
 }

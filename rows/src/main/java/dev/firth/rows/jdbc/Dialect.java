@@ -34,11 +34,11 @@ interface Dialect {
 
     /** The type of a column that a script's statement returned, which {@link #select} had no say in. */
     default SqlType resultType(ResultSetMetaData meta, int index) throws SQLException {
-        SqlType type = GenericValues.type(meta, index, "");
+        SqlType type = GenericTypes.ofResult(meta, index, "");
         return switch (type.kind()) {
             case NULL, BOOLEAN, INTEGER, DECIMAL, FLOAT, DOUBLE, BINARY -> type;
             // A driver's text is the only form of a time that the JVM's zone has no part in.
-            case STRING, DATE, TIME, TIMESTAMP, INSTANT, LIST, MAP, STRUCT, VARIANT, OTHER -> GenericValues.TEXT;
+            case STRING, DATE, TIME, TIMESTAMP, INSTANT, LIST, MAP, STRUCT, VARIANT, OTHER -> GenericTypes.TEXT;
         };
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.ColumnType.Kind;
+import dev.firth.rows.Values;
 import dev.firth.rows.Vector;
 import dev.firth.rows.sink.SinkColumn;
 import java.math.BigDecimal;
@@ -26,7 +27,7 @@ final class Fits {
             case INTEGER, TIME, TIMESTAMP, INSTANT -> from == wide.kind() && narrow.precision() <= wide.precision();
             case DECIMAL ->
                 from == Kind.INTEGER
-                        ? holds(wide, ColumnType.decimal(digits(narrow.precision()), 0))
+                        ? holds(wide, ColumnType.decimal(digitsOfInteger(narrow.precision()), 0))
                         : from == Kind.DECIMAL && (wide.precision() == 0 || holdsDigits(wide, narrow));
             case DOUBLE -> from == Kind.DOUBLE || from == Kind.FLOAT;
             case LIST -> from == Kind.LIST && holds(wide.child(0), narrow.child(0));
@@ -41,7 +42,8 @@ final class Fits {
                 && narrow.precision() - narrow.scale() <= wide.precision() - wide.scale();
     }
 
-    private static int digits(int bits) {
+    /** Those of its greatest value. */
+    static int digitsOfInteger(int bits) {
         return bits > 32 ? 19 : bits > 16 ? 10 : bits > 8 ? 5 : 3;
     }
 
@@ -70,6 +72,21 @@ final class Fits {
             return "would be rounded to " + after + " digits after the point";
         }
         return (long) least.precision() - least.scale() > before ? "is too large for the column" : null;
+    }
+
+    /** {@code most} counts bytes, and is 0 where there is no limit. */
+    static void requireName(String name, int most) {
+        if (name.isEmpty() || name.indexOf(0) >= 0) {
+            throw LoadErrors.badName('"' + name + '"', "is empty or has a NUL character");
+        } else if (most > 0 && Values.bytes(name).length > most) {
+            throw LoadErrors.badName(name, "is longer than the " + most + " bytes that the database keeps");
+        }
+    }
+
+    /** Whether it is the shortest spelling of some double. */
+    static boolean isDouble(BigDecimal value) {
+        double near = value.doubleValue();
+        return Double.isFinite(near) && Values.shortest(near).compareTo(value) == 0;
     }
 
     static @Nullable String commonEra(Instant time) {

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The table {@code firth_cursors} of a schema. Each commit gives its row a new token, by which it is compared and set. */
 final class GenericCursors {
+    private static final String TABLE = "firth_cursors";
+    private static final int VERSION = 1;
+
     private final Session session;
     private final GenericPlace sink;
     private final GenericPlace place;
@@ -21,7 +24,7 @@ final class GenericCursors {
     GenericCursors(GenericPlace sink) throws SQLException {
         this.session = sink.session();
         this.sink = sink;
-        this.place = sink.beside(new TableName.Identifier(PostgresCursors.TABLE, false));
+        this.place = sink.beside(new TableName.Identifier(TABLE, false));
     }
 
     String name() {
@@ -55,7 +58,7 @@ final class GenericCursors {
             while (row.next()) {
                 String stream = row.getString(1);
                 int version = row.getInt(2);
-                if (version > PostgresCursors.VERSION) {
+                if (version > VERSION) {
                     throw LoadErrors.newerCursor(sink.name(), Integer.toString(version));
                 }
                 all.put(stream, new Stored(row.getString(3), Objects.toString(row.getString(4), "")));
@@ -87,7 +90,7 @@ final class GenericCursors {
             count = expected == null
                     ? update(
                             "INSERT INTO " + name() + " (sink, stream, version, token, progress) VALUES (?, ?, "
-                                    + PostgresCursors.VERSION + ", ?, ?)",
+                                    + VERSION + ", ?, ?)",
                             sink.table(),
                             stream,
                             token,

@@ -120,12 +120,8 @@ final class GenericDialect implements Dialect {
             statement.setMaxRows(1);
             try (ResultSet result = statement.executeQuery(
                     pinned ? "SELECT * FROM " + from + " " + Relation.ALIAS : Relation.empty(from))) {
-                ResultSetMetaData meta = result.getMetaData();
-                List<SqlColumn> columns = new ArrayList<>();
-                for (int i = 1; i <= meta.getColumnCount(); i++) {
-                    columns.add(new SqlColumn(meta.getColumnLabel(i), GenericValues.type(meta, i, product)));
-                }
-                return new Relation(from, columns, history);
+                return new Relation(
+                        from, SqlColumn.allOf(result, (meta, i) -> GenericTypes.ofResult(meta, i, product)), history);
             }
         }
     }
@@ -137,8 +133,8 @@ final class GenericDialect implements Dialect {
 
     @Override
     public SqlType resultType(ResultSetMetaData meta, int index) throws SQLException {
-        SqlType type = GenericValues.type(meta, index, product);
-        return type.kind() == ColumnType.Kind.OTHER || type.kind() == ColumnType.Kind.NULL ? GenericValues.TEXT : type;
+        SqlType type = GenericTypes.ofResult(meta, index, product);
+        return type.kind() == ColumnType.Kind.OTHER || type.kind() == ColumnType.Kind.NULL ? GenericTypes.TEXT : type;
     }
 
     @Override

@@ -12,7 +12,6 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalTime;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -33,13 +32,8 @@ record GenericField(
         boolean required,
         boolean hasDefault,
         boolean generated) {
-    private static final Pattern BOUNDS = Pattern.compile("\\(\\s*(\\d{1,4})\\s*(?:,\\s*(\\d{1,4})\\s*)?\\)");
     private static final Pattern NUMBER =
             Pattern.compile("\\s*+[+-]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+\\d++)?+\\s*+");
-    private static final int SQL_SERVER_OFFSET = -155;
-    private static final int ORACLE_ZONED = -101;
-    private static final int ORACLE_FLOAT = 100;
-    private static final int ORACLE_DOUBLE = 101;
 
     /** A column that is yet to be made as {@code declared}. */
     static GenericField planned(GenericProduct product, Column column, String declared) {
@@ -60,82 +54,6 @@ record GenericField(
                 false,
                 false,
                 false);
-    }
-
-    /** The type that a column of the driver's description holds with nothing rounded. */
-    static ColumnType type(GenericProduct product, String name, int code, int size, int digits) {
-        boolean unsigned = name.contains("unsigned") || (product == GenericProduct.SQL_SERVER && code == Types.TINYINT);
-        if (name.equals("json") && (product == GenericProduct.H2 || product == GenericProduct.MYSQL)) {
-            return ColumnType.VARIANT;
-        } else if (name.matches("uuid|uniqueidentifier|enum(?:\\(.*)?")) {
-            return ColumnType.STRING;
-        } else if (name.matches("timestamptz|datetimeoffset")) {
-            return ColumnType.of(Kind.INSTANT, digits);
-        } else if (name.matches("timetz|money|year|set|.*local time zone")) {
-            return ColumnType.other(name);
-        }
-        return switch (code) {
-            case Types.BOOLEAN, Types.BIT -> size > 3 ? ColumnType.other(name) : ColumnType.BOOLEAN;
-            case Types.TINYINT -> ColumnType.of(Kind.INTEGER, unsigned ? 16 : 8);
-            case Types.SMALLINT -> ColumnType.of(Kind.INTEGER, unsigned ? 32 : 16);
-            case Types.INTEGER -> unsigned ? ColumnType.LONG : ColumnType.INT;
-            case Types.BIGINT -> unsigned ? ColumnType.decimal(20, 0) : ColumnType.LONG;
-            case Types.NUMERIC, Types.DECIMAL ->
-                name.equals("decfloat") || size == 0
-                        ? ColumnType.NUMBER
-                        : digits < 0 || digits > size
-                                ? ColumnType.other(name)
-                                : ColumnType.decimal(Math.min(size, 1000), Math.min(digits, 1000));
-            case Types.REAL, ORACLE_FLOAT -> ColumnType.FLOAT;
-            case Types.DOUBLE, ORACLE_DOUBLE -> ColumnType.DOUBLE;
-            // Its size is in bits.
-            case Types.FLOAT -> size > 0 && size <= 24 ? ColumnType.FLOAT : ColumnType.DOUBLE;
-            case Types.CHAR,
-                    Types.NCHAR,
-                    Types.VARCHAR,
-                    Types.NVARCHAR,
-                    Types.LONGVARCHAR,
-                    Types.LONGNVARCHAR,
-                    Types.CLOB,
-                    Types.NCLOB -> ColumnType.STRING;
-            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> ColumnType.BINARY;
-            case Types.DATE -> ColumnType.DATE;
-            case Types.TIME -> ColumnType.of(Kind.TIME, Math.min(9, digits));
-            // SQL Server's datetime counts 300ths of a second.
-            case Types.TIMESTAMP ->
-                ColumnType.of(
-                        Kind.TIMESTAMP,
-                        product == GenericProduct.SQL_SERVER && name.equals("datetime") ? 2 : Math.min(9, digits));
-            case Types.TIMESTAMP_WITH_TIMEZONE, SQL_SERVER_OFFSET, ORACLE_ZONED ->
-                ColumnType.of(Kind.INSTANT, Math.min(9, digits));
-            default -> ColumnType.other(name);
-        };
-    }
-
-    /** By the name where that says more, and otherwise by SQLite's rules of affinity. */
-    static ColumnType sqliteType(String declared) {
-        String name = declared.replaceFirst("\\s*\\(.*", "");
-        Matcher bounds = BOUNDS.matcher(declared);
-        return switch (name) {
-            case "boolean" -> ColumnType.BOOLEAN;
-            case "date" -> ColumnType.DATE;
-            case "time" -> ColumnType.of(Kind.TIME, 9);
-            case "timestamp", "datetime" -> ColumnType.of(Kind.TIMESTAMP, name.equals("datetime") ? 6 : 9);
-            case "timestamptz" -> ColumnType.INSTANT;
-            case "json", "jsonb" -> ColumnType.VARIANT;
-            case "decimal", "numeric" ->
-                bounds.find()
-                                && bounds.group(2) != null
-                                && Integer.parseInt(bounds.group(2)) <= Integer.parseInt(bounds.group(1))
-                        ? ColumnType.decimal(Integer.parseInt(bounds.group(1)), Integer.parseInt(bounds.group(2)))
-                        : ColumnType.NUMBER;
-            default ->
-                name.contains("int")
-                        ? ColumnType.LONG
-                        : name.matches(".*(?:blob|binary).*")
-                                ? ColumnType.BINARY
-                                : name.matches(".*(?:real|floa|doub).*") ? ColumnType.DOUBLE : ColumnType.STRING;
-        };
     }
 
     SinkColumn column() {
@@ -174,10 +92,7 @@ record GenericField(
 
     /** SQLite makes an integer of a whole double, which then shows other digits. One that fits a long is sent as one. */
     private static boolean isDouble(BigDecimal value) {
-        double near = value.doubleValue();
-        return Double.isFinite(near)
-                && Math.abs(near) != 0x1p63
-                && Values.shortest(near).compareTo(value) == 0;
+        return Fits.isDouble(value) && Math.abs(value.doubleValue()) != 0x1p63;
     }
 
     private @Nullable String floating(double value) {

@@ -136,7 +136,7 @@ final class GenericLoad implements Load {
 
     private void script(boolean commits) throws SQLException {
         if (plan.script() != null) {
-            Scripts.run(session, List.of(new Scripts.Script(plan.script(), List.of())), Integer.MAX_VALUE);
+            Scripts.run(session, plan.script());
             if (commits) {
                 warnings.add(
                         "This database commits at each statement of DDL, so the script was not part of the load's transaction");

@@ -3,7 +3,6 @@ package dev.firth.rows.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.firth.rows.Column;
-import dev.firth.rows.Values;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -147,7 +146,7 @@ record GenericPlace(
         return new GenericField(
                 product,
                 name,
-                GenericField.type(product, typeName, code, size, digits),
+                GenericTypes.ofColumn(product, typeName, code, size, digits),
                 typeName,
                 code,
                 size,
@@ -183,7 +182,7 @@ record GenericPlace(
             fields.add(new GenericField(
                     product,
                     row.get(0),
-                    GenericField.sqliteType(row.get(1)),
+                    GenericTypes.ofSqliteColumn(row.get(1)),
                     row.get(1),
                     Types.NULL,
                     0,
@@ -215,19 +214,11 @@ record GenericPlace(
     /** The type of a new column, in SQL. */
     String declare(Column column) throws SQLException {
         DatabaseMetaData meta = session.connection().getMetaData();
-        requireName(column.name(), meta.getMaxColumnNameLength());
+        Fits.requireName(column.name(), meta.getMaxColumnNameLength());
         String declared = typeAmong(product.typeNames(column.type()));
         if (declared.isEmpty()) {
             throw LoadErrors.noType(meta.getDatabaseProductName(), column);
         }
         return declared;
-    }
-
-    static void requireName(String name, int most) {
-        if (name.isEmpty() || name.indexOf(0) >= 0) {
-            throw LoadErrors.badName('"' + name + '"', "is empty or has a NUL character");
-        } else if (most > 0 && Values.bytes(name).length > most) {
-            throw LoadErrors.badName(name, "is longer than the " + most + " bytes that the database keeps");
-        }
     }
 }

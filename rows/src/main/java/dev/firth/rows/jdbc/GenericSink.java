@@ -40,7 +40,7 @@ final class GenericSink implements Sink {
         this.undoesDdl = meta.supportsDataDefinitionAndDataManipulationTransactions()
                 && !meta.dataDefinitionCausesTransactionCommit();
         this.place = GenericPlace.locate(session, product, name);
-        GenericPlace.requireName(place.table(), meta.getMaxTableNameLength());
+        Fits.requireName(place.table(), meta.getMaxTableNameLength());
         this.cursors = new GenericCursors(place);
         this.fields = place.fields();
         this.stored = fields == null ? Map.of() : cursors.read();

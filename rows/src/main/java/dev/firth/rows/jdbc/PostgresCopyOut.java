@@ -71,10 +71,8 @@ final class PostgresCopyOut {
         }
         if (ended && failure instanceof SQLException refusal) {
             throw refusal;
-        } else if (ended && failure instanceof RuntimeException fault) {
-            throw fault;
-        } else if (ended && failure instanceof Error error) {
-            throw error;
+        } else if (ended) {
+            Threads.rethrow(failure);
         }
     }
 

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * dump, and a new table of the same name does not inherit it.
  */
 final class PostgresCursors {
-    static final String TABLE = "firth_cursors";
-    static final int VERSION = 1;
+    private static final String TABLE = "firth_cursors";
+    private static final int VERSION = 1;
 
     private final Session session;
     private final List<String> sink;

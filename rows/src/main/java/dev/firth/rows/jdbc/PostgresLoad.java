@@ -113,7 +113,7 @@ final class PostgresLoad implements Load {
             new PostgresCursors(session, parts).require(before, plan.stream(), expectedCursor);
         }
         if (plan.script() != null) {
-            Scripts.run(session, List.of(new Scripts.Script(plan.script(), List.of())), Integer.MAX_VALUE);
+            Scripts.run(session, plan.script());
             session.execute(QUIET + "; " + PostgresDialect.SETTINGS);
         }
         return before;

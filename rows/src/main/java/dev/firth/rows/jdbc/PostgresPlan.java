@@ -74,7 +74,7 @@ final class PostgresPlan {
 
     /** PostgreSQL would cut a longer name, and say so only in a notice. */
     static void requireName(String name) {
-        GenericPlace.requireName(name, NAME_BYTES);
+        Fits.requireName(name, NAME_BYTES);
     }
 
     /** A domain would lose its constraints, and a numeric that is read as any number has bounds that are not compared. */

@@ -23,7 +23,7 @@ record PostgresStored(
         List<PostgresStored> children,
         Set<String> labels) {
     static final int NO_MODIFIER = -1;
-    static final int TEXT_OID = 25;
+    private static final int TEXT_OID = 25;
     /** What the catalog adds to the modifier of a numeric or a text. */
     private static final int HEADER = 4;
 

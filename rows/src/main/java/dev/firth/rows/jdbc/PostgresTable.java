@@ -1,17 +1,11 @@
 package dev.firth.rows.jdbc;
 
 import dev.firth.rows.Column;
-import dev.firth.rows.ColumnType;
 import dev.firth.rows.ColumnType.Kind;
-import dev.firth.rows.jdbc.PostgresStored.Wire;
 import dev.firth.rows.sink.SinkColumn;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,10 +114,10 @@ record PostgresTable(
                 yes(row, 2),
                 yes(row, 3),
                 yes(row, 4),
-                new Catalog(session).fields(row.get(0)));
+                new PostgresFields(session).of(row.get(0)));
     }
 
-    private static boolean yes(List<String> row, int position) {
+    static boolean yes(List<String> row, int position) {
         return row.get(position).equals("t");
     }
 
@@ -136,104 +130,5 @@ record PostgresTable(
                 AND NOT EXISTS (SELECT FROM pg_catalog.pg_depend own WHERE own.deptype IN ('a', 'i')
                 AND (own.classid, own.objid, own.refclassid, own.refobjid) = (d.classid, d.objid, d.refclassid, d.refobjid))
                 ORDER BY 1 LIMIT 10""".formatted(oid)).stream().map(row -> row.get(0)).toList();
-    }
-
-    private static final class Catalog {
-        private final Session session;
-        private final Map<String, List<String>> entries = new HashMap<>();
-
-        Catalog(Session session) {
-            this.session = session;
-        }
-
-        List<Field> fields(String relation) throws SQLException {
-            List<Field> fields = new ArrayList<>();
-            // Older servers lack attgenerated.
-            for (List<String> row : session.texts("""
-                    SELECT a.attname, a.atttypid, a.atttypmod, greatest(a.attndims, t.typndims),
-                    (SELECT collnamespace::regnamespace || '.' || quote_ident(collname) FROM pg_catalog.pg_collation
-                    WHERE oid = a.attcollation AND collname <> 'default'),
-                    t.typtype = 'd', a.attnotnull OR t.typnotnull,
-                    a.atthasdef OR a.attidentity <> '' OR t.typdefault IS NOT NULL,
-                    a.attidentity <> '' OR pg_get_expr(d.adbin, d.adrelid) LIKE 'nextval(%%',
-                    to_jsonb(a) ->> 'attgenerated' <> ''
-                    FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_type t ON t.oid = a.atttypid
-                    LEFT JOIN pg_catalog.pg_attrdef d ON d.adrelid = a.attrelid AND d.adnum = a.attnum
-                    WHERE a.attnum > 0 AND NOT a.attisdropped AND a.attrelid = %s ORDER BY a.attnum""".formatted(relation))) {
-                PostgresStored stored =
-                        type(row.get(1), Integer.parseInt(row.get(2))).withLevels(Integer.parseInt(row.get(3)));
-                String declared = stored.needsCast() && stored.modifier() != PostgresStored.NO_MODIFIER
-                        ? session.text("SELECT format_type(" + PostgresDialect.SYNTAX.literal(stored.name())
-                                + "::regtype, " + stored.modifier() + ")")
-                        : stored.name();
-                fields.add(new Field(
-                        row.get(0),
-                        stored,
-                        declared,
-                        row.get(4),
-                        yes(row, 5),
-                        yes(row, 6),
-                        yes(row, 7),
-                        yes(row, 8),
-                        yes(row, 9)));
-            }
-            return fields;
-        }
-
-        private PostgresStored type(String oid, int modifier) throws SQLException {
-            List<String> entry = entries.get(oid);
-            if (entry == null) {
-                // With no modifier at all, format_type would call bpchar "character", which has the length 1.
-                entry = session.texts("""
-                        SELECT typname, typtype, typbasetype, typtypmod, typrelid, format_type(oid, -1),
-                        CASE WHEN typinput::text = 'array_in' THEN typelem END,
-                        typnamespace = 'pg_catalog'::regnamespace OR typinput::text LIKE '%citextin'
-                        FROM pg_catalog.pg_type WHERE oid =\s""" + oid).get(0);
-                entries.put(oid, entry);
-            }
-            return type(oid, entry, modifier).withOid(Integer.parseUnsignedInt(oid));
-        }
-
-        private PostgresStored type(String oid, List<String> entry, int modifier) throws SQLException {
-            String name = entry.get(5);
-            if (entry.get(1).equals("d")) {
-                return type(entry.get(2), Integer.parseInt(entry.get(3)));
-            } else if (entry.get(1).equals("e")) {
-                Set<String> labels =
-                        session.texts("SELECT enumlabel FROM pg_catalog.pg_enum WHERE enumtypid = " + oid).stream()
-                                .map(row -> row.get(0))
-                                .collect(Collectors.toSet());
-                return new PostgresStored(Wire.ENUM, ColumnType.STRING, 0, name, modifier, List.of(), labels);
-            } else if (entry.get(1).equals("c")) {
-                return composite(entry.get(4), name);
-            } else if (!entry.get(6).isEmpty()) {
-                return type(entry.get(6), modifier).array(Wire.ARRAY, name);
-            } else if (name.equals("money")) {
-                int scale = Integer.parseInt(session.text("SELECT scale(0::money::numeric)"));
-                return PostgresStored.scalar(Wire.MONEY, ColumnType.decimal(18, scale), name, modifier);
-            }
-            return PostgresStored.builtIn(yes(entry, 7) ? entry.get(0) : "", name, modifier);
-        }
-
-        private PostgresStored composite(String relation, String name) throws SQLException {
-            List<Column> columns = new ArrayList<>();
-            List<PostgresStored> children = new ArrayList<>();
-            for (List<String> row : session.texts("SELECT attname, atttypid, atttypmod FROM pg_catalog.pg_attribute"
-                    + " WHERE attnum > 0 AND NOT attisdropped AND attrelid = " + relation + " ORDER BY attnum")) {
-                PostgresStored child = type(row.get(1), Integer.parseInt(row.get(2)));
-                children.add(child);
-                columns.add(new Column(row.get(0), child.type()));
-            }
-            return children.stream().anyMatch(PostgresStored::needsCast)
-                    ? PostgresStored.builtIn("", name, PostgresStored.NO_MODIFIER)
-                    : new PostgresStored(
-                            Wire.RECORD,
-                            ColumnType.struct(columns),
-                            0,
-                            name,
-                            PostgresStored.NO_MODIFIER,
-                            children,
-                            Set.of());
-        }
     }
 }

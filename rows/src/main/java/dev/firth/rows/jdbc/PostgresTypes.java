@@ -14,15 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the types of a relation's columns in PostgreSQL's catalog. */
 final class PostgresTypes {
-    private static final int NO_MODIFIER = -1;
-    /** What the catalog adds to a numeric's modifier. */
-    private static final int HEADER = 4;
-
     private final Session session;
-    private final Map<String, List<String>> catalog = new HashMap<>();
+    private final PostgresCatalog catalog;
 
     PostgresTypes(Session session) {
         this.session = session;
+        this.catalog = new PostgresCatalog(session);
     }
 
     /** {@code table} is the quoted name, or null for a query. */
@@ -87,39 +84,30 @@ final class PostgresTypes {
     }
 
     private SqlType type(String oid, int precision, int scale) throws SQLException {
-        List<String> entry = catalog.get(oid);
-        if (entry == null) {
-            entry = session.texts("""
-                            SELECT typname, typtype, typbasetype, typtypmod, typrelid, format_type(oid, NULL),
-                            CASE WHEN typinput::text = 'array_in' THEN typelem END,
-                            typnamespace = 'pg_catalog'::regnamespace OR typinput::text = 'citextin'
-                            FROM pg_catalog.pg_type WHERE oid =\s""" + oid).get(0);
-            catalog.put(oid, entry);
-        }
-        if (entry.get(1).equals("d")) {
-            return modified(entry.get(2), Integer.parseInt(entry.get(3)));
-        } else if (entry.get(1).equals("e")) {
+        PostgresCatalog.Type entry = catalog.type(oid);
+        if (entry.kind().equals("d")) {
+            return modified(entry.base(), entry.baseModifier());
+        } else if (entry.kind().equals("e")) {
             return SqlType.of(ColumnType.STRING, "enum");
-        } else if (entry.get(1).equals("c")) {
-            return composite(entry.get(4));
-        } else if (!entry.get(6).isEmpty()) {
-            return SqlType.list(type(entry.get(6), precision, scale));
+        } else if (entry.kind().equals("c")) {
+            return composite(entry);
+        } else if (!entry.element().isEmpty()) {
+            return SqlType.list(type(entry.element(), precision, scale));
         }
-        ColumnType type = entry.get(7).equals("t") ? scalar(entry.get(0), precision, scale) : null;
-        return type == null ? SqlType.other(entry.get(5)) : SqlType.of(type, entry.get(0));
+        ColumnType type = entry.known() ? scalar(entry.name(), precision, scale) : null;
+        return type == null ? SqlType.other(entry.label()) : SqlType.of(type, entry.name());
     }
 
     private SqlType modified(String oid, int modifier) throws SQLException {
-        return modifier == NO_MODIFIER
+        return modifier == PostgresStored.NO_MODIFIER
                 ? type(oid, 0, 0)
-                : type(oid, (modifier - HEADER) >> 16, (modifier - HEADER) & 0xFFFF);
+                : type(oid, PostgresStored.digits(modifier), PostgresStored.scale(modifier));
     }
 
-    private SqlType composite(String relation) throws SQLException {
+    private SqlType composite(PostgresCatalog.Type entry) throws SQLException {
         List<SqlColumn> fields = new ArrayList<>();
-        for (List<String> field : session.texts("SELECT attname, atttypid, atttypmod FROM pg_catalog.pg_attribute"
-                + " WHERE attnum > 0 AND NOT attisdropped AND attrelid = " + relation + " ORDER BY attnum")) {
-            fields.add(new SqlColumn(field.get(0), modified(field.get(1), Integer.parseInt(field.get(2)))));
+        for (PostgresCatalog.Attribute field : catalog.attributes(entry)) {
+            fields.add(new SqlColumn(field.name(), modified(field.type(), field.modifier())));
         }
         return SqlType.struct(fields);
     }

@@ -4,7 +4,6 @@ import dev.firth.rows.Column;
 import dev.firth.rows.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -38,8 +37,13 @@ public final class Scripts {
         }
     }
 
-    /** The same in an open session, and in its transaction if it has one. Nothing runs unless every script is whole. */
-    static List<Result> run(Session session, List<Script> scripts, int mostRows) throws SQLException {
+    /** Runs a load's script in its session, and in its transaction if it has one. */
+    static void run(Session session, String script) throws SQLException {
+        run(session, List.of(new Script(script, List.of())), Integer.MAX_VALUE);
+    }
+
+    /** Nothing runs unless every script is whole. */
+    private static List<Result> run(Session session, List<Script> scripts, int mostRows) throws SQLException {
         List<Script> statements = new ArrayList<>();
         for (Script script : scripts) {
             statements.addAll(statements(script, session.dialect().syntax()));
@@ -105,11 +109,7 @@ public final class Scripts {
 
     private static Result rows(Dialect dialect, Statement statement, int mostRows) throws SQLException {
         try (ResultSet result = statement.getResultSet()) {
-            ResultSetMetaData meta = result.getMetaData();
-            List<SqlColumn> columns = new ArrayList<>();
-            for (int i = 1; i <= meta.getColumnCount(); i++) {
-                columns.add(new SqlColumn(meta.getColumnLabel(i), dialect.resultType(meta, i)));
-            }
+            List<SqlColumn> columns = SqlColumn.allOf(result, dialect::resultType);
             List<List<@Nullable Object>> rows = new ArrayList<>();
             boolean more = result.next();
             for (; more && rows.size() < mostRows; more = result.next()) {

@@ -8,7 +8,6 @@ import dev.firth.rows.ColumnType.Kind;
 import dev.firth.rows.Values;
 import dev.firth.rows.Variant;
 import dev.firth.rows.sink.SinkColumn;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,12 +37,10 @@ public record SnowflakeColumn(String name, ColumnType type, String base, int len
         }
         String base = parts.group(1);
         int size = Integer.parseInt(Objects.toString(parts.group(2), "0"));
-        ColumnType type = switch (base) {
-            case "FLOAT" -> ColumnType.DOUBLE;
-            default ->
-                SnowflakeTypes.type(
+        ColumnType type = base.equals("FLOAT")
+                ? ColumnType.DOUBLE
+                : SnowflakeTypes.type(
                         base.replace("_", ""), size, Integer.parseInt(Objects.toString(parts.group(3), "" + size)));
-        };
         boolean sized = type.kind() == Kind.STRING || type.kind() == Kind.BINARY;
         return new SnowflakeColumn(name, type, base, sized ? size : 0, parts.group(4) != null);
     }
@@ -97,9 +94,7 @@ public record SnowflakeColumn(String name, ColumnType type, String base, int len
 
     /** Of a number. An integer has those of its greatest value. */
     public int digits() {
-        return type.kind() == Kind.INTEGER
-                ? Long.toString(-1L >>> (Long.SIZE + 1 - type.precision())).length()
-                : type.precision();
+        return type.kind() == Kind.INTEGER ? Fits.digitsOfInteger(type.precision()) : type.precision();
     }
 
     /** Whether Snowflake can change it to the other in place. */
@@ -136,7 +131,8 @@ public record SnowflakeColumn(String name, ColumnType type, String base, int len
                 (values, row) -> values.get(row) instanceof byte[] bytes && bytes.length > most()
                         ? "is longer than " + most() + " bytes"
                         : null;
-            case DATE, TIMESTAMP, INSTANT -> (values, row) -> outOfRange(requireNonNull(values.get(row)));
+            case DATE, TIMESTAMP, INSTANT ->
+                (values, row) -> Fits.commonEra(Values.onTimeLine(requireNonNull(values.get(row))));
             case VARIANT -> (values, row) -> json(((Variant) requireNonNull(values.get(row))).json());
             default -> null;
         };
@@ -152,13 +148,6 @@ public record SnowflakeColumn(String name, ColumnType type, String base, int len
         }
         return !cuts && text.length() > most() && text.codePointCount(0, text.length()) > most()
                 ? "is longer than " + most() + " characters"
-                : null;
-    }
-
-    private static @Nullable String outOfRange(Object time) {
-        Instant instant = Values.onTimeLine(time);
-        return instant.isBefore(SnowflakeValues.FIRST) || !instant.isBefore(SnowflakeValues.END)
-                ? "is outside the years 1 to 9999"
                 : null;
     }
 

@@ -76,7 +76,7 @@ public record SnowflakeOptions(
         return !copy.getOrDefault("ON_ERROR", "ABORT_STATEMENT").equals("ABORT_STATEMENT");
     }
 
-    public boolean cutsText() {
+    boolean cutsText() {
         return says("TRUNCATECOLUMNS", true) || says("ENFORCE_LENGTH", false);
     }
 

@@ -4,14 +4,12 @@ import dev.firth.rows.ColumnType;
 import dev.firth.rows.ColumnType.Kind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -28,16 +26,13 @@ final class SnowflakeTypes {
     private SnowflakeTypes() {}
 
     static List<SqlColumn> columns(Session session, String from) throws SQLException {
-        List<SqlColumn> columns = session.query(Relation.empty(from), false, result -> {
-            ResultSetMetaData meta = result.getMetaData();
-            List<SqlColumn> all = new ArrayList<>();
-            for (int i = 1; i <= meta.getColumnCount(); i++) {
-                String name = meta.getColumnTypeName(i);
-                all.add(new SqlColumn(
-                        meta.getColumnLabel(i), SqlType.of(type(name, meta.getPrecision(i), meta.getScale(i)), name)));
-            }
-            return all;
-        });
+        List<SqlColumn> columns = session.query(
+                Relation.empty(from),
+                false,
+                result -> SqlColumn.allOf(result, (meta, i) -> {
+                    String name = meta.getColumnTypeName(i);
+                    return SqlType.of(type(name, meta.getPrecision(i), meta.getScale(i)), name);
+                }));
         if (columns.stream().anyMatch(column -> column.type().kind() == Kind.DOUBLE) && !givesExactBits(session)) {
             columns.replaceAll(column -> column.type().kind() == Kind.DOUBLE
                     ? new SqlColumn(column.name(), SqlType.other("FLOAT, which this server does not give exactly"))

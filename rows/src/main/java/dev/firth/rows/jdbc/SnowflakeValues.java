@@ -25,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * Snowflake reads Parquet's own depends on options, and cuts nanoseconds.
  */
 final class SnowflakeValues {
-    static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
-    static final Instant END = Instant.parse("+10000-01-01T00:00:00Z");
 
     private static final int MICROS = 6;
     private static final int NANOS = 9;
@@ -90,9 +88,7 @@ final class SnowflakeValues {
     /** Whether each number in a variant is one of Snowflake's decimals, or the shortest spelling of a double. */
     static boolean isExact(@Nullable Object json) {
         if (json instanceof BigDecimal number) {
-            return isDecimal(number.stripTrailingZeros())
-                    || (Double.isFinite(number.doubleValue())
-                            && Values.shortest(number.doubleValue()).compareTo(number) == 0);
+            return isDecimal(number.stripTrailingZeros()) || Fits.isDouble(number);
         } else if (json instanceof Map<?, ?> object) {
             return object.values().stream().allMatch(SnowflakeValues::isExact);
         }

@@ -143,7 +143,7 @@ final class TrinoIceberg implements History {
         }
         return location == null
                 ? table.point(Long.parseLong(version))
-                : TrinoTable.point(location, Long.parseLong(version));
+                : DeltaPoint.parse(location, Long.parseLong(version));
     }
 
     @Override

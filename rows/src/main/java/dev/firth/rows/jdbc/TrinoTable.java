@@ -1,8 +1,6 @@
 package dev.firth.rows.jdbc;
 
 import dev.firth.rows.DeltaPoint;
-import dev.firth.storage.FirthException;
-import dev.firth.storage.Location;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -61,19 +59,10 @@ record TrinoTable(Session session, String catalog, String schema, String table) 
                         .toList();
     }
 
-    /** Null if the location is of a kind that Firth cannot reach, and so cannot be the other side's. */
-    static @Nullable DeltaPoint point(String location, long version) {
-        try {
-            return new DeltaPoint(Location.parse(location), version);
-        } catch (FirthException unreachable) {
-            return null;
-        }
-    }
-
     @Nullable
     DeltaPoint point(long version) throws SQLException {
         List<String> location = property("location");
-        return location.isEmpty() ? null : point(location.get(0), version);
+        return location.isEmpty() ? null : DeltaPoint.parse(location.get(0), version);
     }
 
     /** {@code what} is the kind of number, such as "a Delta version". */

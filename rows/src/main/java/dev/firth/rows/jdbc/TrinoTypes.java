@@ -3,7 +3,6 @@ package dev.firth.rows.jdbc;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.ColumnType.Kind;
 import java.math.RoundingMode;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,14 +31,12 @@ final class TrinoTypes {
 
     static List<SqlColumn> columns(Session session, String from, Adjuster adjuster) throws SQLException {
         return session.query(Relation.empty(from), false, result -> {
-            ResultSetMetaData meta = result.getMetaData();
-            List<SqlColumn> columns = new ArrayList<>();
-            for (int i = 1; i <= meta.getColumnCount(); i++) {
+            List<SqlColumn> columns = SqlColumn.allOf(result, (meta, i) -> {
                 String name = meta.getColumnLabel(i);
                 String text = meta.getColumnTypeName(i);
                 SqlType type = parse(text, timestamp -> adjuster.adjust(name, timestamp));
-                columns.add(new SqlColumn(name, type == null ? SqlType.other(text) : type));
-            }
+                return type == null ? SqlType.other(text) : type;
+            });
             // An unfinished result would be cancelled, which the server logs as a failure.
             result.next();
             return columns;

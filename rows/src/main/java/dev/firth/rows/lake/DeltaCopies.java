@@ -71,7 +71,7 @@ public final class DeltaCopies {
         return Collections.unmodifiableList(rowTracking);
     }
 
-    /** Reads columns of the table, as they are or as {@link #exact} gives them, and of {@link #rowTracking} */
+    /** Reads columns of the table, as they are or as {@link #exact} gives them, and of {@link #rowTracking}. */
     public Part part(AddFile file, List<Column> wanted) {
         List<TableField> fields = new ArrayList<>();
         for (Column column : wanted) {

@@ -6,6 +6,7 @@ import dev.firth.rows.ColumnType;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
+import dev.firth.storage.Threads;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -27,7 +28,7 @@ final class Footers {
     /** Each as a struct, in the order of the files. Of several failures, that of the first file is thrown. */
     static List<ColumnType> schemas(ObjectStore store, List<ObjectInfo> files) {
         Map<ColumnType, ColumnType> distinct = new ConcurrentHashMap<>();
-        ExecutorService readers = Executors.newFixedThreadPool(REQUESTS);
+        ExecutorService readers = Executors.newFixedThreadPool(REQUESTS, Threads.daemons("firth-footers"));
         try {
             List<CompletableFuture<ColumnType>> pending = new ArrayList<>();
             for (ObjectInfo file : files) {
@@ -37,10 +38,8 @@ final class Footers {
             }
             return pending.stream().map(CompletableFuture::join).toList();
         } catch (CompletionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            Threads.rethrow(e.getCause());
+            throw e;
         } finally {
             readers.shutdownNow();
         }

@@ -19,7 +19,6 @@ import dev.firth.storage.ObjectStore;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +57,6 @@ public final class IcebergSource implements Changing, Source.Pruning {
     public static final Column LAST_CHANGE =
             new Column(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.name(), ColumnType.LONG);
 
-    private static final String BY_DELTA_VERSION = "version:";
-
     private final Location address;
     private final WholeFiles files;
     private final Table table;
@@ -94,8 +91,9 @@ public final class IcebergSource implements Changing, Source.Pruning {
         this.table = new BaseTable(new StaticTableOperations(metadata, files), "table", report -> {});
 
         SnapshotRef ref = at == null ? null : table.refs().get(at);
-        this.snapshot =
-                at == null ? table.currentSnapshot() : ref == null ? find(at) : table.snapshot(ref.snapshotId());
+        this.snapshot = at == null
+                ? table.currentSnapshot()
+                : ref == null ? IcebergPins.find(address, metadata, at) : table.snapshot(ref.snapshotId());
 
         this.schema = snapshot == null || at == null || (ref != null && ref.isBranch())
                 ? table.schema()
@@ -270,7 +268,7 @@ public final class IcebergSource implements Changing, Source.Pruning {
     /** Whether a snapshot holds this version of a mirrored Delta table. */
     public boolean mirrors(long version) {
         return metadata.snapshots().stream()
-                .anyMatch(held -> Long.toString(version).equals(deltaVersion(held)));
+                .anyMatch(held -> Long.toString(version).equals(IcebergPins.deltaVersion(held)));
     }
 
     @Override
@@ -307,16 +305,11 @@ public final class IcebergSource implements Changing, Source.Pruning {
         Map<String, String> properties = table.properties();
         String source = properties.get(MirrorKeys.DELTA_LOCATION);
         String version = source != null
-                ? deltaVersion(snapshot)
+                ? IcebergPins.deltaVersion(snapshot)
                 : Objects.equals(snapshot, table.currentSnapshot()) ? properties.get(MirrorKeys.UNIFORM_VERSION) : null;
-        if (version == null || !version.matches("\\d{1,18}")) {
-            return null;
-        }
-        try {
-            return new DeltaPoint(Location.parse(source == null ? table.location() : source), Long.parseLong(version));
-        } catch (FirthException elsewhere) {
-            return null;
-        }
+        return version == null || !version.matches("\\d{1,18}")
+                ? null
+                : DeltaPoint.parse(source == null ? table.location() : source, Long.parseLong(version));
     }
 
     @Override
@@ -371,32 +364,5 @@ public final class IcebergSource implements Changing, Source.Pruning {
         }
         files.requireWholeList(read);
         return PlannedFile.all(scanning);
-    }
-
-    private Snapshot find(String pin) {
-        boolean mirrorsIt = false;
-        // Of several snapshots for one Delta version, the last is what the mirror's readers were left with.
-        List<Snapshot> newestFirst = new ArrayList<>(metadata.snapshots());
-        Collections.reverse(newestFirst);
-        for (Snapshot candidate : newestFirst) {
-            String version = deltaVersion(candidate);
-            if (pin.equals(Long.toString(candidate.snapshotId()))
-                    || (version != null && pin.equals(BY_DELTA_VERSION + version))) {
-                return candidate;
-            }
-            mirrorsIt |= pin.equals(version);
-        }
-        Snapshot current = table.currentSnapshot();
-        throw LakeErrors.noSnapshot(
-                address,
-                pin,
-                mirrorsIt
-                        ? "For the snapshot that mirrors that Delta version, pin " + BY_DELTA_VERSION + pin
-                        : "Pin a snapshot's ID, a branch or a tag"
-                                + (current == null ? "" : ". The current snapshot is " + current.snapshotId()));
-    }
-
-    private static @Nullable String deltaVersion(@Nullable Snapshot of) {
-        return of == null || of.summary() == null ? null : of.summary().get(MirrorKeys.DELTA_VERSION);
     }
 }
