@@ -1,5 +1,6 @@
 package dev.firth.cli;
 
+import dev.firth.rows.cluster.InProcessCluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firth.rows.lake.IcebergTable;
@@ -66,6 +67,27 @@ class BucketTest {
         assertThat(wrong.exitCode()).isEqualTo(3);
         assertThat(wrong.error()).containsEntry("code", "ACCESS_DENIED");
         assertThat(wrong.out() + wrong.err()).contains(table.toString()).doesNotContain("hunter2");
+    }
+
+    @Test
+    void executorsGetTheDriversCredentials() throws IOException {
+        S3Server server = S3Server.shared();
+        Location lake = server.newBucket();
+        DeltaTable table = DeltaTable.create(folder.resolve("table"), "id long");
+        table.append(Row.of("id", 1L));
+        try (ObjectStore store = Storage.open(server.settings(), null, Map.of())) {
+            upload(table, store, lake.resolve("t"));
+        }
+        Path keys = Files.write(folder.resolve("keys"), server.settings());
+        InProcessCluster proving = new InProcessCluster(1, 1);
+
+        Invocation sync = Invocation.on(new InProcessCluster(1, 1), environment(S3Server.SECRET_KEY), "sync", "--lake", lake);
+        Invocation compare = Invocation.on(
+                proving, Map.of(), "compare", lake + "/t", "iceberg:" + lake + "/t", "--storage-file", keys, "--home", folder);
+
+        assertThat(sync.out()).contains("Mirrored 1 of 1");
+        assertThat(compare.exitCode()).as(compare.err()).isZero();
+        assertThat(proving.attempts()).isPositive();
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.firth.cli;
 
+import dev.firth.rows.cluster.InProcessCluster;
 import dev.firth.formats.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -19,12 +20,23 @@ record Invocation(int exitCode, String out, String err) {
     }
 
     static Invocation withEnvironment(Map<String, String> environment, Object... arguments) {
+        return on(null, environment, arguments);
+    }
+
+    /** As the driver of a cluster, which is closed afterwards. */
+    static Invocation on(InProcessCluster cluster, Map<String, String> environment, Object... arguments) {
+        try (cluster) {
+            return run(cluster, environment, arguments);
+        }
+    }
+
+    private static Invocation run(InProcessCluster cluster, Map<String, String> environment, Object... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int exitCode = Firth.run(
                 words(arguments).toArray(String[]::new),
                 new Console(new PrintWriter(out), new PrintWriter(err), false),
-                environment);
+                environment, cluster);
         return new Invocation(exitCode, out.toString(), err.toString());
     }
 

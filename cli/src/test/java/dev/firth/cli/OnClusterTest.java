@@ -8,8 +8,6 @@ import dev.firth.testkit.IcebergReader;
 import dev.firth.testkit.Row;
 import dev.firth.testkit.WriteOptions;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,8 +49,7 @@ class OnClusterTest {
                 List.<String>of(),
                 List.of("--json", "--mend", "--format-version", "3", "--grace", "2h", "--partition-zone", "UTC"))) {
             Invocation alone = Invocation.of("sync", "--lake", lake, "--to", folder.resolve("alone/" + round), flags);
-            Invocation spread = on(
-                    new InProcessCluster(1, round),
+            Invocation spread = Invocation.on(new InProcessCluster(1, round), Map.of(),
                     "sync",
                     "--lake",
                     lake,
@@ -69,7 +66,7 @@ class OnClusterTest {
     void tasksThatDieOrRepeatPublishEachMirrorOnce() {
         InProcessCluster cluster = new InProcessCluster(1, 3).unruly();
 
-        Invocation run = on(cluster, "sync", "--lake", lake, "--json");
+        Invocation run = Invocation.on(cluster, Map.of(), "sync", "--lake", lake, "--json");
 
         assertThat(cluster.mishaps()).isPositive();
         assertThat(run.exitCode()).isEqualTo(2);
@@ -96,7 +93,7 @@ class OnClusterTest {
             }
         });
 
-        Invocation run = on(cluster, "sync", "--lake", lake, "--to", mirrors);
+        Invocation run = Invocation.on(cluster, Map.of(), "sync", "--lake", lake, "--to", mirrors);
 
         assertThat(run.exitCode()).isEqualTo(2);
         assertThat(run.err()).contains("does not see the driver's files at file://" + mirrors);
@@ -109,7 +106,7 @@ class OnClusterTest {
         InProcessCluster cluster = new InProcessCluster(2, 1);
         List<?> compare = List.of("compare", "conn:files/t1", "conn:files/t2", "--home", folder);
 
-        assertThat(on(cluster, compare))
+        assertThat(Invocation.on(cluster, Map.of(), compare))
                 .isEqualTo(Invocation.of(compare))
                 .extracting(Invocation::exitCode)
                 .isEqualTo(1);
@@ -124,23 +121,10 @@ class OnClusterTest {
                         List.of("run", "x.yaml"),
                         List.of("sync", lake.resolve("t1")),
                         List.of("sync", lake.resolve("t1"), "--watch"))
-                .forEach(command -> assertThat(on(cluster, command, "--json").error())
+                .forEach(command -> assertThat(Invocation.on(cluster, Map.of(), command, "--json").error())
                         .containsEntry("message", "Only compare, copy and sync --lake run on a cluster"));
 
-        assertThat(on(cluster, "sync", "--lake", lake, "--watch").exitCode()).isEqualTo(2);
+        assertThat(Invocation.on(cluster, Map.of(), "sync", "--lake", lake, "--watch").exitCode()).isEqualTo(2);
         assertThat(cluster.attempts()).isZero();
-    }
-
-    private static Invocation on(InProcessCluster cluster, Object... arguments) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        try (cluster) {
-            int exitCode = Firth.run(
-                    Invocation.words(arguments).toArray(String[]::new),
-                    new Console(new PrintWriter(out), new PrintWriter(err), false),
-                    Map.of(),
-                    cluster);
-            return new Invocation(exitCode, out.toString(), err.toString());
-        }
     }
 }

@@ -1,5 +1,8 @@
 package dev.firth.parity;
 
+import dev.firth.storage.Storage;
+import dev.firth.rows.address.Tables;
+import dev.firth.rows.cluster.InProcessCluster;
 import static dev.firth.parity.DatabaseComparisons.compare;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -55,6 +58,27 @@ class PostgresComparisonTest {
         assertThat(report.status()).isEqualTo(Status.FAIL_COUNT);
         assertThat(report.counts()).isEqualTo(new CompareReport.Counts(3, 4, 1, 2, 0, 0));
         assertThat(report.keys().rightDuplicates()).isEqualTo(2);
+    }
+
+    @Test
+    void onAClusterTheDatabaseProvesOrTheDriverReads() {
+        database.execute("UPDATE orders SET note = 'x' WHERE id = 1", "INSERT INTO orders (id) VALUES (3)");
+        for (boolean pushdown : List.of(true, false)) {
+            CompareOptions options = new CompareOptions().pushdown(pushdown);
+            CompareReport alone = compare(delta, database, "orders", options);
+            try (InProcessCluster cluster = new InProcessCluster(2, 1).unruly();
+                    Tables tables = new Tables(Storage.local(), name -> database.connection())) {
+                tables.on(cluster, InProcessCluster.LocalSite::new);
+                CompareReport spread = Comparison.run(tables, Side.of(delta.toString()), Side.of("conn:db/orders"), options);
+
+                assertThat(spread)
+                        .usingRecursiveComparison()
+                        .ignoringFields("bytesRead", "warnings", "right.pin")
+                        .isEqualTo(alone);
+                assertThat(spread.warnings().toString().contains("Right: The driver alone read")).isEqualTo(!pushdown);
+                assertThat(cluster.attempts()).isPositive();
+            }
+        }
     }
 
     @Test
