@@ -1,8 +1,8 @@
 package dev.firth.cli;
 
-import dev.firth.rows.cluster.InProcessCluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firth.rows.cluster.InProcessCluster;
 import dev.firth.rows.lake.IcebergTable;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
@@ -81,9 +81,18 @@ class BucketTest {
         Path keys = Files.write(folder.resolve("keys"), server.settings());
         InProcessCluster proving = new InProcessCluster(1, 1);
 
-        Invocation sync = Invocation.on(new InProcessCluster(1, 1), environment(S3Server.SECRET_KEY), "sync", "--lake", lake);
+        Invocation sync =
+                Invocation.on(new InProcessCluster(1, 1), environment(S3Server.SECRET_KEY), "sync", "--lake", lake);
         Invocation compare = Invocation.on(
-                proving, Map.of(), "compare", lake + "/t", "iceberg:" + lake + "/t", "--storage-file", keys, "--home", folder);
+                proving,
+                Map.of(),
+                "compare",
+                lake + "/t",
+                "iceberg:" + lake + "/t",
+                "--storage-file",
+                keys,
+                "--home",
+                folder);
 
         assertThat(sync.out()).contains("Mirrored 1 of 1");
         assertThat(compare.exitCode()).as(compare.err()).isZero();

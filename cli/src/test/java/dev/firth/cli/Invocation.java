@@ -1,7 +1,7 @@
 package dev.firth.cli;
 
-import dev.firth.rows.cluster.InProcessCluster;
 import dev.firth.formats.Json;
+import dev.firth.rows.cluster.InProcessCluster;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -36,7 +36,8 @@ record Invocation(int exitCode, String out, String err) {
         int exitCode = Firth.run(
                 words(arguments).toArray(String[]::new),
                 new Console(new PrintWriter(out), new PrintWriter(err), false),
-                environment, cluster);
+                environment,
+                cluster);
         return new Invocation(exitCode, out.toString(), err.toString());
     }
 

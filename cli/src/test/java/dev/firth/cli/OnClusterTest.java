@@ -49,7 +49,9 @@ class OnClusterTest {
                 List.<String>of(),
                 List.of("--json", "--mend", "--format-version", "3", "--grace", "2h", "--partition-zone", "UTC"))) {
             Invocation alone = Invocation.of("sync", "--lake", lake, "--to", folder.resolve("alone/" + round), flags);
-            Invocation spread = Invocation.on(new InProcessCluster(1, round), Map.of(),
+            Invocation spread = Invocation.on(
+                    new InProcessCluster(1, round),
+                    Map.of(),
                     "sync",
                     "--lake",
                     lake,
@@ -121,10 +123,13 @@ class OnClusterTest {
                         List.of("run", "x.yaml"),
                         List.of("sync", lake.resolve("t1")),
                         List.of("sync", lake.resolve("t1"), "--watch"))
-                .forEach(command -> assertThat(Invocation.on(cluster, Map.of(), command, "--json").error())
+                .forEach(command -> assertThat(Invocation.on(cluster, Map.of(), command, "--json")
+                                .error())
                         .containsEntry("message", "Only compare, copy and sync --lake run on a cluster"));
 
-        assertThat(Invocation.on(cluster, Map.of(), "sync", "--lake", lake, "--watch").exitCode()).isEqualTo(2);
+        assertThat(Invocation.on(cluster, Map.of(), "sync", "--lake", lake, "--watch")
+                        .exitCode())
+                .isEqualTo(2);
         assertThat(cluster.attempts()).isZero();
     }
 }

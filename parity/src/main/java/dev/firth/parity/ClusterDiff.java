@@ -5,12 +5,15 @@ import dev.firth.rows.cluster.Attempt;
 import dev.firth.rows.cluster.Cluster;
 import dev.firth.rows.cluster.Share;
 import dev.firth.rows.cluster.Work;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * driver takes the counts of all, and then in pages as many findings as it has a use for.
  */
 final class ClusterDiff {
-    private static final int ROWS_PER_RANGE = 100_000;
     private static final int MOST_RANGES = 20_000;
     private static final int PAGES_HELD = 4;
     /** Less than in a single process, since an executor's tasks share its heap. */
@@ -104,19 +106,30 @@ final class ClusterDiff {
     void locate(Plan plan, Findings findings) {
         // Where every column has a tolerance, any two rows may be a pair.
         boolean whole = plan.left().key().isEmpty() && !plan.tolerances().isEmpty();
-        run(new Merge(plan), whole ? 1 : ranges(), findings::add, findings::wanted, findings::report);
+        run(
+                new Merge(plan),
+                whole ? 1 : ranges(!findings.wantsOnlyTheFirst()),
+                findings::add,
+                findings::wanted,
+                findings::report);
     }
 
     /** Of one side, for a driver that holds the other. */
     void forEachRow(Consumer<byte[]> consumer) {
-        run(new Merge(null), ranges(), tally -> {}, () -> Long.MAX_VALUE, finding -> {
+        run(new Merge(null), ranges(true), tally -> {}, () -> Long.MAX_VALUE, finding -> {
             KeyedRow row = finding.row();
             consumer.accept(Arrays.copyOfRange(row.bytes(), row.rowStart(), row.bytes().length));
         });
     }
 
-    private int ranges() {
-        return (int) Math.min(MOST_RANGES, Math.max(cluster.slots(), rows / ROWS_PER_RANGE + 1));
+    /** A range is merged again for each page, so where all findings are fetched, they should fit into one. */
+    private int ranges(boolean fetched) {
+        long rowBytes = inputs.stream()
+                .mapToLong(input -> input.sample.rowBytes())
+                .max()
+                .orElse(0);
+        long room = fetched ? pageBytes / 2 : 2L * pageBytes;
+        return (int) Math.min(MOST_RANGES, Math.max(cluster.slots(), rows * rowBytes / room + 1));
     }
 
     private void run(
@@ -161,7 +174,7 @@ final class ClusterDiff {
                 range.paged = true;
             }
             held += range.paged ? 1 : 0;
-            ahead += range.total - range.fetched + range.waiting.size();
+            ahead += range.total - range.passed;
         }
         return requests;
     }
@@ -182,7 +195,8 @@ final class ClusterDiff {
 
     /** What the driver knows of one range. */
     private static final class Range {
-        List<Finding> waiting = new ArrayList<>();
+        final Queue<byte[]> waiting = new ArrayDeque<>();
+        long passed;
         long fetched;
         long total;
         /** Whether a full page is among those that wait. */
@@ -192,14 +206,18 @@ final class ClusterDiff {
             if (fetched > 0 && reply.total() != total) {
                 throw ParityErrors.unsteady(true);
             }
-            waiting.addAll(reply.findings());
-            fetched += reply.findings().size();
+            waiting.add(reply.findings());
+            fetched += reply.count();
             total = reply.total();
         }
 
         void drainTo(Consumer<Finding> taker) {
-            waiting.forEach(taker);
-            waiting = new ArrayList<>();
+            while (!waiting.isEmpty()) {
+                for (ByteBuffer page = ByteBuffer.wrap(waiting.remove()); page.hasRemaining(); ) {
+                    taker.accept(Finding.read(page));
+                }
+            }
+            passed = fetched;
             paged = false;
         }
     }

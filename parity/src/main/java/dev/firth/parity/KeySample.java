@@ -13,14 +13,14 @@ final class KeySample {
 
     private final List<Key> keys = new ArrayList<>();
 
-    /** The start of what {@link KeyedRow#orderEnd} delimits, and how many rows it stands for. */
-    record Key(byte[] start, long rows) {}
+    /** The start of what {@link KeyedRow#orderEnd} delimits, with the rows and the bytes that it stands for. */
+    record Key(byte[] start, long rows, long bytes) {}
 
     /** Keeps every n-th row that a task reads, and doubles n whenever it has too many. */
     static final class Taker {
         private final RowHasher hasher;
         private final Encoder encoder = new Encoder();
-        private final List<byte[]> taken = new ArrayList<>();
+        private final List<Key> taken = new ArrayList<>();
         private long stride = 1;
         private long next;
 
@@ -33,7 +33,8 @@ final class KeySample {
                 if (batch.shows((int) next)) {
                     hasher.encode(batch, (int) next, encoder);
                     KeyedRow row = KeyedRow.of(encoder.toBytes(), hasher.projection);
-                    taken.add(Arrays.copyOf(row.bytes(), Math.min(KEY_BYTES, row.orderEnd())));
+                    byte[] start = Arrays.copyOf(row.bytes(), Math.min(KEY_BYTES, row.orderEnd()));
+                    taken.add(new Key(start, 1, row.bytes().length));
                 }
                 if (taken.size() == 2 * PER_TASK) {
                     for (int i = 0; i < PER_TASK; i++) {
@@ -47,7 +48,9 @@ final class KeySample {
         }
 
         List<Key> keys() {
-            return taken.stream().map(start -> new Key(start, stride)).toList();
+            return taken.stream()
+                    .map(key -> new Key(key.start, stride, stride * key.bytes))
+                    .toList();
         }
     }
 
@@ -58,6 +61,12 @@ final class KeySample {
             keys.clear();
             keys.addAll(fewer);
         }
+    }
+
+    /** The mean size of a {@link KeyedRow}. */
+    long rowBytes() {
+        return keys.stream().mapToLong(Key::bytes).sum()
+                / Math.max(1, keys.stream().mapToLong(Key::rows).sum());
     }
 
     /** The ends of at most so many ranges, but for the last, in order. */
@@ -74,12 +83,15 @@ final class KeySample {
         long step = keys.stream().mapToLong(Key::rows).sum() / count + 1;
         List<Key> ends = new ArrayList<>();
         long rows = 0;
+        long bytes = 0;
         for (int i = 0; i < keys.size(); i++) {
             byte[] start = keys.get(i).start;
             rows += keys.get(i).rows;
+            bytes += keys.get(i).bytes;
             if (i + 1 == keys.size() || (rows >= step && !Arrays.equals(start, keys.get(i + 1).start))) {
-                ends.add(new Key(start, rows));
+                ends.add(new Key(start, rows, bytes));
                 rows = 0;
+                bytes = 0;
             }
         }
         return ends;

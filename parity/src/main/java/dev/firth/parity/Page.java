@@ -1,41 +1,42 @@
 package dev.firth.parity;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.io.ByteArrayOutputStream;
 
 /** Takes the stretch of a task's findings that the driver has asked for, and counts them all. */
 final class Page {
-    /** About what a finding takes in memory besides its rows. */
-    private static final int OVERHEAD = 100;
-
     private final Request request;
-    private final List<Finding> taken = new ArrayList<>();
+    private final ByteArrayOutputStream taken = new ByteArrayOutputStream();
+    private long count;
     private long seen;
-    private long bytes;
+    private boolean full;
 
     /**
-     * @param skip how many the driver has
+     * What the driver asks for.
+     *
+     * @param skip how many it has
      * @param needed whether to give one even if it is larger than {@code bytes}
      */
     record Request(long skip, long most, long bytes, boolean needed) {}
 
-    /** The stretch, and how many findings there are in all. */
-    record Reply(List<Finding> findings, long total, Findings.Tally tally) {}
+    /** So many findings, one after the other as {@link Finding#toBytes} has them, and how many there are in all. */
+    record Reply(byte[] findings, long count, long total, Findings.Tally tally) {}
 
     Page(Request request) {
         this.request = request;
     }
 
     void offer(Finding finding) {
-        if (seen++ >= request.skip && taken.size() < request.most && bytes <= request.bytes) {
-            bytes += OVERHEAD + finding.size();
-            if (bytes <= request.bytes || (request.needed && taken.isEmpty())) {
-                taken.add(finding);
+        if (seen++ >= request.skip && count < request.most && !full) {
+            byte[] bytes = finding.toBytes();
+            full = taken.size() + (long) bytes.length > request.bytes;
+            if (!full || (request.needed && count == 0)) {
+                taken.writeBytes(bytes);
+                count++;
             }
         }
     }
 
     Reply reply(Findings.Tally tally) {
-        return new Reply(taken, seen, tally);
+        return new Reply(taken.toByteArray(), count, seen, tally);
     }
 }

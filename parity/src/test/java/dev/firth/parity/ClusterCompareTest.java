@@ -175,6 +175,25 @@ class ClusterCompareTest extends CompareTestBase {
     }
 
     @Test
+    void theRowsOfOneKeyComeInSeveralPages() {
+        DeltaTable left = spread(numbered(0, 60, "same"));
+        DeltaTable right = spread(numbered(40, 60, "same"));
+        Path alone = folder.resolve("alone.csv");
+        Path spread = folder.resolve("spread.csv");
+        CompareOptions options = options().key("word").diffTo(Location.of(alone));
+        CompareReport expected = compare(left, right, options);
+        options.pageBytes = 200;
+        try (InProcessCluster cluster = new InProcessCluster(1, 1).unruly()) {
+            assertSame(
+                    Comparison.run(cluster.tables(), side(left), side(right), options.diffTo(Location.of(spread))),
+                    expected);
+        }
+
+        assertThat(outcome(expected)).isEqualTo("fail_field 40/40/0");
+        assertThat(spread).hasSameBinaryContentAs(alone);
+    }
+
+    @Test
     void executorsReadTheDriversPinsThoughTheTablesMoveOn() {
         DeltaTable table = spread(numbered(0, 50, "a"));
         sync(table);
@@ -251,7 +270,7 @@ class ClusterCompareTest extends CompareTestBase {
     }
 
     private CompareReport onCluster(Object left, Object right, CompareOptions options) {
-        options.pageBytes = random.nextBoolean() ? 2000 : 1 << 20;
+        options.pageBytes = random.nextBoolean() ? 10_000 : 1 << 20;
         try (InProcessCluster cluster = new InProcessCluster(1 + random.nextInt(3), random.nextLong()).unruly();
                 Tables tables = cluster.tables()) {
             CompareReport report = Comparison.run(tables, side(left), side(right), options);

@@ -1,13 +1,13 @@
 package dev.firth.parity;
 
-import dev.firth.storage.Storage;
-import dev.firth.rows.address.Tables;
-import dev.firth.rows.cluster.InProcessCluster;
 import static dev.firth.parity.DatabaseComparisons.compare;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firth.rows.address.Tables;
+import dev.firth.rows.cluster.InProcessCluster;
 import dev.firth.rows.servers.Database;
 import dev.firth.rows.servers.PostgresServer;
+import dev.firth.storage.Storage;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -69,13 +69,15 @@ class PostgresComparisonTest {
             try (InProcessCluster cluster = new InProcessCluster(2, 1).unruly();
                     Tables tables = new Tables(Storage.local(), name -> database.connection())) {
                 tables.on(cluster, InProcessCluster.LocalSite::new);
-                CompareReport spread = Comparison.run(tables, Side.of(delta.toString()), Side.of("conn:db/orders"), options);
+                CompareReport spread =
+                        Comparison.run(tables, Side.of(delta.toString()), Side.of("conn:db/orders"), options);
 
                 assertThat(spread)
                         .usingRecursiveComparison()
                         .ignoringFields("bytesRead", "warnings", "right.pin")
                         .isEqualTo(alone);
-                assertThat(spread.warnings().toString().contains("Right: The driver alone read")).isEqualTo(!pushdown);
+                assertThat(spread.warnings().toString().contains("Right: The driver alone read"))
+                        .isEqualTo(!pushdown);
                 assertThat(cluster.attempts()).isPositive();
             }
         }

@@ -8,6 +8,7 @@ import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
@@ -24,6 +25,24 @@ import java.util.Set;
  * {@code Serializable}, nested in any way. The bytes are never stored.
  */
 public final class Wire {
+    private static final ClassValue<Shape> SHAPES = new ClassValue<>() {
+        @Override
+        protected Shape computeValue(Class<?> type) {
+            RecordComponent[] components = type.getRecordComponents();
+            Method[] accessors =
+                    Arrays.stream(components).map(RecordComponent::getAccessor).toArray(Method[]::new);
+            AccessibleObject.setAccessible(accessors, true);
+            try {
+                Constructor<?> constructor = type.getDeclaredConstructor(
+                        Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+                constructor.setAccessible(true);
+                return new Shape(constructor, accessors);
+            } catch (NoSuchMethodException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    };
+
     private Wire() {}
 
     public static byte[] write(Object value) {
@@ -43,6 +62,8 @@ public final class Wire {
             throw new IllegalArgumentException("Cannot receive a " + type, e);
         }
     }
+
+    private record Shape(Constructor<?> constructor, Method[] accessors) {}
 
     private record Fields(Class<?> type, Object[] values) implements Serializable {}
 
@@ -71,13 +92,11 @@ public final class Wire {
         }
 
         private static Fields fields(Object value) throws InvalidObjectException {
-            RecordComponent[] components = value.getClass().getRecordComponents();
-            Object[] values = new Object[components.length];
+            Method[] accessors = SHAPES.get(value.getClass()).accessors;
+            Object[] values = new Object[accessors.length];
             try {
                 for (int i = 0; i < values.length; i++) {
-                    Method accessor = components[i].getAccessor();
-                    accessor.setAccessible(true);
-                    values[i] = accessor.invoke(value);
+                    values[i] = accessors[i].invoke(value);
                 }
             } catch (ReflectiveOperationException e) {
                 throw invalid(value.getClass(), e);
@@ -96,12 +115,7 @@ public final class Wire {
         protected Object resolveObject(Object value) throws IOException {
             if (value instanceof Fields fields) {
                 try {
-                    Constructor<?> constructor =
-                            fields.type.getDeclaredConstructor(Arrays.stream(fields.type.getRecordComponents())
-                                    .map(RecordComponent::getType)
-                                    .toArray(Class<?>[]::new));
-                    constructor.setAccessible(true);
-                    return constructor.newInstance(fields.values);
+                    return SHAPES.get(fields.type).constructor.newInstance(fields.values);
                 } catch (ReflectiveOperationException e) {
                     throw invalid(fields.type, e);
                 }

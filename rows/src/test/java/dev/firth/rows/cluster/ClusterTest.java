@@ -11,6 +11,8 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.Secret;
+import dev.firth.testkit.DeltaTable;
+import dev.firth.testkit.Row;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -134,9 +136,24 @@ class ClusterTest {
             }
 
             Files.writeString(table.resolve("3.csv"), "id,name\n3,c\n");
-            assertThatThrownBy(() -> count(listing, 2)).hasMessageContaining("sees other files than the driver");
+            assertThat(count(listing, 2)).isEqualTo(6);
             Files.move(table, folder.resolve("elsewhere"));
             assertThatThrownBy(() -> count(listing, 2)).hasMessageContaining("does not see the driver's files");
+        }
+    }
+
+    @Test
+    void anotherTableAtTheSamePathAndVersionIsRefused() throws IOException {
+        Path root = folder.resolve("table");
+        DeltaTable.create(root, "id long").append(Row.of("id", 1L));
+        Tables tables = new InProcessCluster(2, 1).tables();
+        try (Source source = tables.open(root.toString(), ReadOptions.DEFAULTS)) {
+            SharedParts.Listing listing = SharedParts.list(tables, source, source.columns(), null, false);
+            Files.move(root, folder.resolve("elsewhere"));
+            assertThatThrownBy(() -> count(listing, 2)).hasMessageContaining("does not see the driver's files");
+
+            DeltaTable.create(root, "id long").append(Row.of("id", 1L), Row.of("id", 2L));
+            assertThatThrownBy(() -> count(listing, 2)).hasMessageContaining("sees other files than the driver");
         }
     }
 
