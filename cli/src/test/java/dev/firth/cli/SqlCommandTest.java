@@ -71,6 +71,13 @@ class SqlCommandTest {
     }
 
     @Test
+    void aServerRefusesLimitsThatNoJobCouldRunIn() {
+        for (String flag : "--job-slots=-1 --job-memory=1 --job-disk=0 --job-timeout=0 --job-lease=1s".split(" ", -1)) {
+            assertThat(firth("serve", flag).err()).contains(flag.substring(0, flag.indexOf('=')) + " is out of range");
+        }
+    }
+
+    @Test
     @Timeout(300)
     void aServerRunsThemAsAHomeDoesAlsoFromAPipe() throws IOException, InterruptedException {
         ProcessBuilder serve = Invocation.process("serve", "--port", 0, "--home", folder.resolve("home"), "--json");
