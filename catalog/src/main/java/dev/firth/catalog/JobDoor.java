@@ -10,6 +10,7 @@ import dev.firth.storage.Secret;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -36,6 +37,11 @@ public final class JobDoor {
     /** See {@link Store#read}. */
     public <T> T read(Work<T> work) {
         return catalog.store().read(entries -> work.run(new JobEntries(entries, isShared())));
+    }
+
+    /** As {@link JobEntries#readable}, of all there is and mostly from memory. Empty for an administrator. */
+    public Set<String> allReadable(Principal principal) {
+        return catalog.overview().readable(principal);
     }
 
     /** See {@link Store#write}. */

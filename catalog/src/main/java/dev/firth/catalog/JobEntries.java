@@ -147,7 +147,7 @@ public final class JobEntries {
             Trail trail = isConnection
                     ? Trail.of(entry)
                     : Objects.requireNonNull(parents.get(entry.parent())).to(entry);
-            if (rights.held(trail).contains(isConnection ? Privilege.USAGE : Privilege.SELECT)) {
+            if (rights.reads(trail)) {
                 readable.add(entry.id());
             }
         }

@@ -43,16 +43,13 @@ public final class Overview {
     /** In the order of their labels. It touches no object storage. */
     public List<TableStatus> tables(Principal principal) {
         List<TableStatus> tables = catalog.store().read(entries -> {
-            List<TableIndex.Row> rows = index.rows(entries);
-            Rights rights = Rights.of(entries, principal);
+            List<TableIndex.Row> rows = index.of(entries, principal).rows();
             Map<String, Freshness> findings = catalog.ledger().all(entries.jdbc());
             Map<String, Map<String, String>> states = entries.states().ofDatabasesAndFailures();
             Instant now = Instant.now();
             List<TableStatus> seen = new ArrayList<>(rows.size());
             for (TableIndex.Row row : rows) {
-                if (principal.administrator() || rights.sees(row.trail())) {
-                    seen.add(status(row, findings.getOrDefault(row.label().id(), Freshness.UNKNOWN), states, now));
-                }
+                seen.add(status(row, findings.getOrDefault(row.label().id(), Freshness.UNKNOWN), states, now));
             }
             return seen;
         });
@@ -133,6 +130,11 @@ public final class Overview {
         return row == null
                 ? List.of()
                 : new Refreshes(catalog.store()).lines(row.trail().last());
+    }
+
+    /** The ids of all tables and connections that someone who is no administrator may read. */
+    Set<String> readable(Principal principal) {
+        return catalog.store().read(entries -> index.of(entries, principal).readable());
     }
 
     private Found find(Principal principal, String id) {

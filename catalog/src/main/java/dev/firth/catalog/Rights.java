@@ -57,6 +57,11 @@ final class Rights {
         return !held(trail).isEmpty();
     }
 
+    /** Whether it may select from a table, or use a connection. */
+    boolean reads(Trail trail) {
+        return held(trail).contains(trail.last().kind() == Entry.Kind.CONNECTION ? Privilege.USAGE : Privilege.SELECT);
+    }
+
     Set<Privilege> held(Trail trail) {
         Set<Privilege> held = EnumSet.noneOf(Privilege.class);
         if (principal.administrator()) {

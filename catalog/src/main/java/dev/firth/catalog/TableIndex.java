@@ -1,5 +1,7 @@
 package dev.firth.catalog;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.status.TableLabel;
 import java.sql.SQLException;
@@ -7,18 +9,31 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Every table of the store, in order of name. After a write it reads only the entries whose revisions have changed. */
 final class TableIndex {
+    private static final int MOST_SHARES = 32;
+
     private final Ledger ledger;
+    private final Cache<Set<String>, Share> shares = Caffeine.newBuilder()
+            .maximumSize(MOST_SHARES)
+            .executor(Runnable::run)
+            .build();
     private Map<String, Entry> byId = Map.of();
     private List<Row> rows = List.of();
     private long edition = -1;
+
+    /**
+     * What one principal is granted.
+     *
+     * @param readable the ids of the tables and the connections that it may read; empty for an administrator
+     */
+    record Share(List<Row> rows, Set<String> readable) {}
 
     /**
      * One table.
@@ -75,7 +90,36 @@ final class TableIndex {
         this.ledger = ledger;
     }
 
-    synchronized List<Row> rows(Entries entries) throws SQLException {
+    /** Not for use inside a write, whose edition may be rolled back. */
+    synchronized Share of(Entries entries, Principal principal) throws SQLException {
+        catchUp(entries);
+        Share share = principal.administrator() ? new Share(rows, Set.of()) : shares.getIfPresent(principal.holders());
+        if (share == null) {
+            share = share(Rights.of(entries, principal));
+            shares.put(principal.holders(), share);
+        }
+        return share;
+    }
+
+    private Share share(Rights rights) {
+        Share share = new Share(new ArrayList<>(), new HashSet<>());
+        for (Row row : rows) {
+            if (rights.sees(row.trail)) {
+                share.rows.add(row);
+                if (rights.reads(row.trail)) {
+                    share.readable.add(row.label.id());
+                }
+            }
+        }
+        for (Entry entry : byId.values()) {
+            if (entry.kind() == Entry.Kind.CONNECTION && rights.reads(Trail.of(entry))) {
+                share.readable.add(entry.id());
+            }
+        }
+        return share;
+    }
+
+    private void catchUp(Entries entries) throws SQLException {
         // Read first, so that the rows are never older than their edition.
         long present = entries.jdbc().edition();
         if (present != edition) {
@@ -86,9 +130,9 @@ final class TableIndex {
             rows = rebuilt(fresh, changed);
             ledger.forget(gone);
             byId = fresh;
+            shares.invalidateAll();
             edition = present;
         }
-        return rows;
     }
 
     /** Fills {@code fresh} with every entry, and returns those that are new or changed. */
@@ -140,12 +184,19 @@ final class TableIndex {
     }
 
     private static boolean isCurrent(Row row, Map<String, Entry> fresh) {
-        Definition definition = row.definition;
-        return Stream.concat(
-                        row.trail.entries().stream(),
-                        Stream.of(definition.volume(), definition.metadataVolume(), definition.integration()))
-                .filter(Objects::nonNull)
-                .allMatch(entry -> entry.equals(fresh.get(entry.id())));
+        for (Entry step : row.trail.entries()) {
+            if (!isCurrent(step, fresh)) {
+                return false;
+            }
+        }
+        return isCurrent(row.definition.volume(), fresh)
+                && isCurrent(row.definition.metadataVolume(), fresh)
+                && isCurrent(row.definition.integration(), fresh);
+    }
+
+    private static boolean isCurrent(@Nullable Entry entry, Map<String, Entry> fresh) {
+        Entry present = entry == null ? null : fresh.get(entry.id());
+        return entry == null || (present != null && present.revision() == entry.revision());
     }
 
     private static @Nullable Trail trail(Entry entry, Map<String, Entry> byId) {

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -78,12 +79,10 @@ public final class Jobs implements AutoCloseable {
      * do, a problem comes before a pass, and else the newest.
      */
     public Map<String, Run> lastRunsByTable(Principal principal) {
+        Set<String> readable = door.allReadable(principal);
         return door.read(entries -> {
             List<RunRows.Row> rows = new RunRows(entries.jdbc()).lastResults();
-            Viewer viewer = Viewer.of(
-                    entries,
-                    principal,
-                    rows.stream().map(row -> row.key().sides()).toList());
+            Viewer viewer = Viewer.reading(entries, principal, readable);
             Map<String, Run> runs = new HashMap<>();
             for (RunRows.Row row : rows) {
                 Run run = viewer.show(row);

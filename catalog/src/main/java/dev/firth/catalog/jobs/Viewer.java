@@ -45,6 +45,11 @@ final class Viewer {
         return new Viewer(principal, entries.powers(principal), entries.readable(principal, ids));
     }
 
+    /** For questions about any sides, given all that it may read. */
+    static Viewer reading(JobEntries entries, Principal principal, Set<String> readable) throws SQLException {
+        return new Viewer(principal, principal.administrator() ? Map.of() : entries.powers(principal), readable);
+    }
+
     boolean reads(String id) {
         return principal.administrator() || readable.contains(id);
     }
