@@ -8,14 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
-/** Writes {@code target/firth-VERSION.tar.gz}, with the jars of its own class path. */
+/** Writes {@code target/firth-VERSION.tar.gz}, with the jars that {@code ./firth} runs and the Java API. */
 public final class Release {
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 
@@ -25,10 +25,13 @@ public final class Release {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Path root = Path.of(arguments[0]);
         String name = "firth-" + arguments[1];
-        List<Path> jars = Arrays.stream(CLASS_PATH.split(File.pathSeparator))
-                .filter(entry -> entry.endsWith(".jar"))
-                .map(Path::of)
-                .toList();
+        // Maven would choose other versions of some for this module, and it is these that the tests have run with.
+        String libraries =
+                Files.readString(root.resolve("cli/target/classpath")).strip();
+        List<Path> jars = new ArrayList<>();
+        jars.add(root.resolve("cli/target/firth-cli-" + arguments[1] + ".jar"));
+        Stream.of(libraries.split(File.pathSeparator)).map(Path::of).forEach(jars::add);
+        jars.add(root.resolve("api/target/firth-api-" + arguments[1] + ".jar"));
         Map<String, Path> bundled = filesIn(root.resolve("rows/target/bundled"));
         bundled.putAll(filesIn(root.resolve("links/target/bundled")));
 
