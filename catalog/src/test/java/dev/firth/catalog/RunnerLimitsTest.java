@@ -73,6 +73,9 @@ class RunnerLimitsTest extends RunnerTestBase {
         execution.cancel();
 
         assertEnds(execution.await(), DisplayStatus.CANCELLED, false);
+        assertThat(List.copyOf(progress).get(progress.size() - 1).steps())
+                .extracting(Progress.Step::status)
+                .containsExactly("succeeded", "cancelled", "cancelled");
         assertThat(execution.await().result())
                 .containsEntry("status", "cancelled")
                 .containsEntry("rows_written", 1L);

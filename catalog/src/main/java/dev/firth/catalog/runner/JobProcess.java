@@ -34,6 +34,7 @@ final class JobProcess {
     private final AtomicLong silentTicks = new AtomicLong();
 
     private @Nullable Thread worker;
+    private @Nullable Progress told;
     private boolean cancelled;
 
     private JobProcess(Link parent) {
@@ -55,7 +56,7 @@ final class JobProcess {
         silentTicks.set(0);
         if (message.kind() == Message.Kind.TASK) {
             Order order = Order.adopt(message);
-            worker = new Thread(() -> parent.tell(work(order)), "firth-job");
+            worker = new Thread(() -> finish(work(order)), "firth-job");
             worker.start();
             Child.daemon(() -> watch(order.silence())).start();
             Child.daemon(this::report).start();
@@ -74,13 +75,24 @@ final class JobProcess {
     }
 
     private void report() {
-        for (Progress told = null; ; LockSupport.parkNanos(Execution.TICK)) {
-            Progress now = tracker.now();
-            if (!now.equals(told)) {
-                parent.tell(new Message(Message.Kind.PROGRESS, 0, now.fields()));
-            }
-            told = now;
+        while (true) {
+            tellProgress();
+            LockSupport.parkNanos(Execution.TICK);
         }
+    }
+
+    private synchronized void tellProgress() {
+        Progress now = tracker.now();
+        if (!now.equals(told)) {
+            parent.tell(new Message(Message.Kind.PROGRESS, 0, now.fields()));
+        }
+        told = now;
+    }
+
+    /** The last progress goes first, so that no step of an ended run still shows as running. */
+    private void finish(Message outcome) {
+        tellProgress();
+        parent.tell(outcome);
     }
 
     private Message work(Order order) {
