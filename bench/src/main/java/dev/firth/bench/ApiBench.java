@@ -59,7 +59,7 @@ final class ApiBench {
             Timer timer = new Timer(caller, new RestClient(server.url(), "", bearer), server.client());
             Predicate<JsonNode> whole = page -> page.path("total").asInt() == tables
                     && page.at("/counts/fresh").asInt() == tables
-                    && !page.at("/items/0/last_run/passed").asBoolean(true);
+                    && page.at("/items/0/last_run/display_status").asText().equals("reduced_fidelity");
             timer.time("Tables", "/api/tables", null, whole);
             timer.time("Tables, after a write", "/api/tables", ApiBench::write, whole);
             timer.time("Tables, by name", "/api/tables?q=schema_0.&health=fresh", null, total(100));

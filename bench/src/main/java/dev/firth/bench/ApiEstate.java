@@ -22,14 +22,17 @@ import java.util.UUID;
 record ApiEstate(Path home, int tables, int runs) {
     private static final int TABLES_PER_MAPPING = 10;
     private static final Duration POLL_LIMIT = Duration.ofMinutes(20);
-    /** Of twenty runs, one has reduced fidelity and one fails. */
+    /** Of twenty runs, one fails, and one has reduced fidelity, as has the last of the first mapping. */
     private static final String RUNS = """
             WITH RECURSIVE ids(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM ids WHERE n < ?1),
-              jobs AS MATERIALIZED (SELECT row_number() OVER (ORDER BY id) - 1 AS slot, * FROM firth_jobs)
+              jobs AS MATERIALIZED (
+                SELECT row_number() OVER (ORDER BY name) - 1 AS slot, id, left_id, right_id
+                FROM firth_jobs JOIN firth_entries USING (id))
             INSERT INTO firth_runs
               (id, job, kind, cause, attempt, status, queued_at, started_at, ended_at, summary, left_id, right_id)
             SELECT n, jobs.id, 'mapping', 'schedule', 1,
-              CASE (n + n / ?2) % 20 WHEN 0 THEN 'reduced_fidelity' WHEN 1 THEN 'fail_field' ELSE 'pass_clean' END,
+              CASE (?1 - n + (?1 - n) / ?2) % 20
+                WHEN 0 THEN 'reduced_fidelity' WHEN 1 THEN 'fail_field' ELSE 'pass_clean' END,
               ?3 + n, ?3 + n, ?3 + n, 'A summary of about the usual length, with a count of rows', left_id, right_id
             FROM ids JOIN jobs ON slot = n % ?2""";
 
