@@ -1,11 +1,12 @@
 package dev.firth.cli;
 
 import dev.firth.formats.Json;
+import java.util.List;
 import java.util.Locale;
-import picocli.AutoComplete;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -34,14 +35,19 @@ final class CompletionCommand implements Subcommand {
 
     @Override
     public int run(Session session) {
-        CommandLine firth = Firth.commands();
-        String script =
-                shell == Shell.BASH ? AutoComplete.bash("firth", firth) : ZshCompletion.of(firth.getCommandSpec());
+        CommandSpec firth = Firth.commands().getCommandSpec();
+        String script = shell == Shell.BASH ? BashCompletion.of(firth) : ZshCompletion.of(firth);
         if (session.json()) {
             session.console().json(Json.object("script", script));
         } else {
             session.console().out.print(script);
         }
         return 0;
+    }
+
+    /** Those that a label such as {@code net|all} lists. A value that has none may be a path. */
+    static List<String> choices(ArgSpec argument) {
+        String label = argument.paramLabel();
+        return label.matches("[a-z0-9]+(\\|[a-z0-9]+)+") ? List.of(label.split("\\|")) : List.of();
     }
 }

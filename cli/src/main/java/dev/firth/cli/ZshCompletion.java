@@ -7,7 +7,7 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Writes zsh's completion, which may be sourced or found on {@code fpath}. Picocli's is for bash, and can be neither described nor autoloaded. */
+/** Writes zsh's completion, which may be sourced or found on {@code fpath}. */
 final class ZshCompletion {
     private ZshCompletion() {}
 
@@ -19,9 +19,7 @@ final class ZshCompletion {
     private static String function(CommandSpec command) {
         List<String> arguments = new ArrayList<>();
         for (OptionSpec option : command.options()) {
-            if (!option.hidden()) {
-                Firth.names(option).forEach(name -> arguments.add(flag(name, option)));
-            }
+            Firth.names(option).forEach(name -> arguments.add(flag(name, option)));
         }
         command.positionalParameters().forEach(parameter -> arguments.add(value(parameter)));
         StringBuilder text = new StringBuilder();
@@ -54,11 +52,10 @@ final class ZshCompletion {
                 + (takesValue ? value(option) : "");
     }
 
-    /** A label such as {@code net|all} lists the choices. Any other value may be a path. */
     private static String value(ArgSpec argument) {
-        String label = argument.paramLabel();
-        return ":" + label.replace(":", "\\:") + ":"
-                + (label.matches("[a-z0-9]+(\\|[a-z0-9]+)+") ? "(" + label.replace('|', ' ') + ")" : "_files");
+        List<String> choices = CompletionCommand.choices(argument);
+        return ":" + argument.paramLabel().replace(":", "\\:") + ":"
+                + (choices.isEmpty() ? "_files" : "(" + String.join(" ", choices) + ")");
     }
 
     private static String plain(String[] description) {
