@@ -1,7 +1,9 @@
 package dev.firth.cli;
 
 import static dev.firth.cli.Invocation.object;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firth.server.metrics.MetricNames;
 import dev.firth.testkit.DeltaTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,6 +53,12 @@ class ReleasedServerTest {
                                 map(map(item).get(method)))));
         map(map(document.get("components")).get("schemas")).forEach((name, schema) -> schema(name, map(schema), true));
         Released.check("routes.txt", facts);
+    }
+
+    @Test
+    void metrics() throws Exception {
+        assertThat(server.get("/metrics")).contains("# TYPE firth_store_up gauge");
+        Released.check("metrics.txt", MetricNames.withKinds());
     }
 
     private void operation(String route, Map<String, Object> item, Map<String, Object> operation) {
