@@ -44,6 +44,8 @@ public final class Bench {
             return new CopyBench(repository, args.subList(1, args.size()), work)::measure;
         } else if (args.indexOf("plan") == 0) {
             return new PlanBench(repository, args.subList(1, args.size()), work)::measure;
+        } else if (args.indexOf("spark") == 0) {
+            return new SparkBench(repository, args.subList(1, args.size()), work)::measure;
         } else if (args.indexOf("tree") == 0) {
             return new TreeBench(args.subList(1, args.size()), work)::measure;
         }

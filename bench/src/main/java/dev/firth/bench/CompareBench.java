@@ -5,14 +5,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.firth.bench.Options.Size;
 import io.trino.tpch.TextPool;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Times comparisons of lineitem. A time counts only if the answer is the known one. */
 final class CompareBench {
@@ -109,11 +106,7 @@ final class CompareBench {
     /** Brings the files into the page cache, from which the last round's DuckDB may have pushed them. */
     private static void warm(TpchTables tables) throws IOException {
         for (Path table : List.of(tables.delta(), tables.iceberg(), tables.planted())) {
-            try (Stream<Path> files = Files.walk(table)) {
-                for (Path file : files.filter(Files::isRegularFile).toList()) {
-                    Files.copy(file, OutputStream.nullOutputStream());
-                }
-            }
+            Folders.warm(table);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.firth.bench;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +32,15 @@ final class Folders {
             return true;
         } catch (FileSystemException | UnsupportedOperationException e) {
             return false;
+        }
+    }
+
+    /** Brings a file, or all below a folder, into the page cache. */
+    static void warm(Path path) throws IOException {
+        try (Stream<Path> files = Files.walk(path)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                Files.copy(file, OutputStream.nullOutputStream());
+            }
         }
     }
 

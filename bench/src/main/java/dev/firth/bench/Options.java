@@ -24,16 +24,22 @@ record Options(boolean compare, Set<Case> cases, Set<Tool> tools, Set<Size> size
                    bench/run api [--tables N] [--stored-runs N] [--calls N] [--work DIR]
                    bench/run plan [--days N] [--runs N] [--work DIR]
                    bench/run tree [--files A,B] [--runs N] [--work DIR]
+                   bench/run spark [prepare] [--cases A,B] [--rows A,B] [--files N] [--tables N] [--runs N] [--work DIR]
               --cases  small, large, commit, large-256m, million-256m (default: all)
               --tools  firth, uniform, kernel (default: all)
               --rows   6m, 60m: TPC-H lineitem at scale 1 and 10 (default: both)
-              --runs   timed runs of each case and tool (default: 3 for compare, copy and tree, otherwise 5)
+              --runs   timed runs of each case and tool (default: 3 for compare, copy and tree, 1 for spark, otherwise 5)
               --files  the sizes of the tree's tables (default: 1000,100000,1000000)
               --days   the size of the planned table, at 1,000 files a day (default: 1000)
               --peer   in how many of those runs DuckDB, or for copy Spark, takes part (default: all)
               --work   where tables are generated and kept for reuse (default: bench/target/work)
             For copy, which needs psql:
               --cases  delta, iceberg, duckdb, spark-delta, spark-iceberg, psql-in, load, psql-out, unload
+            For spark, which needs micromamba:
+              prepare   only build, and generate the tables
+              --cases   start, compare, copy, csv, compare-files, copy-files, sync (default: all)
+              --files   in the table of tiny files (default: 100000)
+              --tables  in the lake (default: 2000)
             For serve:
               --cases         visible, published, load, idle (default: all)
               --tables        tables in the first three cases (default: 1000)

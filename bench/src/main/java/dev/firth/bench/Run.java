@@ -17,7 +17,7 @@ record Run(double seconds, double cpuSeconds, long peakKilobytes, String output)
     static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
-    private static final long SAMPLE_MILLIS = 20;
+    static final long SAMPLE_MILLIS = 20;
 
     /** Runs a command in a folder that also takes its output, and throws unless it exits with 0. */
     static Run of(List<String> command, Map<String, String> environment, Path folder)

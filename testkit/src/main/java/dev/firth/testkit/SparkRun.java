@@ -79,6 +79,11 @@ public final class SparkRun implements AutoCloseable {
         return this;
     }
 
+    /** For a benchmark to watch. */
+    public Process driver() {
+        return driver;
+    }
+
     public Result result() throws IOException, InterruptedException {
         return result(PATIENCE);
     }
