@@ -11,7 +11,6 @@ import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.LoadPlan;
 import dev.firth.rows.sink.LoadShare;
 import dev.firth.rows.sink.SharedLoad;
-import dev.firth.rows.spool.Workers;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Stage(
         SharedParts parts, List<Action> actions, @Nullable String stream, SharedLoad.Terms terms, Witness witness) {
+    /** For row groups of a useful size. */
+    private static final long LEAST_MEMORY = 32L << 20;
+
     /** Takes a batch with its flow's action, and says whether to go on. */
     interface Reader {
         boolean read(Action flow, Batch batch);
@@ -42,7 +44,7 @@ record Stage(
         // Nothing is written before this machine has shown that it has the driver's plan and folder.
         parts.parts(attempt);
         witness.require();
-        return flows(attempt).sink().join(load(attempt), terms, DataFiles.usualMemory() / Workers.count());
+        return flows(attempt).sink().join(load(attempt), terms, memory());
     }
 
     void read(Share share, Attempt attempt, Reader reader) {
@@ -52,6 +54,12 @@ record Stage(
                     attempt.progress(0);
                     return reader.read(((Feed.Flow) piece).action(), batch);
                 }));
+    }
+
+    /** An executor may run a task on each of its cores. */
+    private static long memory() {
+        long all = DataFiles.usualMemory();
+        return Math.max(Math.min(all, LEAST_MEMORY), all / Runtime.getRuntime().availableProcessors());
     }
 
     /** Throws once the task is cancelled. */

@@ -9,6 +9,7 @@ import dev.firth.rows.cluster.InProcessCluster;
 import dev.firth.rows.servers.PostgresServer;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Secret;
 import dev.firth.storage.Storage;
 import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.IcebergReader;
@@ -49,7 +50,11 @@ class ClusterCopyTest {
 
         sink.copy(source.root(), "partition-by region", "map price=total", "add batch=one", "verify");
         assertThat(sink.report.rowsWritten()).isEqualTo(source.latest().rows().size());
+        assertThat(sink.report.proof().warnings()).noneMatch(warning -> warning.contains("driver"));
         sink.copy(source.root(), "mode append", "where id < 25", "map price=total", "add batch=two", "verify");
+        assertThat(sink.report.proof().warnings().stream().anyMatch(warning -> warning.contains("driver")))
+                .as("the driver works out what files should hold after an append")
+                .isEqualTo(!format.matches("delta|iceberg"));
         sink.copy(source.root(), "mode recreate", "at 2", "columns id,price=the price", "verify");
         sink.copy(source.root(), "mode overwrite", "where id < 0", "columns id,price=the price");
 
@@ -275,6 +280,23 @@ class ClusterCopyTest {
                         .containsExactly(30L, 0L);
             }
         }
+    }
+
+    @Test
+    void executorsReachBothEndsThroughAConnection() throws IOException {
+        csv("source", 65, id -> id + ",eu,1.50");
+        Connection lake = new Connection("lake", "storage", Map.of("root", new Secret(folder.toString())));
+        try (InProcessCluster cluster = new InProcessCluster(1, SEED);
+                Tables tables =
+                        new Tables(Storage.local(), name -> lake).on(cluster, InProcessCluster.LocalSite::new)) {
+            CopyReport report = Copy.run(tables, "conn:lake/source", "delta:conn:lake/sink", new CopyOptions());
+
+            assertThat(report.warnings()).isEmpty();
+            assertThat(cluster.attempts())
+                    .as("two waves survey, and four tasks write")
+                    .isEqualTo(4 + 1 + 4);
+        }
+        assertThat(KernelReader.open(folder.resolve("sink")).rows()).hasSize(650);
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.firth.storage.Location;
 import dev.firth.storage.Storage;
 import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.IcebergReader;
+import dev.firth.testkit.KernelReader;
 import dev.firth.testkit.Row;
 import dev.firth.testkit.SparkCluster;
 import dev.firth.testkit.SparkRun;
@@ -20,9 +21,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -123,6 +126,41 @@ class SparkSubmitTest {
                 .containsEntry("changed", 9998L)
                 .isEqualTo(report(alone(1, with(compare, "alone.csv"))));
         assertThat(folder.resolve("spread.csv")).hasSameBinaryContentAs(folder.resolve("alone.csv"));
+    }
+
+    @Test
+    void aCopyOutlivesAWorker() throws Exception {
+        DeltaTable source = table("source", LongStream.range(10_000, 40_000), 3);
+        DeltaTable sink = table("sink", LongStream.range(0, 20_000), -1);
+        List<String> copy = List.of("copy", "source", "sink", "--mode", "upsert", "--key", "id", "--json");
+
+        SparkRun.Result result;
+        try (SparkRun run = submit(copy)) {
+            // Stage 0 finds how far the keys reach, 1 shuffles them, and 2 joins them and writes files.
+            result = run.killWorkerAfter("Finished task \\S+ in stage 2\\.").result();
+        }
+
+        assertThat(result.exitCode()).as(result.err()).isZero();
+        assertThat(result.busyExecutors()).hasSize(2);
+        assertThat(result.lostTasks()).isPositive();
+        assertThat(report(result.out()))
+                .containsEntry("rows_inserted", 20_000L)
+                .containsEntry("rows_updated", 10_000L)
+                .containsEntry("warnings", List.of());
+        Set<Row> expected = new HashSet<>(source.latest().rows());
+        sink.latest().rows().stream().filter(row -> row.getLong("id") < 10_000).forEach(expected::add);
+        KernelReader written = KernelReader.open(sink.root());
+        assertThat(written.version()).isEqualTo(sink.latest().number() + 1);
+        List<Row> rows = written.rows();
+        assertThat(rows.size() == expected.size() && expected.equals(new HashSet<>(rows)))
+                .isTrue();
+        String commit = Files.readString(sink.commitFile(written.version()));
+        try (Stream<Path> files = Files.list(sink.root())) {
+            assertThat(files.map(file -> file.getFileName().toString())
+                            .filter(name -> name.matches("part-[-0-9a-f]{36}\\..*")))
+                    .isNotEmpty()
+                    .allMatch(commit::contains);
+        }
     }
 
     /** Every {@code odd}-th row has another amount. */

@@ -2,6 +2,7 @@ package dev.firth.rows.text;
 
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Threads;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -26,7 +27,9 @@ final class Ahead<T> implements Errand.Results<T> {
         this.count = count;
         this.window = threads * 2;
         this.tasks = tasks;
-        this.pool = Math.min(threads, count) < 2 ? null : Executors.newFixedThreadPool(threads, Ahead::thread);
+        this.pool = Math.min(threads, count) < 2
+                ? null
+                : Executors.newFixedThreadPool(threads, Threads.daemons("firth-survey"));
     }
 
     @Override
@@ -57,11 +60,5 @@ final class Ahead<T> implements Errand.Results<T> {
         if (pool != null) {
             pool.shutdownNow();
         }
-    }
-
-    private static Thread thread(Runnable work) {
-        Thread thread = new Thread(work, "firth-survey");
-        thread.setDaemon(true);
-        return thread;
     }
 }
