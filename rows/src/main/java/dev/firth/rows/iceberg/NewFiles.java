@@ -37,7 +37,7 @@ import org.apache.iceberg.io.OutputFile;
  */
 public final class NewFiles {
     private static final Set<ErrorCode> IN_DOUBT =
-            EnumSet.of(ErrorCode.PUBLISH_UNKNOWN, ErrorCode.INTERRUPTED, ErrorCode.INTERNAL);
+            EnumSet.of(ErrorCode.PUBLISH_UNKNOWN, ErrorCode.INTERRUPTED, ErrorCode.OUT_OF_MEMORY, ErrorCode.INTERNAL);
 
     private final ObjectStore store;
     private final TableMetadata table;
