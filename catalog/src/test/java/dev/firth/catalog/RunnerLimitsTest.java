@@ -79,6 +79,7 @@ class RunnerLimitsTest extends RunnerTestBase {
         assertThat(execution.await().result())
                 .containsEntry("status", "cancelled")
                 .containsEntry("rows_written", 1L);
+        assertThat(execution.await().error().get("hint")).asString().contains("check its sinks");
     }
 
     @Test

@@ -236,10 +236,14 @@ public final class Execution {
     }
 
     private Outcome stopped(Stop told, boolean wroteNothing) {
-        return Outcome.failed(
-                told.status,
-                told.cause,
-                told.status != DisplayStatus.ERROR && (wroteNothing || repeatable.getAsBoolean()));
+        boolean harmless = wroteNothing || repeatable.getAsBoolean();
+        FirthException cause = harmless
+                ? told.cause
+                : new FirthException(
+                        told.cause.code(),
+                        told.cause.getMessage(),
+                        "It may have written rows, so check its sinks first. " + told.cause.hint());
+        return Outcome.failed(told.status, cause, harmless && told.status != DisplayStatus.ERROR);
     }
 
     private Outcome death(Child child) throws InterruptedException {
