@@ -41,7 +41,12 @@ public final class Audit {
      * @param principal empty where the caller proved to be nobody
      * @param source the client's address, or {@code local}
      */
-    public record Event(String principal, String action, String outcome, String source) {}
+    public record Event(String principal, String action, String outcome, String source) {
+        /** Cut at once, since it may wait in memory for as long as the store is away. */
+        public Event {
+            action = action.substring(0, Math.min(action.length(), LONGEST_ACTION));
+        }
+    }
 
     private record Timed(long micros, Event event) {}
 
@@ -128,7 +133,7 @@ public final class Audit {
                     "INSERT INTO firth_audit VALUES (?, ?, ?, ?, ?)",
                     timed.micros,
                     event.principal,
-                    storable(event.action),
+                    event.action.replaceAll("[\\p{Cntrl}\\p{Cs}]", "?"),
                     event.outcome,
                     event.source);
         }
@@ -140,10 +145,6 @@ public final class Audit {
                     ChronoUnit.MICROS.between(Instant.EPOCH, now.minus(KEPT)));
         }
         return true;
-    }
-
-    private static String storable(String text) {
-        return text.substring(0, Math.min(text.length(), LONGEST_ACTION)).replaceAll("[\\p{Cntrl}\\p{Cs}]", "?");
     }
 
     private static Cache<Event, Boolean> recent(Duration time) {

@@ -59,7 +59,7 @@ record Drafts(JobDoor door, Principal caller) {
             throw new FirthException(
                     ErrorCode.USAGE, "A pipeline's owner must be an administrator", "Name one as its owner");
         }
-        return new Draft(name, newOwner, spec, marks(spec, old, owner));
+        return new Draft(name, newOwner, spec, marks(spec, old, owner, newOwner != null));
     }
 
     Principal owner(@Nullable Principal newOwner, @Nullable Job old) {
@@ -140,7 +140,7 @@ record Drafts(JobDoor door, Principal caller) {
     }
 
     /** Taken now, so that a commit between this and a server's first look is not missed. */
-    private Map<String, String> marks(JobSpec spec, @Nullable Job old, Principal owner) {
+    private Map<String, String> marks(JobSpec spec, @Nullable Job old, Principal owner, boolean isNewOwner) {
         if (spec.onCommit().size() > MOST_WATCHED) {
             throw new FirthException(
                     ErrorCode.LIMIT_EXCEEDED, "on_commit has more than " + MOST_WATCHED + " tables", "Name fewer");
@@ -152,9 +152,25 @@ record Drafts(JobDoor door, Principal caller) {
                         ErrorCode.USAGE, "on_commit takes tables of the catalog", "Write DATABASE.SCHEMA.TABLE");
             } else if (old == null || !old.spec().onCommit().contains(table)) {
                 marks.put(table, mark(table, owner));
+            } else if (isNewOwner) {
+                requireWatchable(table, owner);
             }
         }
         return marks;
+    }
+
+    /** An owner is shown all of {@code on_commit}. The refusal has no name, since the caller may not have been. */
+    private void requireWatchable(String table, Principal owner) {
+        boolean readable = door.read(entries -> {
+            String id = entries.idOf(table);
+            return Viewer.of(entries, owner, List.of(new Sides(id, id))).reads(id);
+        });
+        if (!readable) {
+            throw new FirthException(
+                    ErrorCode.NOT_GRANTED,
+                    "on_commit has a table that the user " + Name.of(owner.name()) + " may not read",
+                    "Set on_commit anew in the same change");
+        }
     }
 
     private String mark(String table, Principal owner) {

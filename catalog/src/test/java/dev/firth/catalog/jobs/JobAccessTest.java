@@ -157,6 +157,20 @@ class JobAccessTest {
     }
 
     @Test
+    void aNewOwnerMustReadAllThatTheJobWatches() {
+        test.sql(mapping("m", OPEN, OPEN) + "ON_COMMIT = '" + HIDDEN + "'; GRANT OWNERSHIP ON MAPPING m TO USER ann");
+
+        assertThatThrownBy(() -> test.sql(ann, "ALTER MAPPING m SET OPTIONS = (KEY = 'id')"))
+                .hasMessageContaining("on_commit has a table")
+                .hasMessageNotContaining("payroll");
+        refused(Principal.ADMIN, "ALTER MAPPING m SET OWNER = ann", ErrorCode.NOT_GRANTED);
+        assertThat(describe(ann, "m").toString()).doesNotContain("payroll");
+
+        test.sql(ann, "ALTER MAPPING m SET OPTIONS = (KEY = 'id') ON_COMMIT = '" + OPEN + "'");
+        assertThat(describe(ann, "m")).containsEntry("owner", "ann").containsEntry("on_commit", List.of(OPEN));
+    }
+
+    @Test
     void aRunIsSeenByItsGrantOrByAllThatItReadThen() {
         test.sql(mapping("m", OPEN, HIDDEN) + "ON_COMMIT = '" + HIDDEN + "'; EXECUTE MAPPING m");
         Map<String, ?> result = Json.object(
