@@ -7,6 +7,7 @@ import dev.firth.catalog.runner.DisplayStatus;
 import dev.firth.overlay.Overlay;
 import dev.firth.query.Queries;
 import dev.firth.query.Rows;
+import dev.firth.rows.servers.Database;
 import dev.firth.rows.servers.PostgresServer;
 import dev.firth.storage.Location;
 import dev.firth.storage.Secret;
@@ -43,11 +44,13 @@ final class TestJobs implements AutoCloseable {
     }
 
     static Secret url(Path folder, boolean postgres) {
-        return new Secret(
-                postgres
-                        ? PostgresServer.shared().newDatabase().url() + "?user=" + PostgresServer.USER + "&password="
-                                + PostgresServer.PASSWORD
-                        : "jdbc:sqlite:" + folder.resolve("catalog.db"));
+        return postgres
+                ? url(PostgresServer.shared().newDatabase())
+                : new Secret("jdbc:sqlite:" + folder.resolve("catalog.db"));
+    }
+
+    static Secret url(Database postgres) {
+        return new Secret(postgres.url() + "?user=" + PostgresServer.USER + "&password=" + PostgresServer.PASSWORD);
     }
 
     List<List<Object>> sql(String script) {
