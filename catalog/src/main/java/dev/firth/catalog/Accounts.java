@@ -12,7 +12,6 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -91,9 +90,7 @@ public final class Accounts {
                             && Instant.parse(entry.required(EXPIRES)).isBefore(Instant.now()))) {
                 return null;
             }
-            Set<String> holders = entries.grants().withRoles(List.of(user.id(), Principal.EVERYONE));
-            return new Login(
-                    new Principal(user.id(), user.name(), holders), credential, new Secret(entry.required(HASH)));
+            return new Login(entries.grants().principal(user), credential, new Secret(entry.required(HASH)));
         });
     }
 
@@ -150,7 +147,7 @@ public final class Accounts {
     }
 
     static String hashOfToken(String token) {
-        return HexFormat.of().formatHex(Vault.sha256(token));
+        return Vault.digest(token);
     }
 
     static String hashOfPassword(String password) {

@@ -39,7 +39,7 @@ record Definition(
     static final String NO_UUID = "none";
 
     /** Of a table in another catalog: its namespace's levels and then its name there, and whether a discovery found it. */
-    static final String REMOTE_NAME = "remote-name";
+    private static final String REMOTE_NAME = "remote-name";
 
     static final String IS_DISCOVERED = "discovered";
 

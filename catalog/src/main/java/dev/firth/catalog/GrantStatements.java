@@ -120,8 +120,7 @@ record GrantStatements(Store store, Resolver names) {
     /** A warning where a revoke leaves the privilege in force by another way, or a grant is out of reach. */
     private static String caveat(Entries entries, Statement.Grant grant, List<Trail> objects, Entry grantee)
             throws SQLException {
-        Set<String> holders = entries.grants().withRoles(List.of(grantee.id(), Principal.EVERYONE));
-        Rights rights = Rights.of(entries, new Principal(grantee.id(), grantee.name(), holders));
+        Rights rights = Rights.of(entries, entries.grants().principal(grantee));
         if (!grant.revoke()) {
             return objects.stream().allMatch(rights::sees)
                     ? ""

@@ -52,6 +52,11 @@ record Grants(Jdbc jdbc) {
         return select("object IN (SELECT id FROM firth_entries WHERE kind = 'role')", List.of());
     }
 
+    /** A user or a role, with the roles that it has now. */
+    Principal principal(Entry grantee) throws SQLException {
+        return new Principal(grantee.id(), grantee.name(), withRoles(List.of(grantee.id(), Principal.EVERYONE)));
+    }
+
     /** These users or roles, and every role that they hold, at any remove. */
     Set<String> withRoles(Collection<String> grantees) throws SQLException {
         Set<String> all = new HashSet<>(grantees);

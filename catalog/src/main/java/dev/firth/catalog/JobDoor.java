@@ -8,7 +8,6 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Secret;
 import java.sql.SQLException;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -87,7 +86,7 @@ public final class JobDoor {
     }
 
     public static String digest(String text) {
-        return HexFormat.of().formatHex(Vault.sha256(text));
+        return Vault.digest(text);
     }
 
     /** Loads a table as a reader would, and returns a text that each commit to its rows or its schema changes. */

@@ -103,7 +103,9 @@ public final class JobEntries {
     /** With the roles that it has now. Null if it is disabled or gone. */
     public @Nullable Principal user(String id) throws SQLException {
         Entry user = entries.withId(id);
-        return user == null || user.is(Accounts.DISABLED) ? null : principal(user);
+        return user == null || user.is(Accounts.DISABLED)
+                ? null
+                : entries.grants().principal(user);
     }
 
     /** Null if there is no such user. */
@@ -176,11 +178,6 @@ public final class JobEntries {
         } catch (FirthException noName) {
             return "";
         }
-    }
-
-    private Principal principal(Entry user) throws SQLException {
-        return new Principal(
-                user.id(), user.name(), entries.grants().withRoles(List.of(user.id(), Principal.EVERYONE)));
     }
 
     private static Saved saved(Entry entry) {

@@ -13,7 +13,7 @@ import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 
 /** The namespaces of one database. Creating one creates those above it. */
-public final class Namespaces implements SupportsNamespaces {
+final class Namespaces implements SupportsNamespaces {
     /** Before each property's key in an entry's body, which leaves the other keys free for Firth. */
     static final String PROPERTY = "property.";
 

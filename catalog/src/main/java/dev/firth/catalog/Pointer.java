@@ -4,7 +4,6 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.sql.SQLException;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -60,7 +59,7 @@ record Pointer(
      * file, and it tells which folders they get.
      */
     static byte[] verified(Entry entry, byte[] json) {
-        if (!digest(json).equals(entry.required(DIGEST))) {
+        if (!Vault.digest(json).equals(entry.required(DIGEST))) {
             throw new FirthException(
                     ErrorCode.CORRUPT_FILE,
                     "The metadata file " + metadataOf(entry) + " has been changed since it was committed",
@@ -71,10 +70,6 @@ record Pointer(
 
     static String digestOf(Entry entry) {
         return entry.required(DIGEST);
-    }
-
-    static String digest(byte[] json) {
-        return HexFormat.of().formatHex(Vault.sha256(json));
     }
 
     @Nullable

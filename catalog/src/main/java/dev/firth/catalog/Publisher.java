@@ -70,7 +70,7 @@ record Publisher(Store store, Tree tree, Origins origins, Location warehouse) {
         } else if (TableRoot.parse(file, location, json).properties().containsKey(MirrorKeys.DELTA_LOCATION)) {
             throw CatalogErrors.mirrorAsNative(location);
         }
-        return new Draft(pointer, location, null, Pointer.digest(json));
+        return new Draft(pointer, location, null, Vault.digest(json));
     }
 
     /** Refuses a change that the principal may not make. */
@@ -164,7 +164,7 @@ record Publisher(Store store, Tree tree, Origins origins, Location warehouse) {
             throw new IllegalArgumentException("Invalid location, which must be absolute: " + folder);
         }
         placement(pointer).requireAllowed(before, after);
-        return new Draft(pointer, folder + "/" + pointer.nextFileName(), json, Pointer.digest(json.getBytes(UTF_8)));
+        return new Draft(pointer, folder + "/" + pointer.nextFileName(), json, Vault.digest(json.getBytes(UTF_8)));
     }
 
     /** A file that stays behind is no reason to change a commit's outcome. */

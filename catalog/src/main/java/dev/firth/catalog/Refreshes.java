@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Each table's last refreshes. One that changed nothing, or failed as the one before it did, is kept only if asked for. */
 record Refreshes(Store store) {
     static final int KEPT = 100;
-    static final String OUTCOME = "outcome";
+    private static final String OUTCOME = "outcome";
     static final String FAILED = "failed";
     static final String STARTED = "started_on";
     static final String ERROR_CODE = "error_code";

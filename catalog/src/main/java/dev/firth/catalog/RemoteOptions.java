@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Reads the options of an integration with another catalog into the settings of its client. */
 record RemoteOptions(Vault vault) {
-    static final String CONFIG = "REST_CONFIG";
+    private static final String CONFIG = "REST_CONFIG";
     static final String LOGIN = "REST_AUTHENTICATION";
 
     /** Each map gives, by an option, the setting that it stands for. */

@@ -6,7 +6,6 @@ import dev.firth.catalog.sql.Parser;
 import dev.firth.catalog.sql.Statement;
 import dev.firth.query.Rows;
 import dev.firth.query.syntax.Lexer;
-import dev.firth.query.syntax.Token;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.util.Collections;
@@ -16,7 +15,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 
 /** Runs one caller's statements, each as a transaction of its own. For one thread at a time. */
@@ -205,34 +203,8 @@ public final class SqlSession {
         return new Resolver(principal, place);
     }
 
-    /** A statement that failed may hold a key that lost its quotes, and so ends at its first equals sign. */
-    private Audit.Event event(Command step, String outcome) {
-        StringBuilder text = new StringBuilder();
-        Token before = step.tokens().get(step.tokens().size() - 1);
-        // Wherever options may be secrets, a number or a name may be one too.
-        boolean masks = step.statement() instanceof Statement.Create create
-                ? !create.target().type().isInDatabase()
-                : step.statement() instanceof Statement.Alter alter
-                        ? !alter.target().type().isInDatabase()
-                        : step.statement() instanceof Statement.Execute;
-        boolean inValues = false;
-        for (Token token : step.tokens()) {
-            inValues |= masks && before.is("=");
-            boolean isValue = token.kind() == Token.Kind.WORD
-                    ? before.is("=")
-                            && Stream.of("TRUE", "FALSE", "ENV", "FILE").noneMatch(token::is)
-                    : token.kind() == Token.Kind.NUMBER || token.kind() == Token.Kind.QUOTED;
-            if (before.is("=")
-                    && !outcome.equals(Audit.DONE)
-                    && !(step.statement() instanceof Statement.Query || step.statement() instanceof Statement.Modify)) {
-                text.append(" ...");
-                break;
-            }
-            boolean joined = before.is(".") || before.is("(") || token.is(".") || token.is(")") || token.is(",");
-            text.append(joined ? "" : " ").append(inValues && isValue ? "****" : token);
-            before = token;
-        }
-        return new Audit.Event(principal.name(), text.toString().strip(), outcome, source);
+    private Audit.Event event(Command command, String outcome) {
+        return new Audit.Event(principal.name(), AuditText.of(command, !outcome.equals(Audit.DONE)), outcome, source);
     }
 
     private static int limit(Statement.Filter filter) {

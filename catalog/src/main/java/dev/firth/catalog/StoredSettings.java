@@ -5,7 +5,6 @@ import dev.firth.catalog.sql.Value;
 import dev.firth.query.syntax.Token;
 import dev.firth.storage.Secret;
 import java.util.Collection;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -73,7 +72,7 @@ final class StoredSettings {
         StringBuilder text = new StringBuilder(owner.toString());
         settings.forEach(
                 (key, value) -> text.append('\0').append(key).append('\0').append(value.reveal()));
-        return HexFormat.of().formatHex(Vault.sha256(text.toString()));
+        return Vault.digest(text.toString());
     }
 
     static Map<String, String> shown(Map<String, String> body) {

@@ -49,11 +49,16 @@ final class Vault {
         return bytes;
     }
 
-    static byte[] sha256(String text) {
-        return sha256(text.getBytes(UTF_8));
+    /** SHA-256, in hexadecimal. */
+    static String digest(String text) {
+        return digest(text.getBytes(UTF_8));
     }
 
-    static byte[] sha256(byte[] bytes) {
+    static String digest(byte[] bytes) {
+        return HexFormat.of().formatHex(sha256(bytes));
+    }
+
+    private static byte[] sha256(byte[] bytes) {
         try {
             return MessageDigest.getInstance("SHA-256").digest(bytes);
         } catch (GeneralSecurityException e) {
@@ -143,7 +148,10 @@ final class Vault {
 
     private Cipher cipher(int mode, byte[] nonce) throws GeneralSecurityException {
         Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
-        cipher.init(mode, new SecretKeySpec(sha256(key.get().reveal()), "AES"), new GCMParameterSpec(128, nonce));
+        cipher.init(
+                mode,
+                new SecretKeySpec(sha256(key.get().reveal().getBytes(UTF_8)), "AES"),
+                new GCMParameterSpec(128, nonce));
         return cipher;
     }
 

@@ -140,12 +140,12 @@ class RunnerTablesTest extends RunnerTestBase {
         Path diff = folder.resolve("diff.csv");
 
         List<Check> checks =
-                runner.check(mapping(ORDERS, other, "diff", diff.toString(), "key", "id"), Principal.ADMIN, true);
+                runner.check(mapping(ORDERS, other, "diff", diff.toString(), "key", "id"), Principal.ADMIN);
         assertThat(RunnerTest.statuses(checks)).containsExactly("passed", "passed", "passed", "warning");
         assertThat(checks.get(3).detail()).contains("fail_schema, because of a,b");
         assertThat(diff).doesNotExist();
 
-        checks = runner.check(mapping(ORDERS, other, "exclude", List.of("a,b"), "key", "nope"), Principal.ADMIN, true);
+        checks = runner.check(mapping(ORDERS, other, "exclude", List.of("a,b"), "key", "nope"), Principal.ADMIN);
         assertThat(checks.get(3).status()).isEqualTo(Check.Status.FAILED);
         assertThat(checks.get(3).detail()).contains("nope");
 
@@ -154,7 +154,7 @@ class RunnerTablesTest extends RunnerTestBase {
                   a: {copy: {source: %s, sink: firth.default.t}}
                   b: {depends-on: a, copy: {source: firth.default.t, sink: firth.default.u}}
                   c: {copy: {source: %s, sink: firth.default.v}}
-                """, ORDERS, folder.resolve("missing.csv")), Principal.ADMIN, true);
+                """, ORDERS, folder.resolve("missing.csv")), Principal.ADMIN);
         assertThat(checks.stream().map(check -> check.name() + " " + check.status()))
                 .containsExactlyInAnyOrder("definition passed", "step a passed", "step b skipped", "step c failed");
         assertThat(names("show tables")).containsExactly("orders");

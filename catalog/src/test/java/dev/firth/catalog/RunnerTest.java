@@ -101,9 +101,10 @@ class RunnerTest extends RunnerTestBase {
         for (String name : List.of("home", "other")) {
             Task task = mapping(ORDERS, "conn:" + name + "/x");
             assertRefused(task, ann, ErrorCode.USAGE, "there is no connection " + name);
-            assertThat(statuses(runner.check(task, ann, true))).containsExactly("failed", "skipped");
-            assertThat(statuses(runner.check(task, Principal.ADMIN, false))).containsExactly("passed", "skipped");
+            assertThat(statuses(runner.check(task, ann))).containsExactly("failed", "skipped");
         }
+        assertThat(statuses(runner.check(mapping(ORDERS, "conn:home/x"), Principal.ADMIN)))
+                .startsWith("passed", "passed");
         Map<Task, String> faults = Map.of(
                 mapping(ORDERS, "old.csv"),
                 "right: old.csv is no db.schema.table",

@@ -8,7 +8,6 @@ import dev.firth.server.http.Call;
 import dev.firth.server.http.Refusal;
 import dev.firth.server.http.Reply;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -31,24 +30,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Iceberg's REST protocol. The prefix in its paths is a database. */
 final class IcebergRoutes {
+    private static final String CONFIG = "/iceberg/v1/config";
+
     private final Catalog catalog;
     private final List<Route> routes = new ArrayList<>();
 
-    private record Route(Endpoint endpoint, List<String> pattern, Function<Target, Reply> handler) {
-        /** The names by their placeholders, or null if the path is another's. */
-        @Nullable
-        Map<String, String> match(List<String> path) {
-            Map<String, String> names = new HashMap<>();
-            for (int i = 0; i < path.size() && path.size() == pattern.size(); i++) {
-                if (pattern.get(i).startsWith("{")) {
-                    names.put(pattern.get(i), path.get(i));
-                } else if (!pattern.get(i).equals(path.get(i))) {
-                    return null;
-                }
-            }
-            return path.size() == pattern.size() ? names : null;
-        }
-    }
+    private record Route(Endpoint endpoint, String template, Function<Target, Reply> handler) {}
 
     IcebergRoutes(Catalog catalog) {
         this.catalog = catalog;
@@ -76,19 +63,18 @@ final class IcebergRoutes {
         addViews();
     }
 
-    /** {@code path} starts at {@code v1}. */
-    Reply handle(Call call, List<String> path) {
-        if (path.equals(List.of("v1", "config")) && call.method().equals("GET")) {
-            call.routeTo("/iceberg/v1/config");
+    Reply handle(Call call) {
+        if (call.match(CONFIG) != null && call.method().equals("GET")) {
+            call.routeTo(CONFIG);
             return config(call);
         }
         boolean known = false;
         for (Route route : routes) {
-            Map<String, String> names = route.match(path);
+            Map<String, String> names = call.match(route.template);
             known |= names != null;
             if (names != null && route.endpoint.httpMethod().equals(call.method())) {
-                call.routeTo("/iceberg" + route.endpoint.path());
-                return route.handler.apply(new Target(call, database(names.get("{prefix}"), call), names));
+                call.routeTo(route.template);
+                return route.handler.apply(new Target(call, database(names.get("prefix"), call), names));
             }
         }
         throw known
@@ -173,8 +159,7 @@ final class IcebergRoutes {
     }
 
     private void add(Endpoint endpoint, Function<Target, Reply> handler) {
-        routes.add(new Route(
-                endpoint, List.of(endpoint.path().replaceFirst("^/", "").split("/", -1)), handler));
+        routes.add(new Route(endpoint, "/iceberg" + endpoint.path(), handler));
     }
 
     private void answer(Endpoint endpoint, Function<Target, RESTResponse> handler) {

@@ -71,7 +71,7 @@ final class PlanRoutes {
     }
 
     private static String planId(Target target) {
-        return Objects.requireNonNull(target.names().get("{plan-id}"));
+        return Objects.requireNonNull(target.names().get("plan-id"));
     }
 
     private Map<String, @Nullable Object> completed() {

@@ -85,7 +85,7 @@ final class Router extends Handler.Abstract {
         }
         call.signIn(tokens.authenticate(call));
         if (call.isBelow("iceberg")) {
-            return iceberg.handle(call, path.subList(1, path.size()));
+            return iceberg.handle(call);
         }
         throw new Refusal(404, "NotFoundException", "There is no such route. The Iceberg catalog is at /iceberg");
     }

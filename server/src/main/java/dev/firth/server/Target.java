@@ -26,11 +26,11 @@ record Target(Call call, Database database, Map<String, String> names) {
     }
 
     Namespace namespace() {
-        return namespaceOf(names.get("{namespace}"));
+        return namespaceOf(names.get("namespace"));
     }
 
     TableIdentifier relation() {
-        return TableIdentifier.of(namespace(), names.getOrDefault("{table}", names.get("{view}")));
+        return TableIdentifier.of(namespace(), names.getOrDefault("table", names.get("view")));
     }
 
     <T extends RESTRequest> T read(Class<T> type) {

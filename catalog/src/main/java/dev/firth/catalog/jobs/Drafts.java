@@ -7,6 +7,7 @@ import dev.firth.catalog.runner.Runner;
 import dev.firth.catalog.runner.Schedule;
 import dev.firth.catalog.runner.Task;
 import dev.firth.catalog.runner.Webhook;
+import dev.firth.formats.JsonFields;
 import dev.firth.query.Name;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a caller sends into a definition that it may save, or refuses it. Nothing here writes to the store. */
@@ -34,20 +36,20 @@ record Drafts(JobDoor door, Principal caller) {
      */
     record Draft(String name, @Nullable Principal newOwner, JobSpec spec, Map<String, String> marks) {}
 
-    Draft draft(JobKind kind, Fields fields, @Nullable Job old) {
+    Draft draft(JobKind kind, JsonFields fields, @Nullable Job old) {
         if (kind == JobKind.PIPELINE) {
             caller.requireAdministrator("define pipelines");
         }
         requireKnown(kind, fields);
-        String name = old != null && fields.text("name") == null ? old.name() : fields.required("name");
+        String name = old != null && fields.optionalText("name") == null ? old.name() : fields.text("name");
         Work work = kind == JobKind.MAPPING ? Work.Mapping.of(fields) : pipeline(name, fields, old);
-        JobSpec spec = JobSpec.of(fields, work, webhook(fields.values().get("webhook"), old));
+        JobSpec spec = JobSpec.of(fields, work, webhook(fields.value("webhook"), old));
         // Also the zone of a job that has no schedule yet.
         Schedule.parse(Objects.requireNonNullElse(spec.schedule(), "1h"), spec.timeZone());
         boolean readsTheSame = old != null
                 && old.spec().work().equals(work)
                 && old.spec().onCommit().containsAll(spec.onCommit());
-        Principal newOwner = newOwner(fields.text("owner"), old, readsTheSame);
+        Principal newOwner = newOwner(fields.optionalText("owner"), old, readsTheSame);
         if (readsTheSame && newOwner == null) {
             return new Draft(name, null, spec, Map.of());
         }
@@ -85,11 +87,13 @@ record Drafts(JobDoor door, Principal caller) {
         return new Work.Pipeline(definition, given.sealing(shape.secretParameters(), door), shape.repeatable());
     }
 
-    private Work pipeline(String name, Fields fields, @Nullable Job old) {
+    private Work pipeline(String name, JsonFields fields, @Nullable Job old) {
         Parameters before =
                 old != null && old.spec().work() instanceof Work.Pipeline was ? was.parameters() : Parameters.NONE;
         return pipeline(
-                name, fields.required("definition"), Parameters.given(fields.object("parameters"), before, door));
+                name,
+                fields.text("definition"),
+                Parameters.given(fields.object("parameters").copy(), before, door));
     }
 
     /** Anyone but an administrator who changes what a job reads takes it over, so that it gains no rights by that. */
@@ -185,14 +189,10 @@ record Drafts(JobDoor door, Principal caller) {
         }
     }
 
-    private static void requireKnown(JobKind kind, Fields fields) {
-        for (String key : fields.copy().keySet()) {
-            if (!key.equals("name") && !kind.fields().contains(key) && !IGNORED.contains(key)) {
-                throw new FirthException(
-                        ErrorCode.USAGE,
-                        "A " + kind + " has no field " + Name.of(key.substring(0, Math.min(key.length(), 80))),
-                        "Use name, " + String.join(", ", kind.fields()));
-            }
-        }
+    private static void requireKnown(JobKind kind, JsonFields fields) {
+        Map<String, @Nullable Object> given = fields.copy();
+        given.keySet().removeAll(IGNORED);
+        new JsonFields(given)
+                .only(Stream.concat(Stream.of("name"), kind.fields().stream()).toList());
     }
 }

@@ -7,6 +7,7 @@ import dev.firth.catalog.Principal;
 import dev.firth.catalog.runner.Check;
 import dev.firth.catalog.runner.DisplayStatus;
 import dev.firth.catalog.runner.Task;
+import dev.firth.formats.JsonFields;
 import dev.firth.query.Name;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -51,13 +52,13 @@ public final class JobCommands {
     }
 
     public Map<String, @Nullable Object> create(JobKind kind, Map<String, ?> fields) {
-        return save(kind, drafts.draft(kind, new Fields(fields), null), null);
+        return save(kind, drafts.draft(kind, new JsonFields(fields), null), null);
     }
 
     /** A field that is left out gets its default, but for the name and the owner. History and grants stay. */
     public Map<String, @Nullable Object> replace(JobKind kind, String name, Map<String, ?> fields) {
         Job old = require(kind, name, Power.EDIT);
-        return save(kind, drafts.draft(kind, new Fields(fields), old), old);
+        return save(kind, drafts.draft(kind, new JsonFields(fields), old), old);
     }
 
     /** Sets only these fields. Null gives one its default. */
@@ -65,7 +66,7 @@ public final class JobCommands {
         Job old = require(kind, name, Power.EDIT);
         Map<String, @Nullable Object> fields = old.spec().shown();
         fields.putAll(changes);
-        return save(kind, drafts.draft(kind, new Fields(fields), old), old);
+        return save(kind, drafts.draft(kind, new JsonFields(fields), old), old);
     }
 
     /** With its history, and the runs that wait. */
@@ -95,10 +96,10 @@ public final class JobCommands {
             principal.requireAdministrator("define pipelines");
         }
         try {
-            Map<String, @Nullable Object> named = new Fields(fields).copy();
+            Map<String, @Nullable Object> named = new JsonFields(fields).copy();
             named.putIfAbsent("name", "unnamed");
-            Job old = editable(kind, new Fields(named).required("name"));
-            Drafts.Draft draft = drafts.draft(kind, new Fields(named), old);
+            Job old = editable(kind, new JsonFields(named).text("name"));
+            Drafts.Draft draft = drafts.draft(kind, new JsonFields(named), old);
             return check(draft.name(), draft.spec().work(), drafts.owner(draft.newOwner(), old));
         } catch (FirthException e) {
             return failed(e);
@@ -126,7 +127,7 @@ public final class JobCommands {
         Task task = work instanceof Work.Pipeline pipeline
                 ? pipeline.task(name, Parameters.NONE, door)
                 : ((Work.Mapping) work).task(null);
-        return jobs.runner().check(task, principal.administrator() ? owner : principal, true);
+        return jobs.runner().check(task, principal.administrator() ? owner : principal);
     }
 
     private static List<Check> failed(FirthException cause) {

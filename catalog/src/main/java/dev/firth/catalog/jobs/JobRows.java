@@ -2,6 +2,7 @@ package dev.firth.catalog.jobs;
 
 import dev.firth.catalog.Jdbc;
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Base64;
@@ -76,11 +77,11 @@ record JobRows(Jdbc jdbc) {
     }
 
     Marks marks(String id) throws SQLException {
-        List<Fields> found =
-                jdbc.select(row -> Fields.parse(row.getString(1)), "SELECT marks FROM firth_jobs WHERE id = ?", id);
+        List<JsonFields> found =
+                jdbc.select(row -> JsonFields.parse(row.getString(1)), "SELECT marks FROM firth_jobs WHERE id = ?", id);
         return found.isEmpty()
                 ? Marks.NONE
-                : new Marks(found.get(0).textsByName("tables"), found.get(0).text("failure"));
+                : new Marks(found.get(0).textsByName("tables"), found.get(0).optionalText("failure"));
     }
 
     void mark(String id, Marks marks) throws SQLException {

@@ -3,6 +3,7 @@ package dev.firth.catalog.jobs;
 import dev.firth.catalog.JobDoor;
 import dev.firth.catalog.runner.Schedule;
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -32,13 +33,13 @@ record JobSpec(
     private static final long A_DAY = 86_400;
 
     /** The store has the same fields as a caller, but for those with secrets. */
-    static JobSpec of(Fields fields, Work work, @Nullable String webhook) {
+    static JobSpec of(JsonFields fields, Work work, @Nullable String webhook) {
         return new JobSpec(
                 work,
-                fields.text("comment"),
-                fields.truth("enabled", true),
-                fields.text("schedule"),
-                Objects.requireNonNullElse(fields.text("time_zone"), "UTC"),
+                fields.optionalText("comment"),
+                fields.flag("enabled", true),
+                fields.optionalText("schedule"),
+                Objects.requireNonNullElse(fields.optionalText("time_zone"), "UTC"),
                 fields.texts("on_commit").stream().distinct().toList(),
                 Objects.requireNonNullElse(fields.number("retries", 0, MOST_RETRIES), 0L),
                 Objects.requireNonNullElse(fields.number("retry_interval_seconds", 0, A_DAY), USUAL_INTERVAL),
@@ -47,8 +48,8 @@ record JobSpec(
     }
 
     static JobSpec stored(JobKind kind, String json) {
-        Fields fields = Fields.parse(json);
-        return of(fields, Work.stored(kind, fields), fields.text("webhook"));
+        JsonFields fields = JsonFields.parse(json);
+        return of(fields, Work.stored(kind, fields), fields.optionalText("webhook"));
     }
 
     String stored() {

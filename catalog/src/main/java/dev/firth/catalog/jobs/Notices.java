@@ -2,6 +2,7 @@ package dev.firth.catalog.jobs;
 
 import dev.firth.catalog.Jdbc;
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -28,10 +29,10 @@ record Notices(Jdbc jdbc) {
     List<Pending> due(long now, int limit) throws SQLException {
         return jdbc.select(
                 row -> {
-                    Fields body = Fields.parse(row.getString(3));
+                    JsonFields body = JsonFields.parse(row.getString(3));
                     Map<String, Long> counts = new TreeMap<>();
                     body.textsByName("counts").forEach((name, count) -> counts.put(name, Long.parseLong(count)));
-                    return new Pending(row.getLong(1), row.getInt(2), counts, body.text("code"));
+                    return new Pending(row.getLong(1), row.getInt(2), counts, body.optionalText("code"));
                 },
                 "SELECT run, attempts, body FROM firth_notices WHERE due_at <= ? ORDER BY due_at LIMIT " + limit,
                 now);

@@ -2,6 +2,7 @@ package dev.firth.catalog.jobs;
 
 import dev.firth.catalog.JobDoor;
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -36,7 +37,7 @@ record Parameters(Map<String, String> plain, Map<String, String> secret) {
         return new Parameters(plain, secret);
     }
 
-    static Parameters stored(Fields fields) {
+    static Parameters stored(JsonFields fields) {
         return new Parameters(fields.textsByName("plain"), fields.textsByName("secret"));
     }
 

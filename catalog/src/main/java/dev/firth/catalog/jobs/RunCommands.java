@@ -103,7 +103,7 @@ public final class RunCommands {
         fields.put("server", details.server());
         fields.put(
                 "progress",
-                details.progress() == null ? null : details.progress().values());
+                details.progress() == null ? null : details.progress().copy());
         fields.put("result", ended ? viewer.result(details.result(), key.sides()) : null);
         fields.put("error", ended ? viewer.error(details.error(), key.sides()) : null);
         fields.put("webhook", new Notices(entries.jdbc()).describe(key.id()));

@@ -3,6 +3,7 @@ package dev.firth.catalog.jobs;
 import dev.firth.catalog.Jdbc;
 import dev.firth.catalog.runner.DisplayStatus;
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -34,9 +35,9 @@ record RunRows(Jdbc jdbc) {
             @Nullable String requestedBy,
             Parameters parameters,
             @Nullable String server,
-            @Nullable Fields progress,
-            @Nullable Fields result,
-            @Nullable Fields error) {}
+            @Nullable JsonFields progress,
+            @Nullable JsonFields result,
+            @Nullable JsonFields error) {}
 
     /** Why a run is queued. {@code slot} is the time that a schedule named. */
     record Request(
@@ -150,7 +151,7 @@ record RunRows(Jdbc jdbc) {
         List<Details> found = jdbc.select(
                 row -> new Details(
                         row.getString(1),
-                        Parameters.stored(Fields.parse(row.getString(2))),
+                        Parameters.stored(JsonFields.parse(row.getString(2))),
                         row.getString(3),
                         json(row.getString(4)),
                         json(row.getString(5)),
@@ -227,8 +228,8 @@ record RunRows(Jdbc jdbc) {
         }
     }
 
-    private static @Nullable Fields json(@Nullable String stored) {
-        return stored == null ? null : Fields.parse(stored);
+    private static @Nullable JsonFields json(@Nullable String stored) {
+        return stored == null ? null : JsonFields.parse(stored);
     }
 
     private static Row row(ResultSet row) throws SQLException {

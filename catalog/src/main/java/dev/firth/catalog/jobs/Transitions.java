@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps of a run's life, within one write of the store. Writes take turns, so what a step reads stands still. */
 final class Transitions {
-    static final int MOST_QUEUED = 100;
+    private static final int MOST_QUEUED = 100;
 
     /** So that a job which brings down its server does not bring down each in turn, for ever. */
-    static final int MOST_LOSSES = 3;
+    private static final int MOST_LOSSES = 3;
 
     private static final Set<DisplayStatus> RETRIED =
             Set.of(DisplayStatus.ERROR, DisplayStatus.TIMED_OUT, DisplayStatus.NOT_READY);

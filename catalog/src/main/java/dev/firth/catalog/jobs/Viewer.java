@@ -4,6 +4,7 @@ import dev.firth.catalog.JobEntries;
 import dev.firth.catalog.JobEntries.Power;
 import dev.firth.catalog.Principal;
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import dev.firth.query.Name;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -80,8 +81,8 @@ final class Viewer {
 
     /** Null if it is not to be seen. */
     @Nullable
-    Run show(RunRows.@Nullable Row row) {
-        if (row == null || !sees(row.key().job(), row.key().sides())) {
+    Run show(RunRows.Row row) {
+        if (!sees(row.key().job(), row.key().sides())) {
             return null;
         }
         return reads(row.key().sides()) ? row.run() : row.run().withoutSummary();
@@ -109,20 +110,20 @@ final class Viewer {
     }
 
     @Nullable
-    Map<?, ?> error(@Nullable Fields error, Sides sides) {
-        return error == null ? null : reads(sides) ? error.values() : codeOnly(error);
+    Map<?, ?> error(@Nullable JsonFields error, Sides sides) {
+        return error == null ? null : reads(sides) ? error.copy() : codeOnly(error);
     }
 
     @Nullable
-    Map<?, ?> result(@Nullable Fields result, Sides sides) {
+    Map<?, ?> result(@Nullable JsonFields result, Sides sides) {
         if (result == null || reads(sides)) {
-            return result == null ? null : result.values();
+            return result == null ? null : result.copy();
         }
         Map<String, @Nullable Object> shown = withoutTexts(result);
         for (String side : SIDES) {
             if (shown.get(side) instanceof Map<?, ?> fields
                     && !reads(side.equals("left") ? sides.left() : sides.right())) {
-                Map<String, @Nullable Object> nameless = new Fields(fields).copy();
+                Map<String, @Nullable Object> nameless = new JsonFields(fields).copy();
                 nameless.replace("address", null);
                 nameless.replace("fallback", null);
                 shown.put(side, nameless);
@@ -132,25 +133,25 @@ final class Viewer {
             shown.put(
                     "steps",
                     steps.stream()
-                            .map(step -> withoutTexts(new Fields((Map<?, ?>) step)))
+                            .map(step -> withoutTexts(new JsonFields((Map<?, ?>) step)))
                             .toList());
         }
         return shown;
     }
 
-    private static Map<String, @Nullable Object> withoutTexts(Fields report) {
+    private static Map<String, @Nullable Object> withoutTexts(JsonFields report) {
         Map<String, @Nullable Object> shown = report.copy();
         shown.replace("warnings", List.of());
         shown.replace("plan", null);
         if (shown.get("error") instanceof Map<?, ?> error) {
-            shown.put("error", codeOnly(new Fields(error)));
+            shown.put("error", codeOnly(new JsonFields(error)));
         }
         return shown;
     }
 
-    private static Map<String, ?> codeOnly(Fields error) {
+    private static Map<String, ?> codeOnly(JsonFields error) {
         return Json.object(
-                "code", error.text("code"),
+                "code", error.optionalText("code"),
                 "message", "The message is hidden, as it may name what you are not granted",
                 "hint", "Ask an administrator, or someone who may read all that the job reads");
     }

@@ -3,6 +3,7 @@ package dev.firth.catalog.jobs;
 import dev.firth.catalog.JobDoor;
 import dev.firth.catalog.runner.Task;
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,22 +14,22 @@ sealed interface Work {
 
     Map<String, @Nullable Object> stored();
 
-    static Work stored(JobKind kind, Fields fields) {
+    static Work stored(JobKind kind, JsonFields fields) {
         return kind == JobKind.MAPPING
                 ? Mapping.of(fields)
                 : new Pipeline(
-                        fields.required("definition"),
-                        Parameters.stored(new Fields(fields.object("parameters"))),
-                        fields.truth("repeatable", false));
+                        fields.text("definition"),
+                        Parameters.stored(fields.object("parameters")),
+                        fields.flag("repeatable", false));
     }
 
     record Mapping(String left, String right, Map<String, ?> options, boolean incremental) implements Work {
-        static Mapping of(Fields fields) {
+        static Mapping of(JsonFields fields) {
             return new Mapping(
-                    fields.required("left"),
-                    fields.required("right"),
-                    fields.object("options"),
-                    fields.truth("incremental", false));
+                    fields.text("left"),
+                    fields.text("right"),
+                    fields.object("options").copy(),
+                    fields.flag("incremental", false));
         }
 
         Task task(byte @Nullable [] state) {

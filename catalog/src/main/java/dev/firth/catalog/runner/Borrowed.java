@@ -5,6 +5,7 @@ import dev.firth.bridge.SyncOptions;
 import dev.firth.catalog.CatalogNames;
 import dev.firth.copy.pipeline.RunOptions;
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import dev.firth.query.child.ForwardedStore;
 import dev.firth.query.child.Link;
 import dev.firth.query.child.Message;
@@ -78,7 +79,9 @@ final class Borrowed implements TableNames {
             roots.put(answer.text("name"), handle);
         }
         Map<String, Secret> settings = new TreeMap<>();
-        Order.texts(answer, "settings").forEach((key, value) -> settings.put(key, new Secret(value)));
+        new JsonFields(answer.fields())
+                .textsByName("settings")
+                .forEach((key, value) -> settings.put(key, new Secret(value)));
         return new Connection(answer.text("name"), answer.text("type"), settings);
     }
 

@@ -3,13 +3,13 @@ package dev.firth.catalog.runner;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts what a run reports down to what the store keeps of it. */
@@ -61,7 +61,7 @@ final class Bounds {
     }
 
     private static Object withoutLargeOutput(Object step, long share) {
-        Map<String, @Nullable Object> fields = Objects.requireNonNull(Outcome.object(step));
+        Map<String, @Nullable Object> fields = new JsonFields((Map<?, ?>) step).copy();
         if (size(fields.get("output")) > share) {
             fields.put("output", null);
         }

@@ -10,7 +10,6 @@ import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -138,23 +137,14 @@ final class Cron {
     }
 
     Instant next(Instant after) {
-        return around(after, 1).filter(time -> time.isAfter(after)).findFirst().orElseThrow(Cron::never);
-    }
-
-    Instant previous(Instant atOrBefore) {
-        return around(atOrBefore, -1)
-                .filter(time -> !time.isAfter(atOrBefore))
-                .findFirst()
-                .orElseThrow(Cron::never);
-    }
-
-    /** The times in order, forwards or backwards, beginning a day early, since a jump of the clock may cross midnight. */
-    private Stream<Instant> around(Instant start, int direction) {
-        Comparator<Instant> order = direction > 0 ? Comparator.naturalOrder() : Comparator.reverseOrder();
-        return Stream.iterate(LocalDate.ofInstant(start, zone).minusDays(direction), day -> day.plusDays(direction))
+        // From a day early, since a jump of the clock may cross midnight.
+        return Stream.iterate(LocalDate.ofInstant(after, zone).minusDays(1), day -> day.plusDays(1))
                 .limit(YEARS * 366L)
                 .filter(this::firesOn)
-                .flatMap(day -> times(day).sorted(order));
+                .flatMap(day -> times(day).sorted())
+                .filter(time -> time.isAfter(after))
+                .findFirst()
+                .orElseThrow(Cron::never);
     }
 
     private boolean firesOn(LocalDate day) {

@@ -1,10 +1,10 @@
 package dev.firth.catalog.runner;
 
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import dev.firth.query.child.Message;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,19 +22,20 @@ record Order(Task task, boolean checking, boolean administrator, Duration silenc
 
     /** Also takes over the parent's network settings. */
     static Order adopt(Message message) {
-        texts(message, "network").forEach(System::setProperty);
-        Task task = message.fields().containsKey("definition")
-                ? new Task.Pipeline(message.text("name"), message.text("definition"), texts(message, "parameters"))
+        JsonFields fields = new JsonFields(message.fields());
+        fields.textsByName("network").forEach(System::setProperty);
+        Task task = fields.has("definition")
+                ? new Task.Pipeline(fields.text("name"), fields.text("definition"), fields.textsByName("parameters"))
                 : new Task.Mapping(
-                        message.text("left"),
-                        message.text("right"),
-                        Objects.requireNonNull(Outcome.object(message.fields().get("options"))),
-                        isOn(message, "incremental"),
+                        fields.text("left"),
+                        fields.text("right"),
+                        fields.object("options").copy(),
+                        fields.flag("incremental", false),
                         message.body());
         return new Order(
                 task,
-                isOn(message, "checking"),
-                isOn(message, "administrator"),
+                fields.flag("checking", false),
+                fields.flag("administrator", false),
                 Duration.ofMillis(message.number("silence")));
     }
 
@@ -70,16 +71,5 @@ record Order(Task task, boolean checking, boolean administrator, Duration silenc
                     "name", pipeline.name(), "definition", pipeline.definition(), "parameters", pipeline.parameters()));
         }
         return new Message(Message.Kind.TASK, 0, fields, state == null ? new byte[0] : state);
-    }
-
-    static Map<String, String> texts(Message message, String key) {
-        Map<String, String> texts = new TreeMap<>();
-        ((Map<?, ?>) Objects.requireNonNull(message.fields().get(key)))
-                .forEach((name, text) -> texts.put(String.valueOf(name), String.valueOf(text)));
-        return texts;
-    }
-
-    private static boolean isOn(Message message, String key) {
-        return Boolean.TRUE.equals(message.fields().get(key));
     }
 }

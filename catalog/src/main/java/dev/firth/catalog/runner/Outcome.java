@@ -1,6 +1,7 @@
 package dev.firth.catalog.runner;
 
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import dev.firth.query.child.Message;
 import dev.firth.storage.FirthException;
 import java.util.LinkedHashMap;
@@ -59,13 +60,8 @@ public record Outcome(
                 counts);
     }
 
-    static @Nullable Map<String, @Nullable Object> object(@Nullable Object value) {
-        if (!(value instanceof Map<?, ?> map)) {
-            return null;
-        }
-        Map<String, @Nullable Object> object = new LinkedHashMap<>();
-        map.forEach((key, field) -> object.put(String.valueOf(key), field));
-        return object;
+    private static @Nullable Map<String, @Nullable Object> object(@Nullable Object value) {
+        return value instanceof Map<?, ?> map ? new JsonFields(map).copy() : null;
     }
 
     Message message() {

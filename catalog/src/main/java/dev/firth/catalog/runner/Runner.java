@@ -96,8 +96,8 @@ public final class Runner implements AutoCloseable {
         return shape(task, options);
     }
 
-    /** Checks as this server would run it. With {@code open}, a child also opens the tables. Nothing is written. */
-    public List<Check> check(Task task, Principal owner, boolean open) {
+    /** Checks as this server would run it. A child opens the tables. Nothing is written. */
+    public List<Check> check(Task task, Principal owner) {
         try (Access access = new Access(catalog, settings, owner)) {
             shape(task, access.options(task));
         } catch (RuntimeException e) {
@@ -107,9 +107,7 @@ public final class Runner implements AutoCloseable {
         }
         List<Check> found =
                 new ArrayList<>(List.of(Check.passed("definition", "It is well formed, and its connections exist")));
-        if (!open) {
-            found.add(Check.skipped("tables", "They were not opened"));
-        } else if (!checks.tryAcquire()) {
+        if (!checks.tryAcquire()) {
             found.add(new Check(
                     "tables",
                     Check.Status.FAILED,

@@ -48,13 +48,8 @@ public final class Schedule {
 
     /** The first time that is later than this one. */
     public Instant next(Instant after) {
-        return cron == null ? previous(after).plusSeconds(seconds) : cron.next(after);
-    }
-
-    /** The last time that is not later than this one. */
-    public Instant previous(Instant atOrBefore) {
         return cron == null
-                ? Instant.ofEpochSecond(Math.floorDiv(atOrBefore.getEpochSecond(), seconds) * seconds)
-                : cron.previous(atOrBefore);
+                ? Instant.ofEpochSecond((Math.floorDiv(after.getEpochSecond(), seconds) + 1) * seconds)
+                : cron.next(after);
     }
 }

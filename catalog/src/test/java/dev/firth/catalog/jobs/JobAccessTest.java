@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firth.catalog.Principal;
 import dev.firth.catalog.runner.DisplayStatus;
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.nio.file.Path;
@@ -97,7 +98,8 @@ class JobAccessTest {
                 + " PARAMETERS = (day = '2026-01-01' token = 'hunter3' other = ENV('FROM_ENV'))");
         JobCommands commands = test.jobs.definitions(Principal.ADMIN);
         Map<String, Object> shown = commands.describe(JobKind.PIPELINE, "p");
-        commands.replace(JobKind.PIPELINE, "p", Fields.parse(Json.write(shown)).copy());
+        commands.replace(
+                JobKind.PIPELINE, "p", JsonFields.parse(Json.write(shown)).copy());
         test.sql("EXECUTE PIPELINE p PARAMETERS = (other = 'hunter4' day = '2026-02-02')");
 
         Transitions.Claim claim = test.claim();

@@ -38,8 +38,7 @@ class ScheduleTest {
             Instant wanted = Instant.parse("2026-" + time + ":00Z");
             assertThat(schedule.next(before)).isEqualTo(wanted);
             assertThat(schedule.next(wanted.minusNanos(1))).isEqualTo(wanted);
-            assertThat(schedule.previous(wanted)).isEqualTo(wanted);
-            assertThat(schedule.previous(wanted.minusNanos(1))).isEqualTo(schedule.previous(before));
+
             before = wanted;
         }
     }
@@ -48,8 +47,7 @@ class ScheduleTest {
     void rareDaysAreFound() {
         Instant now = Instant.parse("2097-01-01T00:00:00Z");
         assertThat(Schedule.parse("0 0 29 2 *", "UTC").next(now)).isEqualTo("2104-02-29T00:00:00Z");
-        assertThat(Schedule.parse("@yearly", "Pacific/Kiritimati").previous(now))
-                .isEqualTo("2096-12-31T10:00:00Z");
+        assertThat(Schedule.parse("@yearly", "Pacific/Kiritimati").next(now)).isEqualTo("2097-12-31T10:00:00Z");
         assertThat(Schedule.parse("1s", "UTC").next(now.plusMillis(999))).isEqualTo(now.plusSeconds(1));
     }
 

@@ -26,7 +26,7 @@ public final class Api {
     }
 
     public boolean serves(Call call) {
-        return call.isBelow("api") || Dashboard.serves(call) || routes.has(call.segments());
+        return call.isBelow("api") || Dashboard.serves(call) || routes.has(call);
     }
 
     /** Signs the caller in, where the route needs that. */

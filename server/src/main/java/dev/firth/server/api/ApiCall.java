@@ -1,6 +1,7 @@
 package dev.firth.server.api;
 
 import dev.firth.catalog.Principal;
+import dev.firth.formats.JsonFields;
 import dev.firth.server.http.Call;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -101,12 +102,12 @@ final class ApiCall {
     }
 
     /** A JSON object with no keys but these. No body at all counts as an empty object. */
-    Body body(String... keys) {
+    JsonFields body(String... keys) {
         return anyBody().only(keys);
     }
 
     /** For a reader that tells the keys itself. */
-    Body anyBody() {
+    JsonFields anyBody() {
         return Body.parse(call.body(Body.LARGEST));
     }
 

@@ -6,6 +6,7 @@ import dev.firth.catalog.jobs.JobCommands;
 import dev.firth.catalog.jobs.JobKind;
 import dev.firth.catalog.runner.Check;
 import dev.firth.catalog.sql.ObjectType;
+import dev.firth.formats.JsonFields;
 import dev.firth.server.http.Reply;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +29,7 @@ final class CheckRoutes {
 
     void addTo(Routes routes) {
         routes.add("POST", "/api/checks", call -> {
-            Body body = call.body("kind", "name", "definition");
+            JsonFields body = call.body("kind", "name", "definition");
             ObjectType kind = Words.parse("kind", body.text("kind"), KINDS);
             if (body.has("name") == body.has("definition")) {
                 throw ApiCall.usage("A check takes either a definition or the name of a saved one", "Give one");
@@ -37,15 +38,15 @@ final class CheckRoutes {
         });
     }
 
-    private Map<String, ?> check(ApiCall call, ObjectType kind, Body body) {
+    private Map<String, ?> check(ApiCall call, ObjectType kind, JsonFields body) {
         Commands commands = catalog.commands(call.principal(), call.source());
-        Body definition = body.object("definition");
+        JsonFields definition = body.object("definition");
         if (kind == ObjectType.MAPPING || kind == ObjectType.PIPELINE) {
             JobCommands jobs = catalog.jobs().definitions(call.principal());
             return Check.report(
                     body.has("name")
                             ? jobs.check(JobKind.of(kind), body.text("name"))
-                            : jobs.check(JobKind.of(kind), definition.fields()));
+                            : jobs.check(JobKind.of(kind), definition.copy()));
         } else if (body.has("name")) {
             return Check.report(commands.check(GrantRoutes.named(kind, body.text("name"))));
         }

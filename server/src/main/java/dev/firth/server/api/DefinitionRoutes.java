@@ -5,6 +5,7 @@ import dev.firth.catalog.Commands;
 import dev.firth.catalog.sql.Command;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.formats.JsonFields;
 import dev.firth.server.http.Reply;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,15 +41,14 @@ final class DefinitionRoutes {
     }
 
     /** Of the body of a {@code POST}. */
-    static Statement.Target target(Body body, ObjectType type) {
+    static Statement.Target target(JsonFields body, ObjectType type) {
         return Command.target(
                 type, List.of(body.only("name", COMMENT, "options").text("name")));
     }
 
     /** With the comment among them, as a statement has it. */
-    static Map<String, ?> options(Body body) {
-        Map<String, @Nullable Object> options =
-                new LinkedHashMap<>(body.object("options").fields());
+    static Map<String, ?> options(JsonFields body) {
+        Map<String, @Nullable Object> options = body.object("options").copy();
         if (body.has(COMMENT) && options.put(COMMENT, body.text(COMMENT)) != null) {
             throw ApiCall.usage("The comment is given twice", "Keep one");
         }
@@ -56,7 +56,7 @@ final class DefinitionRoutes {
     }
 
     private Reply create(ApiCall call, ObjectType type) {
-        Body body = call.anyBody();
+        JsonFields body = call.anyBody();
         Statement.Target target = target(body, type);
         List<String> warnings = commands(call).run(Command.create(target, options(body)));
         Map<String, @Nullable Object> made = new LinkedHashMap<>(commands(call).definition(target));

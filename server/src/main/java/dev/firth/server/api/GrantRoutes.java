@@ -7,6 +7,7 @@ import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Parser;
 import dev.firth.catalog.sql.Statement;
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import dev.firth.server.http.Reply;
 import java.util.Comparator;
 import java.util.List;
@@ -63,7 +64,7 @@ final class GrantRoutes {
     }
 
     private Reply change(ApiCall call, boolean revoke) {
-        Body body = call.body("privilege", "on", "future", "to");
+        JsonFields body = call.body("privilege", "on", "future", "to");
         String privilege = body.text("privilege");
         if (!privilege.matches("[A-Za-z_ ]{1,40}")) {
             throw ApiCall.usage("privilege is none that Firth knows", "Name one such as select");
@@ -77,7 +78,7 @@ final class GrantRoutes {
         return Reply.ok(Json.object("warnings", commands(call).run(Command.grant(revoke, privilege, on, future, to))));
     }
 
-    private Statement.Target target(ApiCall call, Body object, List<ObjectType> types) {
+    private Statement.Target target(ApiCall call, JsonFields object, List<ObjectType> types) {
         ObjectType type = Words.parse("type", object.only("type", "id", "name").text("type"), types);
         return target(call, type, object.optionalText("id"), object.optionalText("name"));
     }

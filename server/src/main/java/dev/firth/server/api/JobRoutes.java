@@ -10,6 +10,7 @@ import dev.firth.catalog.jobs.RunCommands;
 import dev.firth.catalog.jobs.RunFilter;
 import dev.firth.catalog.jobs.Trigger;
 import dev.firth.catalog.runner.DisplayStatus;
+import dev.firth.formats.JsonFields;
 import dev.firth.query.Name;
 import dev.firth.server.http.Reply;
 import dev.firth.storage.FirthException;
@@ -70,19 +71,19 @@ final class JobRoutes {
     }
 
     private Reply create(ApiCall call, JobKind kind) {
-        Body body = definition(call);
+        JsonFields body = call.anyBody();
         return deed(
                 call,
                 "create " + kind + " " + Name.of(body.text("name")),
-                () -> Reply.of(201, jobs(call).create(kind, body.fields())));
+                () -> Reply.of(201, jobs(call).create(kind, body.copy())));
     }
 
     private Reply replace(ApiCall call, JobKind kind) {
-        Body body = definition(call);
+        JsonFields body = call.anyBody();
         return deed(
                 call,
                 "replace " + named(call, kind),
-                () -> Reply.ok(jobs(call).replace(kind, call.path("name"), body.fields())));
+                () -> Reply.ok(jobs(call).replace(kind, call.path("name"), body.copy())));
     }
 
     private Reply drop(ApiCall call, JobKind kind) {
@@ -93,7 +94,7 @@ final class JobRoutes {
     }
 
     private Reply start(ApiCall call, JobKind kind) {
-        Map<String, ?> parameters = call.body("parameters").object("parameters").fields();
+        Map<String, ?> parameters = call.body("parameters").object("parameters").copy();
         return deed(
                 call,
                 "execute " + named(call, kind),
@@ -158,11 +159,6 @@ final class JobRoutes {
         return Stream.of(all)
                 .filter(value -> given.isEmpty() || given.contains(word.apply(value)))
                 .toList();
-    }
-
-    /** The commands refuse the keys that they do not know. */
-    private static Body definition(ApiCall call) {
-        return Body.parse(call.http().body(Body.LARGEST));
     }
 
     private static String named(ApiCall call, JobKind kind) {

@@ -6,13 +6,11 @@ import dev.firth.server.http.Refusal;
 import dev.firth.server.http.Reply;
 import dev.firth.server.http.Tokens;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The table of routes. A route lists its query parameters, and any other is refused. */
 final class Routes {
@@ -26,24 +24,7 @@ final class Routes {
      * @param open whether it needs no token
      */
     record Route(
-            String method, String template, List<String> parameters, boolean open, Function<ApiCall, Reply> handler) {
-        /** The path's names by their placeholders, or null if the path is another's. */
-        private @Nullable Map<String, String> match(List<String> path) {
-            String[] pattern = template.substring(1).split("/", -1);
-            if (pattern.length != path.size()) {
-                return null;
-            }
-            Map<String, String> names = new HashMap<>();
-            for (int i = 0; i < pattern.length; i++) {
-                if (pattern[i].startsWith("{")) {
-                    names.put(pattern[i].substring(1, pattern[i].length() - 1), path.get(i));
-                } else if (!pattern[i].equals(path.get(i))) {
-                    return null;
-                }
-            }
-            return names;
-        }
-    }
+            String method, String template, List<String> parameters, boolean open, Function<ApiCall, Reply> handler) {}
 
     Routes(Tokens tokens) {
         this.tokens = tokens;
@@ -72,15 +53,15 @@ final class Routes {
         return List.copyOf(routes);
     }
 
-    boolean has(List<String> path) {
-        return routes.stream().anyMatch(route -> route.match(path) != null);
+    boolean has(Call call) {
+        return routes.stream().anyMatch(route -> call.match(route.template) != null);
     }
 
     Reply handle(Call call) {
         String method = call.reads() ? "GET" : call.method();
         List<Route> others = new ArrayList<>();
         for (Route route : routes) {
-            Map<String, String> names = route.match(call.segments());
+            Map<String, String> names = call.match(route.template);
             if (names != null && route.method.equals(method)) {
                 call.routeTo(route.template);
                 if (!route.open) {

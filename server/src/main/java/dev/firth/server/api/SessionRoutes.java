@@ -4,6 +4,7 @@ import dev.firth.catalog.Audit;
 import dev.firth.catalog.Catalog;
 import dev.firth.catalog.Principal;
 import dev.firth.formats.Json;
+import dev.firth.formats.JsonFields;
 import dev.firth.server.http.Reply;
 import dev.firth.server.http.Tokens;
 import java.util.Objects;
@@ -29,13 +30,8 @@ final class SessionRoutes {
         routes.add("DELETE", PATH, this::signOut);
     }
 
-    /** As the caller reached it. */
-    static String catalogUri(ApiCall call) {
-        return call.http().origin() + "/iceberg";
-    }
-
     private Reply signIn(ApiCall call) {
-        Body body = call.body("user", "secret");
+        JsonFields body = call.body("user", "secret");
         String token = tokens.openSession(call.http(), body.text("user"), body.text("secret"));
         note(call, "sign in");
         return Reply.ok(Json.object("access_token", token, "expires_in_seconds", Tokens.SESSION.toSeconds()));
@@ -48,7 +44,7 @@ final class SessionRoutes {
                 "administrator", principal.administrator(),
                 "roles", catalog.accounts().rolesOf(principal),
                 "version", VERSION,
-                "catalog_uri", catalogUri(call)));
+                "catalog_uri", call.http().origin() + "/iceberg"));
     }
 
     private Reply signOut(ApiCall call) {

@@ -12,6 +12,7 @@ import dev.firth.catalog.status.Health;
 import dev.firth.catalog.status.TableDetail;
 import dev.firth.catalog.status.TableLabel;
 import dev.firth.catalog.status.TableStatus;
+import dev.firth.formats.JsonFields;
 import dev.firth.server.http.Reply;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -60,7 +61,7 @@ final class TableRoutes {
     }
 
     /** Of the body of a {@code POST}. */
-    static TableRequest request(Body body) {
+    static TableRequest request(JsonFields body) {
         body.only("database", "namespace", "name", "comment", "options", "table_format");
         String database = Objects.requireNonNullElse(body.optionalText("database"), Catalog.DATABASE);
         List<String> namespace = body.texts("namespace");

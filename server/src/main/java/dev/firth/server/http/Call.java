@@ -101,6 +101,23 @@ public final class Call {
         return segments;
     }
 
+    /** The path's names by the placeholders of a template such as {@code /api/tables/{id}}, or null if it is another. */
+    public @Nullable Map<String, String> match(String template) {
+        String[] pattern = template.substring(1).split("/", -1);
+        if (pattern.length != segments.size()) {
+            return null;
+        }
+        Map<String, String> names = new HashMap<>();
+        for (int i = 0; i < pattern.length; i++) {
+            if (pattern[i].startsWith("{")) {
+                names.put(pattern[i].substring(1, pattern[i].length() - 1), segments.get(i));
+            } else if (!pattern[i].equals(segments.get(i))) {
+                return null;
+            }
+        }
+        return names;
+    }
+
     public @Nullable String query(String name) {
         return query.get(name);
     }
