@@ -151,10 +151,10 @@ final class ServeCommand implements Subcommand {
             return;
         }
         session.console().line("Iceberg REST catalog: " + server.url() + "/iceberg");
+        session.console().line("Dashboard: " + server.url() + "/");
         session.console().line("Token: " + (tokenFile == null ? Home.TOKEN_VARIABLE : "in " + tokenFile));
         if (!lakes.isEmpty()) {
-            session.console()
-                    .line("Serving " + Console.count(tables, "table") + ". Their state: " + server.url() + "/");
+            session.console().line("Serving " + Console.count(tables, "table"));
         }
     }
 

@@ -37,7 +37,7 @@ export function runPage({ root, signal, name: id }) {
     signal,
     () => get(path('runs', id)),
     render,
-    (run) => (isActive(run) ? 700 : 15_000),
+    (run) => (isActive(run) ? 700 : 60_000),
   );
   show(root, page.element);
 }

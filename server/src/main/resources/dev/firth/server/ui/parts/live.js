@@ -29,19 +29,22 @@ export function live(signal, load, render, pause = () => PAUSE) {
     clearTimeout(timer);
     if (signal.aborted) return;
     const turn = ++turns;
-    const outcome = await load().then((data) => ({ data, time: new Date().toISOString() }), Failure.of);
-    if (turn !== turns || signal.aborted) return;
-    if (!(outcome instanceof Failure)) {
-      last = outcome;
-      patch(element, render(outcome.data));
-    } else if (last && (outcome.status === 0 || outcome.status >= 500)) {
-      patch(element, [stale(outcome, last.time), render(last.data)]);
-    } else {
-      last = null;
-      patch(element, failed(outcome, refresh));
+    const isOutdated = () => turn !== turns || signal.aborted;
+    let wait = PAUSE;
+    try {
+      const data = await load();
+      if (isOutdated()) return;
+      patch(element, render(data));
+      last = { data, time: new Date().toISOString() };
+      wait = pause(data);
+    } catch (thrown) {
+      if (isOutdated()) return;
+      const failure = Failure.of(thrown);
+      if (failure.status >= 400 && failure.status < 500) last = null;
+      patch(element, last ? [stale(failure, last.time), render(last.data)] : failed(failure, refresh));
     }
     element.dispatchEvent(new Event('loaded', { bubbles: true }));
-    timer = setTimeout(refreshIfSeen, last && outcome === last ? pause(last.data) : PAUSE);
+    timer = setTimeout(refreshIfSeen, wait);
   }
 
   function refreshIfSeen() {
