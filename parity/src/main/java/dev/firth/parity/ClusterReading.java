@@ -14,8 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ final class ClusterReading implements Reading {
     private final Crew crew;
     private final int pageBytes;
     private final KeySample sample = new KeySample();
-    private final Set<String> warnings = new TreeSet<>();
+    private final Map<String, String> warnings = new TreeMap<>();
 
     private ClusterReading(Tables tables, Source source, SharedSide side, List<Part> parts, Crew crew, int pageBytes) {
         this.tables = tables;
@@ -119,14 +118,16 @@ final class ClusterReading implements Reading {
         return cluster;
     }
 
-    /** Those of the executors' own sources, so far. */
-    Set<String> warnings() {
-        return warnings;
+    /** Those of the executors' reads so far, on topics that the driver has not met. */
+    List<String> warnings() {
+        Map<String, String> news = new TreeMap<>(warnings);
+        news.keySet().removeAll(source.warningsByTopic().keySet());
+        return List.copyOf(news.values());
     }
 
     private void count(Effort effort) {
         crew.readElsewhere(effort.rows(), effort.bytes());
-        warnings.addAll(effort.warnings());
+        effort.warnings().forEach(warnings::putIfAbsent);
     }
 
     private static SharedParts.@Nullable Listing list(Tables tables, Source source, Projection projection) {

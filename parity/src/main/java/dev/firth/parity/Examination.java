@@ -134,7 +134,7 @@ final class Examination {
         }
         ClusterReading reading = local.onCluster();
         if (reading != null) {
-            return List.copyOf(reading.warnings());
+            return reading.warnings();
         }
         return local.summed().isEmpty()
                 ? List.of()

@@ -3,13 +3,13 @@ package dev.firth.parity;
 import dev.firth.rows.cluster.Attempt;
 import dev.firth.rows.cluster.Share;
 import dev.firth.rows.cluster.SharedParts;
-import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** One side of a comparison as executors read it. */
 record SharedSide(SharedParts parts, Projection projection, boolean portable) {
     /** What a task read, and what the source has had to say on its executor. */
-    record Effort(long rows, long bytes, List<String> warnings) {}
+    record Effort(long rows, long bytes, Map<String, String> warnings) {}
 
     RowHasher hasher() {
         return RowHasher.of(projection, portable);
@@ -29,6 +29,6 @@ record SharedSide(SharedParts parts, Projection projection, boolean portable) {
         long total = attempt.tables().bytesRead();
         long reported = attempt.once(Effort.class, AtomicLong::new).getAndAccumulate(total, Math::max);
         return new Effort(
-                rows[0], Math.max(0, total - reported), parts.source(attempt).warnings());
+                rows[0], Math.max(0, total - reported), parts.source(attempt).warningsByTopic());
     }
 }

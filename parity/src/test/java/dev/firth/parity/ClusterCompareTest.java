@@ -114,6 +114,19 @@ class ClusterCompareTest extends CompareTestBase {
     }
 
     @Test
+    void oneWarningStandsForWhatSeveralExecutorsMet() throws IOException {
+        Path files = Files.createDirectories(newPath());
+        for (int i = 0; i < 12; i++) {
+            Files.writeString(files.resolve(i + ".csv"), "id,word\nnull,a\n");
+        }
+
+        assertThat(onCluster(tableOf("id long, word string", 1L, "a"), files, options())
+                        .warnings())
+                .filteredOn(warning -> warning.contains("is read as NULL"))
+                .hasSize(1);
+    }
+
+    @Test
     void aStateFileIsTheSameAndServesEither() {
         for (UnaryOperator<CompareOptions> kind :
                 List.<UnaryOperator<CompareOptions>>of(options -> options, options -> options.watermark("id"))) {
