@@ -200,6 +200,53 @@ class CopyCommandTest {
                 .containsEntry("right_rows", 4L);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"delta", "iceberg", "parquet"})
+    void anOverwriteEndsTheOtherStreams(String format) throws IOException {
+        String replica = format + ":" + folder.resolve("replica");
+        copy(table, replica, "--incremental", "--stream=named");
+        copy(csv("id,name,price\n4,dan,4.00\n"), replica, "--mode=overwrite");
+
+        assertThat(refusal(table, replica, "--incremental", "--stream=named")).contains("CHANGES_UNAVAILABLE");
+        copy(table, replica, "--mode=overwrite", "--incremental", "--stream=named");
+        assertThat(copy(table, replica, "--incremental", "--stream=named", "--verify"))
+                .containsEntry("status", "no_new_data");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"append", "overwrite"})
+    void aCleanedLogHidesNoOverwrite(String mode) throws IOException {
+        Path source = csv("id\n1\n");
+        Path replica = folder.resolve("replica");
+        copy(source, "delta:" + replica, "--incremental", "--write=property.delta.checkpointInterval=2");
+        copy(csv("id\n2\n"), replica, "--mode", mode);
+        copy(csv("id\n3\n"), replica, "--mode=append");
+        Files.delete(replica.resolve("_delta_log/00000000000000000000.json"));
+        Files.delete(replica.resolve("_delta_log/00000000000000000001.json"));
+
+        if (mode.equals("overwrite")) {
+            assertThat(refusal(source, replica, "--incremental")).contains("CHANGES_UNAVAILABLE");
+        } else {
+            Map<String, Object> report = copy(source, replica, "--incremental");
+            assertThat(report).containsEntry("status", "no_new_data");
+            assertThat(report.get("warnings")).asString().contains("was cleaned since the last run");
+        }
+    }
+
+    @Test
+    void aFirstFileWithOnlyAHeaderDecidesNoType() throws IOException {
+        Path files = Files.createDirectory(folder.resolve("files"));
+        Path replica = folder.resolve("replica");
+        Files.writeString(files.resolve("a.csv"), "id,day\n");
+        assertThat(copy(files, "delta:" + replica, "--incremental")).containsEntry("status", "no_new_data");
+        assertThat(replica).doesNotExist();
+
+        Files.writeString(files.resolve("b.csv"), "id,day\n1,2026-01-01\n");
+        assertThat(copy(files, "delta:" + replica, "--incremental", "--verify").get("plan"))
+                .asString()
+                .contains("-> id bigint", "-> day date");
+    }
+
     @Test
     void aRunThatOnlyDeletesHasCopied() throws IOException {
         Path replica = folder.resolve("replica");

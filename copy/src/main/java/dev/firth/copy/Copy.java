@@ -134,9 +134,25 @@ public final class Copy {
         }
         requireSinkOutsideSource();
         Plan plan = new Plan(ends.source, folder(), ends.sink, options);
+        if (awaitsRows(plan)) {
+            warnings.add("The source has no rows yet to tell the types of its columns, so no sink was made");
+            return report(options.dryRun ? Outcome.PLANNED : Outcome.NO_NEW_DATA, NOTHING);
+        }
         warnings.addAll(plan.schemas.warnings);
         plan.schemas.lanes.forEach(lane -> steps.add(lane.toString()));
         return options.increment == null ? full(plan) : incremental(plan, options.increment);
+    }
+
+    /** A table that was made from headers alone would take the numbers and dates of all later runs as text. */
+    private boolean awaitsRows(Plan plan) {
+        return options.increment != null
+                && !options.increment.skipFirstLoad()
+                && options.script == null
+                && plan.schemas.guessesTypes()
+                && ends.source instanceof Source.Untyped
+                && ends.sink.columns() == null
+                && ends.source.parts(List.of()).stream().noneMatch(Part::hasRows)
+                && rejects.count() == 0;
     }
 
     /** Each run would copy what the last one wrote. Files that are only rewritten in their place do no harm. */
@@ -196,6 +212,8 @@ public final class Copy {
         String cursor = anew ? null : stored;
         if (Sink.REPLACED.equals(cursor)) {
             throw CopyErrors.replaced(ends.to);
+        } else if (cursor != null) {
+            warnings.addAll(ends.sink.cursorWarnings());
         }
         Increment increment = new Increment(
                 asked.watermark(),

@@ -38,6 +38,7 @@ final class Schemas {
     private final List<Column> system;
     private final boolean sinkIsText;
     private @Nullable Map<String, Column> exact;
+    private boolean guessesTypes;
 
     /**
      * Plans the lanes.
@@ -79,6 +80,11 @@ final class Schemas {
 
     List<SinkColumn> columns() {
         return lanes.stream().map(Lane::column).toList();
+    }
+
+    /** Whether some new column is text only because it has no value. */
+    boolean guessesTypes() {
+        return guessesTypes;
     }
 
     /** A column for a condition. Text has the type in which it is copied, unless the sink only makes text of it. */
@@ -210,6 +216,7 @@ final class Schemas {
     private SinkColumn define(String name, ColumnType offered, @Nullable Supply supply) {
         ColumnType type = Types.withoutVoid(offered);
         if (!type.equals(offered) && !sinkIsText) {
+            guessesTypes = true;
             warnings.add(
                     "Nothing tells the whole type of " + name + ", so it is " + type + ". Choose another with --cast");
         } else if (type.kind() == Kind.DECIMAL && type.precision() == 0 && !sink.holdsAnyNumber()) {

@@ -14,6 +14,7 @@ import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.PutOutcome;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,6 +28,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Cursors {
     private static final long FORMAT = 1;
+    private static final String STREAM = "[\\w-]{1,200}";
+    private static final String FOLDER = "_firth/cursors";
+    /** Holds the number of a cursor whose rows a load has replaced. It outlives that load's commit in the log. */
+    private static final String REPLACED = "replaced";
 
     private final ObjectStore store;
     private final Location table;
@@ -36,7 +41,7 @@ final class Cursors {
     private final long committed;
 
     Cursors(ObjectStore store, Location table, @Nullable TableHead head, String stream) {
-        if (!stream.matches("[\\w-]{1,200}")) {
+        if (!stream.matches(STREAM)) {
             throw DeltaSinkErrors.usage(
                     "A stream cannot be named " + stream, "Use at most 200 letters, digits, - and _");
         }
@@ -44,7 +49,7 @@ final class Cursors {
         this.table = table;
         this.head = head;
         this.application = "firth-" + stream;
-        this.folder = table.resolve("_firth/cursors").resolve(stream);
+        this.folder = table.resolve(FOLDER).resolve(stream);
         this.committed = head == null ? -1 : head.transaction(application);
     }
 
@@ -71,7 +76,7 @@ final class Cursors {
             return Sink.REPLACED;
         }
         Rewinds rewinds = Rewinds.since(store, head, application, after);
-        if (rewinds == Rewinds.FOUND) {
+        if (rewinds == Rewinds.FOUND || (rewinds == Rewinds.UNKNOWN && isMarkedReplaced())) {
             return Sink.REPLACED;
         } else if (rewinds == Rewinds.UNKNOWN) {
             warnings.accept("The log of " + table
@@ -110,6 +115,25 @@ final class Cursors {
         transaction.setTransaction(application, number);
         // The one before stays for a run that has just opened the table.
         return () -> older.stream().filter(old -> old != committed).forEach(old -> store.delete(file(old)));
+    }
+
+    /** After a load that replaced the rows of this version. A stream that has moved on since is not touched by it. */
+    static void markReplaced(ObjectStore store, Location table, TableHead before) {
+        for (String stream : store.listFolders(table.resolve(FOLDER))) {
+            Cursors cursors = stream.matches(STREAM) ? new Cursors(store, table, before, stream) : null;
+            if (cursors != null && cursors.committed >= 0) {
+                store.put(cursors.folder.resolve(REPLACED), cursors.mark());
+            }
+        }
+    }
+
+    private boolean isMarkedReplaced() {
+        Location file = folder.resolve(REPLACED);
+        return store.stat(file) != null && Arrays.equals(store.read(file), mark());
+    }
+
+    private byte[] mark() {
+        return (Objects.requireNonNull(head).definition().id() + " " + committed).getBytes(UTF_8);
     }
 
     /** A table can be set to forget a {@code txn} that is idle, and starting over would then repeat every row. */

@@ -140,6 +140,12 @@ final class DeltaLoad implements SharedLoad {
         } else {
             version = publish(inserted, updated, deleted);
             afterCommit("remove older cursors", tidying);
+            TableHead replaced = plan.start() == Start.KEEP ? null : head;
+            if (replaced != null) {
+                afterCommit(
+                        "mark the cursors of the old rows",
+                        () -> Cursors.markReplaced(store, table.location(), replaced));
+            }
             afterCommit(
                     "write a checkpoint",
                     () -> CheckpointWriter.writeIfDue(store, table.location(), version, table.definition()));

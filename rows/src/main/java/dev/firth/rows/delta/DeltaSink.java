@@ -37,7 +37,7 @@ public final class DeltaSink implements SharedSink {
     private final DeltaOptions options;
     private final @Nullable TableHead head;
     private final @Nullable Table present;
-    private final Set<String> warnings = new ConcurrentSkipListSet<>();
+    private final Set<String> doubts = new ConcurrentSkipListSet<>();
 
     /** @param version null if there is no table yet */
     private record Pinned(
@@ -130,7 +130,12 @@ public final class DeltaSink implements SharedSink {
 
     @Override
     public @Nullable String cursor(String stream) {
-        return new Cursors(store, location, head, stream).read(warnings::add);
+        return new Cursors(store, location, head, stream).read(doubts::add);
+    }
+
+    @Override
+    public List<String> cursorWarnings() {
+        return List.copyOf(doubts);
     }
 
     @Override
@@ -176,6 +181,7 @@ public final class DeltaSink implements SharedSink {
     @Override
     public SharedLoad begin(LoadPlan plan) {
         Table table = after(plan);
+        Set<String> warnings = new ConcurrentSkipListSet<>();
         if (present != null && !table.protocol().equals(present.protocol())) {
             warnings.add("The load raised " + location + " to " + protocolOf(table)
                     + ", which all its readers and writers must now support");

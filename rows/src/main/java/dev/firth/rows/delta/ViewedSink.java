@@ -31,7 +31,7 @@ public final class ViewedSink implements SharedSink {
         this.view = view;
     }
 
-    /** The function brings the view up to a Delta version, and returns the pin by which the sink's address reads it */
+    /** The function brings the view up to a Delta version, and returns the pin by which the sink's address reads it. */
     public static Sink of(SharedSink delta, LongFunction<Pin> view) {
         return new ViewedSink(delta, view);
     }
@@ -69,6 +69,11 @@ public final class ViewedSink implements SharedSink {
     @Override
     public @Nullable String cursor(String stream) {
         return delta.cursor(stream);
+    }
+
+    @Override
+    public List<String> cursorWarnings() {
+        return delta.cursorWarnings();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.firth.rows.files;
 import dev.firth.formats.Fingerprint;
 import dev.firth.rows.Column;
 import dev.firth.rows.sink.LoadPlan;
+import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.Start;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -186,7 +187,12 @@ final class Committer {
         if (stream != null
                 && !Objects.equals(cursors.get(stream), opened.cursors().get(stream))) {
             throw FileErrors.changed(place.location(), "another run of the stream " + stream + " has committed");
-        } else if (stream != null && cursor != null) {
+        }
+        // Parts with a name of their own share the ledger with others, whose files stay.
+        if (replaces() && place.prefix() == null) {
+            cursors.replaceAll((name, before) -> Sink.REPLACED);
+        }
+        if (stream != null && cursor != null) {
             cursors.put(stream, cursor);
         }
         List<String> names = shape.columns().stream().map(Column::name).toList();

@@ -7,7 +7,9 @@ import dev.firth.rows.sink.Start;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -124,14 +126,23 @@ record LoadCommit(
         if (start.currentSnapshot() != null) {
             new WholeFiles(pointer.files()).requireWholeList(start.currentSnapshot());
         }
+        Map<String, StreamCursor.Mark> marks = new TreeMap<>();
+        if (shape.plan().start() != Start.KEEP) {
+            StreamCursor.streamsOf(start).forEach(name -> marks.put(name, StreamCursor.Mark.REPLACED));
+        }
+        if (stream != null && mark != null) {
+            marks.put(stream.stream(), mark);
+        }
+
         TableMetadata next = files.drafted(start, table -> {
             SnapshotUpdate<?> update = update(table);
-            if (stream != null && mark != null) {
-                update.set(stream.key(), Json.write(mark.fields()));
-            }
+            marks.forEach((name, own) -> update.set(new StreamCursor(pointer, name).key(), Json.write(own.fields())));
             update.commit();
         });
-        return stream == null || mark == null ? next : stream.noted(next, mark);
+        for (Map.Entry<String, StreamCursor.Mark> own : marks.entrySet()) {
+            next = new StreamCursor(pointer, own.getKey()).noted(next, own.getValue());
+        }
+        return next;
     }
 
     private SnapshotUpdate<?> update(Table table) {

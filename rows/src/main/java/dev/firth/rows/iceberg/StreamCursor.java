@@ -27,12 +27,15 @@ import org.jspecify.annotations.Nullable;
 record StreamCursor(TablePointer table, String stream) {
     private static final long VERSION = 1;
     private static final int INLINE_BYTES = 1024;
+    private static final String KEY = "firth.cursor.";
 
     /** Iceberg's removal of orphan files passes over names that start with an underscore. */
     private static final String FOLDER = "_firth_cursors/";
 
     /** A short cursor itself, or the name and the length of the file that holds a long one. */
     record Mark(@Nullable String text, @Nullable String file, long bytes) {
+        static final Mark REPLACED = new Mark(Sink.REPLACED, null, 0);
+
         Map<String, @Nullable Object> fields() {
             return file == null
                     ? Json.object("version", VERSION, "cursor", text)
@@ -40,9 +43,17 @@ record StreamCursor(TablePointer table, String stream) {
         }
     }
 
+    /** Those that have begun. */
+    static List<String> streamsOf(TableMetadata state) {
+        return state.properties().keySet().stream()
+                .filter(key -> key.startsWith(KEY))
+                .map(key -> key.substring(KEY.length()))
+                .toList();
+    }
+
     /** Of the property, and in the summary. */
     String key() {
-        return "firth.cursor." + stream;
+        return KEY + stream;
     }
 
     /** That of the last load whose rows the table has. Null if the stream has not begun. */
@@ -74,7 +85,7 @@ record StreamCursor(TablePointer table, String stream) {
                 return mark(last);
             }
         }
-        return new Mark(Sink.REPLACED, null, 0);
+        return Mark.REPLACED;
     }
 
     String read(TableMetadata state, Mark mark) {

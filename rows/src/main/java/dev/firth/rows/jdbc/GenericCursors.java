@@ -1,5 +1,6 @@
 package dev.firth.rows.jdbc;
 
+import dev.firth.rows.sink.Sink;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -80,6 +81,15 @@ final class GenericCursors {
     void forget(Collection<Stored> cursors) throws SQLException {
         for (Stored cursor : cursors) {
             update("DELETE FROM " + name() + " WHERE sink = ? AND token = ?", sink.table(), cursor.token());
+        }
+    }
+
+    /** For a load that takes out the rows of every stream but its own. */
+    void markReplaced(Map<String, Stored> cursors, @Nullable String own) throws SQLException {
+        for (Map.Entry<String, Stored> other : cursors.entrySet()) {
+            if (!other.getKey().equals(own)) {
+                replace(other.getKey(), other.getValue(), Sink.REPLACED);
+            }
         }
     }
 

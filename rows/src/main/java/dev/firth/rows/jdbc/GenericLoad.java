@@ -112,6 +112,9 @@ final class GenericLoad implements Load {
             if (stream != null && cursor != null) {
                 cursors.replace(stream, forgets ? null : expected, cursor);
             }
+            if (plan.start() != Start.KEEP && !forgets) {
+                cursors.markReplaced(stored, stream);
+            }
             if (scriptWaits) {
                 script(false);
             }

@@ -1,5 +1,6 @@
 package dev.firth.rows.jdbc;
 
+import dev.firth.rows.sink.Sink;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
@@ -66,6 +67,20 @@ final class PostgresCursors {
     /** Holds the cursors still until the transaction ends. */
     void lock() throws SQLException {
         session.execute(turn(name));
+    }
+
+    /** For a load that takes out the rows of every stream but its own. With no such stream, it needs no right to write. */
+    void markReplaced(PostgresTable table, @Nullable String own) throws SQLException {
+        if (!exists()) {
+            return;
+        }
+        lock();
+        String others = " WHERE sink::oid = " + table.oid() + " AND stream <> "
+                + PostgresDialect.SYNTAX.literal(Objects.requireNonNullElse(own, ""));
+        if (!session.text("SELECT 1 FROM " + name + others + " LIMIT 1").isEmpty()) {
+            session.execute(
+                    "UPDATE " + name + " SET progress = " + PostgresDialect.SYNTAX.literal(Sink.REPLACED) + others);
+        }
     }
 
     /** After {@link #lock}. It also clears away the cursors of tables that are gone. */

@@ -236,6 +236,9 @@ final class PostgresLoad implements Load {
                     cursors.write(load.table(), plan.stream(), cursor);
                 }
             }
+            if (plan.start() != Start.KEEP) {
+                new PostgresCursors(session, parts).markReplaced(load.table(), plan.stream());
+            }
             long appended = done.getOrDefault(Action.APPEND, 0L);
             long inserted = appended + done.getOrDefault(Action.INSERT, 0L);
             warn(load, appended, inserted);

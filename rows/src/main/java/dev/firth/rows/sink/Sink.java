@@ -49,6 +49,11 @@ public interface Sink extends AutoCloseable {
     @Nullable
     String cursor(String stream);
 
+    /** Why the cursors that it has given may not stand for the rows that it has. */
+    default List<String> cursorWarnings() {
+        return List.of();
+    }
+
     /** The steps or statements of a load, for a dry run, with secrets masked. It refuses what {@link #begin} would. */
     List<String> describe(LoadPlan plan);
 

@@ -136,6 +136,27 @@ abstract class SinkContract {
     }
 
     @Test
+    void anOverwriteEndsTheOtherStreams() {
+        for (String stream : List.of("s", "other")) {
+            try (Sink sink = open(database(), "ended")) {
+                assertThat(sink.cursor(stream)).isNull();
+                boolean first = stream.equals("s");
+                LoadPlan plan = plan(
+                        first ? Start.KEEP : Start.OVERWRITE,
+                        first ? define(sink) : sink.columns(),
+                        Action.APPEND,
+                        null,
+                        stream);
+                run(sink, plan, "one", row(1L, "a", 1L));
+            }
+        }
+        try (Sink sink = open(database(), "ended")) {
+            assertThat(sink.cursor("s")).isEqualTo(Sink.REPLACED);
+            assertThat(sink.cursor("other")).isEqualTo("one");
+        }
+    }
+
+    @Test
     void ofTwoRacingRunsOneWinsAndANewTableHasNoCursor() {
         try (Sink sink = open(database(), "raced")) {
             assertThat(sink.cursor("s")).isNull();
