@@ -13,18 +13,23 @@ public final class Secrets {
     /** The file's name in a home. */
     public static final String FILE = "secrets.yaml";
 
+    /** The variable of the key that encrypts the store's secrets, which a secret named "key" must not get. */
+    private static final String STORE_KEY = "FIRTH_SECRET_KEY";
+
     private Secrets() {}
 
     /** The file is read only once a secret is asked of it, and need not exist. */
     public static Function<String, @Nullable Secret> of(Path file, Map<String, String> environment) {
         return name -> {
-            String value = environment.getOrDefault(variable(name), "");
+            String variable = variable(name);
+            String value = variable.equals(STORE_KEY) ? "" : environment.getOrDefault(variable, "");
             return value.isEmpty() ? Connections.secret(file, name, environment) : new Secret(value);
         };
     }
 
     static String wayToGive(String name) {
-        return "set " + variable(name) + ", or add " + name + " to secrets.yaml";
+        String variable = variable(name);
+        return (variable.equals(STORE_KEY) ? "" : "set " + variable + ", or ") + "add " + name + " to secrets.yaml";
     }
 
     private static String variable(String name) {
