@@ -36,10 +36,13 @@ final class CatalogErrors {
     }
 
     static FirthException storeFailed(Redactor redactor, Exception cause) {
+        String reason = String.valueOf(cause.getMessage());
         return new FirthException(
                 ErrorCode.DATABASE_FAILED,
-                "The catalog's store failed: " + redactor.redact(String.valueOf(cause.getMessage())),
-                "Check that it is running, and that Firth may write to it",
+                "The catalog's store failed: " + redactor.redact(reason),
+                reason.contains("password")
+                        ? "Check the user in --store, and its password in FIRTH_STORE_PASSWORD"
+                        : "Check that it is running, and that Firth may write to it",
                 redactor.redact(cause));
     }
 

@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Statement;
 import dev.firth.query.Name;
 import dev.firth.query.Rows;
@@ -43,9 +44,13 @@ final class SqlErrors {
                 .error(
                         ErrorCode.NO_SUCH_OBJECT,
                         target + " does not exist or is not granted",
-                        similar.isEmpty()
-                                ? "SHOW " + target.type() + "S lists those there are"
-                                : "For the name in that case, write " + Name.of(similar));
+                        similar.isEmpty() ? whereToLook(target) : "For the name in that case, write " + Name.of(similar));
+    }
+
+    private static String whereToLook(Statement.Target target) {
+        return target.type() == ObjectType.TABLE
+                ? "SHOW TABLES IN ACCOUNT lists those there are. Write DATABASE.SCHEMA.TABLE, or USE its schema first"
+                : "SHOW " + target.type() + "S lists those there are";
     }
 
     static FirthException exists(Statement.Target target) {

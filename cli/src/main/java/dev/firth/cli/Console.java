@@ -53,11 +53,12 @@ final class Console {
         error(failure.code().name(), failure.getMessage(), failure.hint());
     }
 
-    /** The problems of a pipeline come as indented lines. Any other line break is shown as the character it is. */
+    /** The problems of a pipeline or a mapping come as indented lines. Any other line break is shown as the character it is. */
     void error(String code, String message, String hint) {
         String text = "Error " + code + ": " + message;
-        for (String line :
-                code.equals(ErrorCode.INVALID_PIPELINE.name()) ? text.split("\n(?=  )", -1) : new String[] {text}) {
+        boolean isList = code.equals(ErrorCode.INVALID_PIPELINE.name())
+                || (code.equals(ErrorCode.USAGE.name()) && message.contains(" problems:\n  "));
+        for (String line : isList ? text.split("\n(?=  )", -1) : new String[] {text}) {
             print(err, line);
         }
         print(err, "Hint: " + hint);

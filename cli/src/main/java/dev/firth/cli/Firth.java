@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -78,6 +80,9 @@ final class Firth {
         List<String> offered = session.cluster() == null ? COMMANDS : ON_CLUSTER;
         if (named && !offered.contains(arguments[0])) {
             throw notOnCluster();
+        } else if (!named && arguments.length > 0 && arguments[0].matches("[a-z][a-z-]{0,19}")) {
+            // The parser would go on to a later word that is a command, and find fault with that one's arguments.
+            throw noCommand("Unknown command " + arguments[0], offered);
         }
         ParseResult parsed = top.parser(named ? List.of(arguments[0]) : offered).parseArgs(arguments);
         ParseResult chosen = parsed;
@@ -101,10 +106,7 @@ final class Firth {
             }
             return command.run(session);
         } else {
-            throw new FirthException(
-                    ErrorCode.USAGE,
-                    "No command was given",
-                    "Use one of " + String.join(", ", offered) + ". 'firth --help' describes them");
+            throw noCommand("No command was given", offered);
         }
         return 0;
     }
@@ -150,6 +152,13 @@ final class Firth {
         };
     }
 
+    private static FirthException noCommand(String message, List<String> offered) {
+        return new FirthException(
+                ErrorCode.USAGE,
+                message,
+                "Use one of " + String.join(", ", offered) + ". 'firth --help' describes them");
+    }
+
     private static FirthException notOnCluster() {
         return new FirthException(
                 ErrorCode.USAGE,
@@ -167,6 +176,17 @@ final class Firth {
         return FirthException.of(failure);
     }
 
+    private static String arguments(CommandSpec command) {
+        if (!command.subcommands().isEmpty()) {
+            return "one of " + String.join(", ", command.subcommands().keySet());
+        }
+        List<String> labels =
+                command.positionalParameters().stream().map(ArgSpec::paramLabel).toList();
+        return labels.isEmpty()
+                ? "only flags"
+                : String.join(" ", labels) + ". A pattern, or a value with spaces, needs quotes";
+    }
+
     /** A mistyped flag leaves its value unmatched, and that value may be a key. */
     private static String withoutValues(ParameterException usage) {
         if (usage instanceof CommandLine.UnmatchedArgumentException unmatched
@@ -177,7 +197,8 @@ final class Firth {
             }
             return usage.getCommandLine().getParent() == null && first.matches("[a-z-]{1,20}")
                     ? "Unknown command " + first
-                    : "There are more arguments than the command takes";
+                    : "There are more arguments than the command takes, which is "
+                            + arguments(usage.getCommandLine().getCommandSpec());
         }
         return String.valueOf(usage.getMessage()).replaceAll("=[^'\\s]+'", "=...'");
     }

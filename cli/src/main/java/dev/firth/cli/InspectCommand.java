@@ -60,6 +60,8 @@ final class InspectCommand implements Subcommand {
             } else {
                 print(table, log, settings, session.console());
             }
+        } catch (FirthException e) {
+            throw flags.explain(e);
         }
         return 0;
     }

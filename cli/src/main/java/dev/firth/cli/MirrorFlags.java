@@ -4,8 +4,11 @@ import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
 import dev.firth.bridge.reverse.ReverseBridge;
 import dev.firth.bridge.reverse.SyncTarget;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
+import java.nio.file.Files;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -62,6 +65,23 @@ final class MirrorFlags {
 
     Location location() {
         return target().location();
+    }
+
+    /** The failure, with the likely mistake if it says that there is no Delta table. */
+    FirthException explain(FirthException failure) {
+        if (failure.code() != ErrorCode.NOT_A_DELTA_TABLE) {
+            return failure;
+        }
+        Location place = location();
+        return place.isLocal() && Files.notExists(place.toPath())
+                ? new FirthException(
+                        failure.code(), place + " does not exist", "Check the path of the table's folder", failure)
+                : new FirthException(
+                        failure.code(),
+                        String.valueOf(failure.getMessage()),
+                        "Give the folder that holds _delta_log, or an Iceberg table's. For all the Delta tables"
+                                + " under a folder, use firth sync --lake. To make a table of files, use firth copy",
+                        failure);
     }
 
     SyncOptions options() {

@@ -121,6 +121,8 @@ final class SyncCommand implements Subcommand {
         try (ObjectStore store = flags.settings.storage.openStore(session)) {
             ReverseBridge bridge = lake ? null : flags.reverse(store, session);
             return bridge == null ? mirror(store, pause, session) : reverse(bridge, pause, session);
+        } catch (FirthException e) {
+            throw flags.explain(e);
         }
     }
 

@@ -9,6 +9,9 @@ import dev.firth.storage.Secret;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.UnrecoverableKeyException;
 import java.time.Clock;
 import java.util.function.Consumer;
 import org.eclipse.jetty.http.UriCompliance;
@@ -80,9 +83,7 @@ public final class Server implements AutoCloseable {
             throw new FirthException(
                     ErrorCode.USAGE,
                     "The server cannot start on " + settings.address + ", port " + settings.port + ": " + reason(e),
-                    settings.tls == null
-                            ? "Choose another with --port or --bind"
-                            : "Check the port, the key store and its password",
+                    settings.tls == null ? "Choose another with --port or --bind" : "Check the port and the key store",
                     e);
         }
     }
@@ -111,9 +112,27 @@ public final class Server implements AutoCloseable {
                     ErrorCode.USAGE, "The key store " + tls.keyStore + " cannot be read", "Check its path");
         }
         SslContextFactory.Server factory = new SslContextFactory.Server();
-        factory.setKeyStorePath(tls.keyStore);
+        factory.setKeyStore(keys(tls));
         factory.setKeyStorePassword(tls.password.reveal());
         return factory;
+    }
+
+    private static KeyStore keys(Tls tls) {
+        try {
+            return KeyStore.getInstance(tls.keyStore.toFile(), tls.password.reveal().toCharArray());
+        } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+            throw e.getCause() instanceof UnrecoverableKeyException
+                    ? new FirthException(
+                            ErrorCode.USAGE,
+                            "The password does not open the key store " + tls.keyStore,
+                            "Set FIRTH_TLS_PASSWORD to its password",
+                            e)
+                    : new FirthException(
+                            ErrorCode.USAGE,
+                            tls.keyStore + " is no PKCS #12 key store",
+                            "To make one of PEM files, run openssl pkcs12 -export -in CERTIFICATE -inkey KEY -out FILE",
+                            e);
+        }
     }
 
     private static String reason(Exception failure) {

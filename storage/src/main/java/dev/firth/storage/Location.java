@@ -6,6 +6,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -16,6 +17,9 @@ import java.util.Locale;
  * @param key the path without a leading or trailing slash, and without empty, {@code .} or {@code ..} segments
  */
 public record Location(Scheme scheme, String authority, String key) {
+    private static final List<String> ADDRESS_PREFIXES =
+            List.of("conn:", "delta:", "iceberg:", "parquet:", "csv:", "json:");
+
     /** The kinds of store. */
     public enum Scheme {
         FILE("file://"),
@@ -39,6 +43,7 @@ public record Location(Scheme scheme, String authority, String key) {
         if (text.isEmpty()) {
             throw invalid("The location is empty");
         }
+        requireNoPrefix(text);
         int colon = schemeLength(text);
         if (colon < 0) {
             return local(text);
@@ -159,6 +164,18 @@ public record Location(Scheme scheme, String authority, String key) {
     @Override
     public String toString() {
         return scheme.prefix + authority + '/' + key;
+    }
+
+    /** Where only a location will do, the address of a table would else name a local folder such as {@code conn:lake}. */
+    private static void requireNoPrefix(String text) {
+        for (String prefix : ADDRESS_PREFIXES) {
+            if (text.startsWith(prefix)) {
+                throw new FirthException(
+                        ErrorCode.INVALID_LOCATION,
+                        "A plain location belongs here, with no " + prefix + " before it",
+                        "Give the path or the URI itself. For a local name that starts so, put ./ before it");
+            }
+        }
     }
 
     private static Location local(String text) {

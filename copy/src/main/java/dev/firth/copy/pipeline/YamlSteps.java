@@ -266,7 +266,11 @@ record YamlSteps(@Nullable Path folder, boolean literal) {
     }
 
     private String path(String path, Props props, String key, Scope scope) {
-        boolean whole = Location.hasScheme(path) || path.startsWith("/") || path.regionMatches(true, 0, "jdbc:", 0, 5);
+        boolean whole = Location.hasScheme(path)
+                || path.startsWith("/")
+                // No paths: under the folder, they would escape their refusal.
+                || path.startsWith("conn:")
+                || path.regionMatches(true, 0, "jdbc:", 0, 5);
         if (folder != null) {
             return whole ? path : folder.normalize() + "/" + path;
         } else if (whole) {

@@ -1,6 +1,7 @@
 package dev.firth.rows.address;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,13 +12,14 @@ import org.jspecify.annotations.Nullable;
 record Address(@Nullable String format, @Nullable String connection, String path) {
     static final List<String> FORMATS = List.of("delta", "iceberg", "parquet", "csv", "json");
     private static final String CONNECTION = "conn:";
+    private static final Pattern DATABASE_URL = Pattern.compile("(?i)jdbc:|(postgres(ql)?|mysql|snowflake|trino)://");
 
     static Address parse(String text) {
         int colon = text.indexOf(':');
         String format = colon > 0 && FORMATS.contains(text.substring(0, colon)) ? text.substring(0, colon) : null;
         String rest = format == null ? text : text.substring(colon + 1);
-        if (rest.regionMatches(true, 0, "jdbc:", 0, 5)) {
-            throw AddressErrors.jdbcUrl();
+        if (DATABASE_URL.matcher(rest).lookingAt()) {
+            throw AddressErrors.databaseUrl();
         } else if (!rest.startsWith(CONNECTION)) {
             return new Address(format, null, rest);
         }

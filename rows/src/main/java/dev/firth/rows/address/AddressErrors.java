@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 final class AddressErrors {
     private AddressErrors() {}
 
-    static FirthException jdbcUrl() {
+    static FirthException databaseUrl() {
         return new FirthException(
                 ErrorCode.USAGE,
-                "A JDBC URL is no address",
+                "A database's URL, JDBC or other, is no address",
                 "Define it in connections.yaml in Firth's home, and write conn:NAME/schema.table");
     }
 
@@ -26,7 +26,9 @@ final class AddressErrors {
                 format == null
                         ? "There is no table or data file at " + location
                         : "There is no " + format + (format.equals("iceberg") ? " table" : " file") + " at " + location,
-                "Give a table's root, a file, or a folder of files");
+                "iceberg".equals(format)
+                        ? "Give an Iceberg table's root or metadata file. A Delta table has a mirror after firth sync"
+                        : "Give a table's root, a file, or a folder of files. A database's table is conn:NAME/schema.table");
     }
 
     static FirthException partitionRootElsewhere(String path, Location folder) {
