@@ -44,7 +44,9 @@ final class SqlErrors {
                 .error(
                         ErrorCode.NO_SUCH_OBJECT,
                         target + " does not exist or is not granted",
-                        similar.isEmpty() ? whereToLook(target) : "For the name in that case, write " + Name.of(similar));
+                        similar.isEmpty()
+                                ? whereToLook(target)
+                                : "For the name in that case, write " + Name.of(similar));
     }
 
     private static String whereToLook(Statement.Target target) {

@@ -65,7 +65,9 @@ final class Publisher implements AutoCloseable {
         String form = lake ? "conn:NAME/namespace" : "conn:NAME/namespace.table";
         if (levels.size() < fewest) {
             throw new FirthException(
-                    ErrorCode.USAGE, "--publish needs " + form, "NAME is a catalog in connections.yaml. Put a name with a dot in double quotes");
+                    ErrorCode.USAGE,
+                    "--publish needs " + form,
+                    "NAME is a catalog in connections.yaml. Put a name with a dot in double quotes");
         }
         Publisher publisher = new Publisher(connections.apply(parts.group(1)), levels, store);
         if (publisher.flat && levels.size() > fewest) {

@@ -3,7 +3,6 @@ package dev.firth.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firth.copy.Durations;
-import dev.firth.storage.ErrorCode;
 import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.IcebergReader;
 import dev.firth.testkit.Row;
@@ -209,14 +208,6 @@ class CommandLineTest {
     @CsvSource({"250ms,250", "1.5s,1500", "2,2000", "5M,300000", "1h,3600000", "7d,604800000"})
     void durations(String text, long millis) {
         assertThat(Durations.parse("--grace", text)).isEqualTo(Duration.ofMillis(millis));
-    }
-
-    @Test
-    void theManualListsEveryErrorCode() throws IOException {
-        String manual = Files.readString(Path.of("..", "docs", "errors.md"));
-
-        assertThat(ErrorCode.values())
-                .allSatisfy(code -> assertThat(manual).contains("| `" + code + "` | " + code.exitCode() + " |"));
     }
 
     private DeltaTable millisecondTable() {

@@ -73,7 +73,9 @@ class MistakesTest {
 
     @Test
     void theProblemsOfAMappingAreOnLinesOfTheirOwn() {
-        assertThat(run("sql", "-e", "CREATE MAPPING m LEFT = 'a' RIGHT = 'b'").err().lines())
+        assertThat(run("sql", "-e", "CREATE MAPPING m LEFT = 'a' RIGHT = 'b'")
+                        .err()
+                        .lines())
                 .anyMatch(line -> line.startsWith("  left: "))
                 .anyMatch(line -> line.startsWith("  right: "));
     }

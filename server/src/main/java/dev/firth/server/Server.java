@@ -119,7 +119,8 @@ public final class Server implements AutoCloseable {
 
     private static KeyStore keys(Tls tls) {
         try {
-            return KeyStore.getInstance(tls.keyStore.toFile(), tls.password.reveal().toCharArray());
+            return KeyStore.getInstance(
+                    tls.keyStore.toFile(), tls.password.reveal().toCharArray());
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
             throw e.getCause() instanceof UnrecoverableKeyException
                     ? new FirthException(
