@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firth.rows.servers.PostgresServer;
 import dev.firth.storage.FirthException;
+import dev.firth.storage.Redactor;
 import dev.firth.storage.Secret;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,13 @@ class StoreTest {
 
     @TempDir
     Path folder;
+
+    @Test
+    void aRefusedLoginSaysWhereThePasswordGoes() {
+        SQLException refusal = new SQLException("FATAL: password authentication failed for user \"firth\"");
+
+        assertThat(CatalogErrors.storeFailed(new Redactor(), refusal).hint()).contains("FIRTH_STORE_PASSWORD");
+    }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})

@@ -197,7 +197,7 @@ final class Firth {
             }
             return usage.getCommandLine().getParent() == null && first.matches("[a-z-]{1,20}")
                     ? "Unknown command " + first
-                    : "There are more arguments than the command takes, which is "
+                    : "There are too many arguments: the command takes "
                             + arguments(usage.getCommandLine().getCommandSpec());
         }
         return String.valueOf(usage.getMessage()).replaceAll("=[^'\\s]+'", "=...'");
