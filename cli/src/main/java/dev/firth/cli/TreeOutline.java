@@ -56,12 +56,15 @@ record TreeOutline(
         Long at = flags.at == null ? null : Long.valueOf(flags.at);
         Location table = flags.location();
         DeltaLog log = new DeltaLog(store, table);
-        if (flags.table.startsWith("iceberg:") || TableRoot.isMetadataName(table.name()) || !log.exists()) {
+        boolean asIceberg = flags.table.startsWith("iceberg:");
+        if (TableRoot.isMetadataName(table.name())
+                || !log.exists()
+                || (asIceberg && TableRoot.newest(store, table) != null)) {
             return ofMirror(store, table, at);
         }
         Location mirror = flags.to == null ? table.resolve("_iceberg") : Location.parse(flags.to);
         LogListing listing = log.listLatest();
-        boolean mirrored = flags.to != null
+        boolean mirrored = flags.to != null || asIceberg
                 || (!log.snapshot(listing, listing.latest()).state().isTree() && isTreeMirror(store, mirror));
         return mirrored ? ofMirror(store, mirror, at) : ofDelta(store, log, at);
     }

@@ -67,6 +67,15 @@ class MistakesTest {
     }
 
     @Test
+    void theIcebergSideOfADeltaTableIsItsMirrorAlsoAsATree() {
+        Path table = folder.resolve("mirrored");
+        DeltaTable.builder(table, "id long").create(Row.of("id", 1L));
+        run("sync", table, "--format-version", 4);
+
+        assertThat(run("inspect", "--tree", "iceberg:" + table).out()).contains("-root.parquet");
+    }
+
+    @Test
     void aTableOfAnotherSchemaNeedsItsFullName() {
         assertThat(run("sql", "-e", "DESCRIBE TABLE orders").err()).contains("DATABASE.SCHEMA.TABLE");
     }
