@@ -64,7 +64,8 @@ record TreeOutline(
         }
         Location mirror = flags.to == null ? table.resolve("_iceberg") : Location.parse(flags.to);
         LogListing listing = log.listLatest();
-        boolean mirrored = flags.to != null || asIceberg
+        boolean mirrored = flags.to != null
+                || asIceberg
                 || (!log.snapshot(listing, listing.latest()).state().isTree() && isTreeMirror(store, mirror));
         return mirrored ? ofMirror(store, mirror, at) : ofDelta(store, log, at);
     }
