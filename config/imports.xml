@@ -41,6 +41,8 @@
     <allow pkg="dev\.firth\.(storage|formats|overlay|bridge|rows|parity|copy|query|links|catalog)" regex="true"/>
   </subpackage>
   <subpackage name="server">
+    <!-- A route reaches the store only through calls that check grants. -->
+    <disallow class="dev\.firth\.catalog\.store\.(?!Store$).*" regex="true"/>
     <allow pkg="dev\.firth\.(storage|formats|overlay|query|links|catalog|server)" regex="true"/>
   </subpackage>
   <subpackage name="api">

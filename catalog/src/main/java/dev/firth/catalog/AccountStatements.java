@@ -1,8 +1,13 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Accounts;
 import dev.firth.catalog.sql.Change;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.Trail;
 import dev.firth.query.Rows;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -20,7 +25,7 @@ record AccountStatements(Catalog catalog, Resolver names) implements ObjectState
         return catalog.store().write(entries -> {
             Trail old = names.find(entries, target);
             Entry blank =
-                    Entry.create(Entry.ROOT, kind, Tree.valid(target.last().stored()), Map.of());
+                    Entry.create(Entry.ROOT, kind, Names.valid(target.last().stored()), Map.of());
             Entry entry = rules(target.type()).create(entries, blank, create.options());
             if (old != null && !create.replace()) {
                 return SqlErrors.kept(create);
@@ -54,7 +59,7 @@ record AccountStatements(Catalog catalog, Resolver names) implements ObjectState
                     throw SqlErrors.exists(rename.to());
                 }
                 entries.replace(
-                        entry.movedTo(Entry.ROOT, Tree.valid(rename.to().last().stored())));
+                        entry.movedTo(Entry.ROOT, Names.valid(rename.to().last().stored())));
             } else {
                 entries.replace(rules(target.type()).change(entries, entry, alter.change()));
             }

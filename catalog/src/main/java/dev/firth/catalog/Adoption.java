@@ -1,5 +1,9 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Store;
+import dev.firth.catalog.store.Trail;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.sql.SQLException;

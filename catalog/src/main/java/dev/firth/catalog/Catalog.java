@@ -2,7 +2,15 @@ package dev.firth.catalog;
 
 import dev.firth.bridge.Lake;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.catalog.access.Accounts;
+import dev.firth.catalog.access.Audit;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.access.Rights;
+import dev.firth.catalog.access.Vault;
 import dev.firth.catalog.jobs.Jobs;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Store;
+import dev.firth.catalog.store.Trail;
 import dev.firth.overlay.Overlay;
 import dev.firth.query.Queries;
 import dev.firth.rows.Connection;
@@ -77,7 +85,7 @@ public final class Catalog implements AutoCloseable {
         this.audit = new Audit(store);
         this.lookups = new Lookups(store);
         this.queries = new Queries(settings.limits);
-        this.jobs = new Jobs(new JobDoor(this));
+        this.jobs = new Jobs(this, store, vault);
     }
 
     /**

@@ -1,13 +1,12 @@
 package dev.firth.catalog;
 
 import dev.firth.catalog.sql.ObjectType;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.Json;
 import dev.firth.query.Name;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
-import dev.firth.storage.Redactor;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
@@ -20,47 +19,6 @@ import org.apache.iceberg.exceptions.NotFoundException;
 /** The errors of this package. What Iceberg's clients tell apart is thrown in its types, and with its wording. */
 final class CatalogErrors {
     private CatalogErrors() {}
-
-    static FirthException unknownStore() {
-        return new FirthException(
-                ErrorCode.USAGE,
-                "The store is neither PostgreSQL nor an SQLite file",
-                "Give --store jdbc:postgresql://HOST/DATABASE?user=NAME, or leave it out");
-    }
-
-    static FirthException newerStore(int version, int known) {
-        return new FirthException(
-                ErrorCode.UNSUPPORTED_STORE,
-                "The store has schema version " + version + ", and this Firth knows up to " + known,
-                "Use the newer Firth that upgraded it");
-    }
-
-    static FirthException storeFailed(Redactor redactor, Exception cause) {
-        String reason = String.valueOf(cause.getMessage());
-        return new FirthException(
-                ErrorCode.DATABASE_FAILED,
-                "The catalog's store failed: " + redactor.redact(reason),
-                reason.contains("password")
-                        ? "Check the user in --store, and its password in FIRTH_STORE_PASSWORD"
-                        : "Check that it is running, and that Firth may write to it",
-                redactor.redact(cause));
-    }
-
-    static FirthException outcomeUnknown(Redactor redactor, Exception cause) {
-        return new FirthException(
-                ErrorCode.PUBLISH_UNKNOWN,
-                "The catalog's store did not say whether it committed: "
-                        + redactor.redact(String.valueOf(cause.getMessage())),
-                "Load the table to see",
-                redactor.redact(cause));
-    }
-
-    static FirthException badName(String problem) {
-        return new FirthException(
-                ErrorCode.USAGE,
-                "A name " + problem,
-                "Use up to " + Tree.LONGEST_NAME + " characters, and no control character");
-    }
 
     static FirthException tooDeep() {
         return new FirthException(
@@ -105,15 +63,6 @@ final class CatalogErrors {
                 ErrorCode.READ_ONLY,
                 "The linked database does not show a namespace " + Json.write(List.of(namespace.levels())),
                 "See its NAMESPACE_MODE, and its allowed and blocked namespaces, in SHOW DATABASES");
-    }
-
-    static FirthException notGranted(Principal principal, List<Privilege> missing, Trail trail) {
-        String privileges = missing.stream().map(Privilege::toString).collect(Collectors.joining(", "));
-        String object = trail.last().kind().type + " " + trail;
-        return new FirthException(
-                ErrorCode.NOT_GRANTED,
-                "The user " + Name.of(principal.name()) + " lacks " + privileges + " on " + object,
-                "Ask for: GRANT " + privileges + " ON " + object + " TO USER " + Name.of(principal.name()));
     }
 
     static FirthException disabled(Entry integration) {

@@ -1,8 +1,15 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
+import dev.firth.catalog.access.StoredSettings;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Parser;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Trail;
 import dev.firth.query.Name;
 import dev.firth.query.Scope;
 import dev.firth.query.syntax.Token;
@@ -14,9 +21,11 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
+import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** Lets an address be a name such as {@code db.schema.table}, under one principal's grants. Safe for many threads. */
@@ -92,6 +101,27 @@ public final class CatalogNames implements TableNames {
         return new CatalogPointer(catalog, located, Name.join(target.name()), source).sink();
     }
 
+    /** A table as a reader would load it, which may be the last state that was seen. */
+    public TableMetadata state(String name) {
+        Statement.Target target = parse(name);
+        return new QueryScope(catalog, new Resolver(principal, SqlSession.Place.START), target.at())
+                .table(target.name())
+                .state();
+    }
+
+    /** Null if the address names no table of the catalog. Grants do not count. */
+    public static @Nullable String tableId(Entries entries, String address) throws SQLException {
+        Statement.Target target = mayBeName(address) ? parse(address) : null;
+        try {
+            Trail table = target != null && hasDatabase(entries, target)
+                    ? new Resolver(Principal.ADMIN, SqlSession.Place.START).find(entries, target)
+                    : null;
+            return table == null ? null : table.last().id();
+        } catch (FirthException noName) {
+            return null;
+        }
+    }
+
     /** The type of a connection that a statement made. Null if there is none that the principal may use. */
     public @Nullable String connectionType(String name) {
         return catalog.store().find(entries -> {
@@ -105,10 +135,16 @@ public final class CatalogNames implements TableNames {
 
     /** Null if there is no such database. */
     private Statement.@Nullable Target target(String address) {
-        Statement.Target target = Parser.target(ObjectType.TABLE, address, new Token(Token.Kind.STRING, address, 1, 1));
-        List<Name> parts = target.name();
-        boolean known = parts.size() >= 3
-                && catalog.store().find(entries -> entries.find(Entry.ROOT, Entry.Kind.DATABASE, parts.get(0))) != null;
-        return known ? target : null;
+        Statement.Target target = parse(address);
+        return catalog.store().read(entries -> hasDatabase(entries, target)) ? target : null;
+    }
+
+    private static Statement.Target parse(String address) {
+        return Parser.target(ObjectType.TABLE, address, new Token(Token.Kind.STRING, address, 1, 1));
+    }
+
+    private static boolean hasDatabase(Entries entries, Statement.Target table) throws SQLException {
+        return table.name().size() >= 3
+                && entries.find(Entry.ROOT, Entry.Kind.DATABASE, table.name().get(0)) != null;
     }
 }

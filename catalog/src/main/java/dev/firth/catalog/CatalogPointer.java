@@ -1,5 +1,9 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Audit;
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
+import dev.firth.catalog.store.Trail;
 import dev.firth.rows.Pin;
 import dev.firth.rows.iceberg.TablePointer;
 import dev.firth.storage.ErrorCode;

@@ -1,10 +1,19 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Accounts;
+import dev.firth.catalog.access.Audit;
+import dev.firth.catalog.access.Grants;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.runner.Check;
 import dev.firth.catalog.sql.Command;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Statement;
 import dev.firth.catalog.sql.TableRequest;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Trail;
 import dev.firth.formats.Json;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -76,7 +85,7 @@ public final class Commands {
         return catalog.store().read(entries -> {
             List<Entry> roles = entries.all(Entry.Kind.ROLE);
             List<Map<String, ?>> shown = new ArrayList<>();
-            List<Grants.Grant> memberships = entries.grants().ofRoles();
+            List<Grants.Grant> memberships = Grants.of(entries).ofRoles();
             for (Entry entry : entries.all(Entry.Kind.of(type))) {
                 List<String> held = memberships.stream()
                         .filter(grant -> grant.grantee().equals(entry.id()))

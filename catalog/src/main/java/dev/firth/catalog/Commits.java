@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.store.Entry;
 import java.util.List;
 import java.util.Objects;
 import org.apache.iceberg.MetadataUpdate;

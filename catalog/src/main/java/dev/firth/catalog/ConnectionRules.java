@@ -1,6 +1,10 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.StoredSettings;
+import dev.firth.catalog.access.Vault;
 import dev.firth.catalog.sql.Options;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.Json;
 import dev.firth.links.Remote;
 import dev.firth.query.Name;

@@ -1,8 +1,14 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.Change;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.Trail;
 import dev.firth.formats.Json;
 import dev.firth.query.Name;
 import dev.firth.query.Rows;
@@ -121,7 +127,7 @@ record ContainerStatements(Catalog catalog, Resolver names) implements ObjectSta
         Statement.Target target = create.target();
         names.principal().requireAdministrator("create a database");
         Entry database = Entry.create(
-                Entry.ROOT, Entry.Kind.DATABASE, Tree.valid(target.last().stored()), Map.of());
+                Entry.ROOT, Entry.Kind.DATABASE, Names.valid(target.last().stored()), Map.of());
         entries.insert(database);
         if (!create.options().has(LinkRules.OPTION)) {
             new Tree(database, names.principal()).makeNamespace(entries, Namespace.of(Resolver.PUBLIC));
@@ -178,7 +184,7 @@ record ContainerStatements(Catalog catalog, Resolver names) implements ObjectSta
         if (rival != null && !rival.equals(trail.last())) {
             throw SqlErrors.exists(to);
         }
-        return trail.last().movedTo(parentId, Tree.valid(to.last().stored()));
+        return trail.last().movedTo(parentId, Names.valid(to.last().stored()));
     }
 
     /** Links go with it. What only the store knows, a native table's pointer or a view, needs {@code CASCADE}. */

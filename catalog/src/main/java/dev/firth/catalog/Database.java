@@ -1,7 +1,14 @@
 package dev.firth.catalog;
 
 import dev.firth.bridge.TreeView;
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.ObjectType;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.States;
+import dev.firth.catalog.store.Store;
+import dev.firth.catalog.store.Trail;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.overlay.Overlay;
 import dev.firth.query.Scope;

@@ -1,5 +1,7 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.Json;
 import dev.firth.storage.Location;
 import java.sql.SQLException;

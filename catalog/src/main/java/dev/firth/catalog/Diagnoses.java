@@ -1,6 +1,10 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Principal;
 import dev.firth.catalog.runner.Check;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.States;
 import dev.firth.formats.Json;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.storage.ErrorCode;

@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.store.Entry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

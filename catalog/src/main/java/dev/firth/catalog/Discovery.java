@@ -1,5 +1,8 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Trail;
 import dev.firth.links.Remote;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;

@@ -3,6 +3,7 @@ package dev.firth.catalog;
 import dev.firth.bridge.EngineView;
 import dev.firth.bridge.Inspection;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;

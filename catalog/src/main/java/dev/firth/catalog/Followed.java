@@ -2,6 +2,7 @@ package dev.firth.catalog;
 
 import dev.firth.bridge.SyncOptions;
 import dev.firth.catalog.status.Freshness;
+import dev.firth.catalog.store.Entry;
 import dev.firth.storage.FirthException;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,6 +2,9 @@ package dev.firth.catalog;
 
 import dev.firth.bridge.SyncOptions;
 import dev.firth.catalog.status.TableStatus;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Store;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.sql.SQLException;

@@ -1,7 +1,15 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Grants;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Store;
+import dev.firth.catalog.store.Trail;
 import dev.firth.formats.Json;
 import dev.firth.query.Name;
 import dev.firth.query.Rows;
@@ -46,7 +54,7 @@ record GrantStatements(Store store, Resolver names) {
             for (Trail trail : objects) {
                 for (Privilege privilege : privileges) {
                     apply(
-                            entries.grants(),
+                            Grants.of(entries),
                             grant,
                             trail,
                             new Grants.Grant(
@@ -80,7 +88,7 @@ record GrantStatements(Store store, Resolver names) {
         Trail trail = target == null ? null : names.require(entries, target);
         List<Grants.Grant> grants;
         if (trail == null || show.relation().equals("TO")) {
-            grants = entries.grants()
+            grants = Grants.of(entries)
                     .to(
                             trail == null
                                     ? names.principal().holders()
@@ -88,7 +96,7 @@ record GrantStatements(Store store, Resolver names) {
         } else {
             Rights.require(entries, names.principal(), trail, Privilege.OWNERSHIP);
             // Also those on what holds it, since they reach it too.
-            grants = entries.grants().on(trail);
+            grants = Grants.of(entries).on(trail);
         }
         List<Commands.Granted> granted = new ArrayList<>();
         for (Grants.Grant grant : grants) {
@@ -120,7 +128,7 @@ record GrantStatements(Store store, Resolver names) {
     /** A warning where a revoke leaves the privilege in force by another way, or a grant is out of reach. */
     private static String caveat(Entries entries, Statement.Grant grant, List<Trail> objects, Entry grantee)
             throws SQLException {
-        Rights rights = Rights.of(entries, entries.grants().principal(grantee));
+        Rights rights = Rights.of(entries, Grants.of(entries).principal(grantee));
         if (!grant.revoke()) {
             return objects.stream().allMatch(rights::sees)
                     ? ""
@@ -140,7 +148,7 @@ record GrantStatements(Store store, Resolver names) {
         } else if (object.id().equals(Principal.EVERYONE) || grantee.id().equals(Principal.ADMIN.id())) {
             throw SqlErrors.refused(grant.on(), "is fixed for " + grant.to(), "Leave it as it is");
         } else if (!grant.revoke()
-                && entries.grants().withRoles(List.of(object.id())).contains(grantee.id())) {
+                && Grants.of(entries).withRoles(List.of(object.id())).contains(grantee.id())) {
             throw SqlErrors.refused(grant.on(), "holds " + grant.to() + " itself", "Roles cannot form a circle");
         }
     }

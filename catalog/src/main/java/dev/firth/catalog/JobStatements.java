@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.StoredSettings;
 import dev.firth.catalog.jobs.JobCommands;
 import dev.firth.catalog.jobs.JobKind;
 import dev.firth.catalog.sql.Change;

@@ -2,6 +2,8 @@ package dev.firth.catalog;
 
 import dev.firth.catalog.status.Freshness;
 import dev.firth.catalog.status.Refreshed;
+import dev.firth.catalog.store.Jdbc;
+import dev.firth.catalog.store.Store;
 import dev.firth.storage.FirthException;
 import java.io.IOException;
 import java.sql.PreparedStatement;

@@ -1,5 +1,8 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.StoredSettings;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.States;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.links.RemoteTable;
 import dev.firth.storage.ErrorCode;

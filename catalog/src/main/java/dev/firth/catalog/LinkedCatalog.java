@@ -1,5 +1,9 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Store;
 import dev.firth.links.Remote;
 import dev.firth.links.RemoteTable;
 import dev.firth.storage.FirthException;

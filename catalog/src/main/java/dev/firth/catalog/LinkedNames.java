@@ -1,5 +1,7 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
 import dev.firth.formats.Json;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -78,7 +80,7 @@ final class LinkedNames {
     /** Refuses a namespace that would pass for another, or whose name the store cannot hold. */
     Namespace local(Namespace remote) {
         Namespace local = mode.equals(FLATTEN) ? Namespace.of(String.join(delimiter, remote.levels())) : remote;
-        Stream.of(local.levels()).forEach(Tree::valid);
+        Stream.of(local.levels()).forEach(Names::valid);
         if (!remote(local).equals(remote)) {
             throw new FirthException(
                     ErrorCode.ALREADY_EXISTS,
@@ -91,7 +93,7 @@ final class LinkedNames {
     }
 
     TableIdentifier local(TableIdentifier remote) {
-        return TableIdentifier.of(local(remote.namespace()), Tree.valid(remote.name()));
+        return TableIdentifier.of(local(remote.namespace()), Names.valid(remote.name()));
     }
 
     Namespace remote(Namespace local) {

@@ -1,7 +1,11 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Trail;
 import dev.firth.query.Name;
 import dev.firth.query.Rows;
 import java.sql.SQLException;

@@ -2,6 +2,7 @@ package dev.firth.catalog;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.Fingerprint;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.formats.iceberg.TreeMirror;

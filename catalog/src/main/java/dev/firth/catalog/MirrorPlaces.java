@@ -1,5 +1,7 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.Fingerprint;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;

@@ -1,6 +1,13 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.ObjectType;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.Store;
+import dev.firth.catalog.store.Trail;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +35,7 @@ final class Namespaces implements SupportsNamespaces {
     @Override
     public void createNamespace(Namespace namespace, Map<String, String> properties) {
         if (namespace.isEmpty()) {
-            throw CatalogErrors.badName("is empty");
+            throw Names.refusal("is empty");
         }
         store.write(entries -> {
             Trail present = tree.namespace(entries, namespace);

@@ -2,6 +2,8 @@ package dev.firth.catalog;
 
 import dev.firth.bridge.Lake;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Store;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.Storage;

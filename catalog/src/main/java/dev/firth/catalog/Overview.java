@@ -1,5 +1,8 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.Command;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.status.Freshness;
@@ -11,6 +14,10 @@ import dev.firth.catalog.status.Refreshed;
 import dev.firth.catalog.status.TableDetail;
 import dev.firth.catalog.status.TableLabel;
 import dev.firth.catalog.status.TableStatus;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.States;
+import dev.firth.catalog.store.Trail;
 import dev.firth.formats.delta.DeltaLog;
 import dev.firth.formats.iceberg.MirrorKeys;
 import java.sql.SQLException;
@@ -104,7 +111,7 @@ public final class Overview {
         if (row == null) {
             return List.of();
         } else if (!found.held.contains(Privilege.SELECT)) {
-            throw CatalogErrors.notGranted(principal, List.of(Privilege.SELECT), row.trail());
+            throw Rights.notGranted(principal, List.of(Privilege.SELECT), row.trail());
         }
         Entry table = row.trail().last();
         DeltaLog log = null;
@@ -133,7 +140,7 @@ public final class Overview {
     }
 
     /** The ids of all tables and connections that someone who is no administrator may read. */
-    Set<String> readable(Principal principal) {
+    public Set<String> readable(Principal principal) {
         return catalog.store().read(entries -> index.of(entries, principal).readable());
     }
 

@@ -1,5 +1,7 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.store.Jdbc;
+import dev.firth.catalog.store.Store;
 import dev.firth.formats.Fingerprint;
 import dev.firth.storage.FirthException;
 import java.time.Duration;

@@ -1,5 +1,7 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Vault;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.storage.Location;

@@ -1,5 +1,12 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
+import dev.firth.catalog.access.Vault;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Trail;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;

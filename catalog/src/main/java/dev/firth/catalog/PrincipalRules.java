@@ -1,6 +1,9 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Accounts;
 import dev.firth.catalog.sql.Options;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.Json;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,13 @@
 package dev.firth.catalog;
 
 import dev.firth.bridge.Inspection;
+import dev.firth.catalog.access.StoredSettings;
 import dev.firth.catalog.runner.Check;
 import dev.firth.catalog.sql.Command;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.Trail;
 import dev.firth.links.Remote;
 import dev.firth.rows.Connection;
 import dev.firth.rows.Connections;
@@ -34,7 +38,7 @@ record Probes(Catalog catalog, Resolver names) {
             Entry blank = Entry.create(
                     Entry.ROOT,
                     Entry.Kind.of(target.type()),
-                    Tree.valid(target.last().stored()),
+                    Names.valid(target.last().stored()),
                     Map.of());
             Entry entry = catalog.store()
                     .read(entries -> Rules.of(catalog, names, target.type()).create(entries, blank, create.options()));

@@ -2,6 +2,11 @@ package dev.firth.catalog;
 
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Options;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.States;
+import dev.firth.catalog.store.Store;
 import dev.firth.links.Publication;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -43,7 +48,7 @@ record Publications(Store store, Remotes remotes) {
         }
         TableIdentifier name = TableIdentifier.of(
                 TableSources.remoteNamespace(options, NAMESPACE_OPTION, integration),
-                options.has(NAME_OPTION) ? Tree.valid(options.text(NAME_OPTION)) : table.name());
+                options.has(NAME_OPTION) ? Names.valid(options.text(NAME_OPTION)) : table.name());
         return table.with(CATALOG, integration.id()).with(NAME, Definition.stored(name));
     }
 

@@ -2,6 +2,9 @@ package dev.firth.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firth.catalog.access.Vault;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Store;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.storage.ErrorCode;

@@ -1,8 +1,10 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Principal;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Parser;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.Json;
 import dev.firth.query.Name;
 import dev.firth.query.Rows;

@@ -2,6 +2,10 @@ package dev.firth.catalog;
 
 import dev.firth.catalog.status.Freshness;
 import dev.firth.catalog.status.Refresh;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Jdbc;
+import dev.firth.catalog.store.Store;
 import dev.firth.formats.Json;
 import dev.firth.query.Rows;
 import dev.firth.storage.FirthException;

@@ -1,6 +1,13 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.ObjectType;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.Store;
+import dev.firth.catalog.store.Trail;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -175,7 +182,7 @@ public final class Relations extends BaseMetastoreViewCatalog {
                         "Cannot rename %s to %s. %s already exists",
                         from, to, rival.kind().type.noun());
             }
-            return entries.replace(entry.movedTo(parent.last().id(), Tree.valid(to.name())));
+            return entries.replace(entry.movedTo(parent.last().id(), Names.valid(to.name())));
         });
     }
 }

@@ -2,7 +2,14 @@ package dev.firth.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firth.catalog.access.Grants;
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.ObjectType;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.States;
+import dev.firth.catalog.store.Trail;
 import dev.firth.links.RemoteTable;
 import dev.firth.query.Name;
 import dev.firth.storage.ErrorCode;
@@ -197,7 +204,7 @@ record RemoteAuthority(Catalog catalog, Tree tree) implements Authority {
             return true;
         });
         LinkedCatalog linked = writable(catalog, tree.database());
-        Tree.valid(name.name());
+        Names.valid(name.name());
         requireExact(linked, name);
         if (!linked.names().admits(name.namespace())) {
             throw CatalogErrors.notLinked(name.namespace());
@@ -269,7 +276,7 @@ record RemoteAuthority(Catalog catalog, Tree tree) implements Authority {
     private void adoptOwn(LinkedCatalog linked, TableIdentifier name, @Nullable RemoteTable answer) {
         afterWrite(() -> {
             linked.adopt(name, answer, true);
-            catalog.store().write(entries -> entries.grants().own(tree.occupant(entries, name), tree.principal()));
+            catalog.store().write(entries -> Grants.of(entries).own(tree.occupant(entries, name), tree.principal()));
         });
     }
 

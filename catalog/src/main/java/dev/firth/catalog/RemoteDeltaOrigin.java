@@ -2,6 +2,7 @@ package dev.firth.catalog;
 
 import dev.firth.bridge.Inspection;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.delta.DeltaLog;
 import dev.firth.links.RemoteTable;
 import dev.firth.storage.Location;

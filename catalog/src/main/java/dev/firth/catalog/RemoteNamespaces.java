@@ -1,5 +1,10 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Grants;
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.Trail;
 import dev.firth.storage.FirthException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,12 +55,12 @@ record RemoteNamespaces(Catalog catalog, Tree tree) implements SupportsNamespace
                 || linked.names().remote(namespace).length() > Tree.DEEPEST) {
             throw CatalogErrors.notLinked(namespace);
         }
-        Stream.of(namespace.levels()).forEach(Tree::valid);
+        Stream.of(namespace.levels()).forEach(Names::valid);
         RemoteAuthority.requireExact(linked, namespace);
         requireNoLocation(properties.keySet());
         linked.client().createNamespace(linked.names().remote(namespace), properties);
         RemoteAuthority.afterWrite(() -> new Adoption(linked)
-                .write(entries -> entries.grants()
+                .write(entries -> Grants.of(entries)
                         .own(linked.tree().makeNamespace(entries, namespace).last(), tree.principal())));
     }
 

@@ -1,5 +1,7 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.StoredSettings;
+import dev.firth.catalog.access.Vault;
 import dev.firth.catalog.sql.Options;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,9 @@ package dev.firth.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.bridge.SyncOptions;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.States;
+import dev.firth.catalog.store.Store;
 import dev.firth.formats.Fingerprint;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.links.RemoteTable;

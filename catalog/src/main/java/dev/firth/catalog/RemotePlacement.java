@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.store.Store;
 import dev.firth.formats.Fingerprint;
 import dev.firth.storage.Location;
 import java.util.HashMap;

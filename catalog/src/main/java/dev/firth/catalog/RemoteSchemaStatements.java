@@ -1,8 +1,10 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Grants;
 import dev.firth.catalog.sql.Change;
 import dev.firth.catalog.sql.Options;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Trail;
 import dev.firth.links.Remote;
 import dev.firth.links.RemoteTable;
 import dev.firth.query.Rows;
@@ -132,7 +134,7 @@ record RemoteSchemaStatements(Catalog catalog, Resolver names, Resolver.Located 
         namespaces().createNamespace(target.asNamespace(), properties);
         catalog.store()
                 .write(entries ->
-                        entries.grants().copy(trail.last(), schema.tree().namespace(entries, target.asNamespace())));
+                        Grants.of(entries).copy(trail.last(), schema.tree().namespace(entries, target.asNamespace())));
         int moved = 0;
         try {
             for (TableIdentifier table : tables) {

@@ -1,5 +1,8 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.StoredSettings;
+import dev.firth.catalog.access.Vault;
+import dev.firth.catalog.store.Entry;
 import dev.firth.links.Remote;
 import dev.firth.query.Name;
 import dev.firth.storage.Secret;

@@ -1,8 +1,14 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Options;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.Trail;
 import dev.firth.query.Name;
 import dev.firth.query.syntax.Token;
 import dev.firth.storage.ErrorCode;
@@ -59,7 +65,7 @@ record Resolver(Principal principal, SqlSession.Place place) {
         Entry found = parent == null ? null : child(entries, tree, parent, Entry.Kind.of(target.type()), last);
         if (Stream.concat(levels.stream(), Stream.of(last.text()))
                 .anyMatch(text -> text.isEmpty() || text.indexOf(0) >= 0)) {
-            throw CatalogErrors.badName("is empty, or holds a control character");
+            throw Names.refusal("is empty, or holds a control character");
         }
         return new Located(
                 tree, Namespace.of(levels.toArray(String[]::new)), found == null ? last.stored() : found.name());

@@ -3,11 +3,17 @@ package dev.firth.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.bridge.Lake;
+import dev.firth.catalog.access.Grants;
 import dev.firth.catalog.status.Freshness;
 import dev.firth.catalog.status.Health;
 import dev.firth.catalog.status.Problem;
 import dev.firth.catalog.status.TableLabel;
 import dev.firth.catalog.status.TableStatus;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.Store;
+import dev.firth.catalog.store.Trail;
 import dev.firth.formats.Fingerprint;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -157,7 +163,7 @@ final class ServedLake {
     private Map<String, FirthException> update(Entries entries, Collection<Entry> gone, List<String> arrived)
             throws SQLException {
         for (Entry entry : gone) {
-            entries.grants().move(entry.id(), keptGrants(entry.required(Definition.PATH)));
+            Grants.of(entries).move(entry.id(), keptGrants(entry.required(Definition.PATH)));
             entries.delete(entry);
         }
         Map<String, FirthException> refused = new TreeMap<>();
@@ -166,10 +172,10 @@ final class ServedLake {
             Entry rival = tree.occupant(entries, name);
             try {
                 if (rival == null) {
-                    words(name).forEach(Tree::valid);
+                    words(name).forEach(Names::valid);
                     tree.makeNamespace(entries, name.namespace());
                     Trail made = tree.addRelation(entries, name, Entry.Kind.MIRROR, body(path));
-                    entries.grants().move(keptGrants(path), made.last().id());
+                    Grants.of(entries).move(keptGrants(path), made.last().id());
                 } else if (!owns(rival) || !path.equals(rival.optional(Definition.PATH))) {
                     refused.put(path, CatalogErrors.nameTaken(name));
                 } else if (!isSettled(rival)) {

@@ -1,5 +1,7 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.States;
 import dev.firth.links.RemoteTable;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;

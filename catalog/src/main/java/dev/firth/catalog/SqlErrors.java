@@ -2,6 +2,7 @@ package dev.firth.catalog;
 
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Trail;
 import dev.firth.query.Name;
 import dev.firth.query.Rows;
 import dev.firth.query.syntax.Token;

@@ -1,9 +1,13 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Audit;
+import dev.firth.catalog.access.Principal;
 import dev.firth.catalog.sql.Command;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Parser;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Trail;
 import dev.firth.query.Rows;
 import dev.firth.query.syntax.Lexer;
 import dev.firth.storage.ErrorCode;
@@ -148,7 +152,9 @@ public final class SqlSession {
         }
         principal.requireAdministrator("read the audit log");
         Statement.Filter filter = ((Statement.ShowAudit) statement).filter();
-        return catalog.audit().show(filter, limit(filter));
+        return Results.of(
+                List.of("time", "principal", "action", "outcome", "source"),
+                catalog.audit().show(filter, limit(filter)));
     }
 
     private ObjectStatements objects(Statement.Target target, Resolver names) {

@@ -1,6 +1,9 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.StoredSettings;
+import dev.firth.catalog.access.Vault;
 import dev.firth.catalog.sql.Options;
+import dev.firth.catalog.store.Names;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.Location;
 import java.net.URL;
@@ -45,7 +48,7 @@ record StorageLocations(Vault vault) {
         Location root = root(options, provider);
         Map<String, String> location = new TreeMap<>(Map.of(
                 Volume.NAME,
-                Tree.valid(options.text("NAME")),
+                Names.valid(options.text("NAME")),
                 Volume.PROVIDER,
                 provider,
                 Volume.ROOT,

@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.store.Entry;
 import java.util.List;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;

@@ -2,7 +2,9 @@ package dev.firth.catalog;
 
 import dev.firth.bridge.Reader;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.catalog.access.Principal;
 import dev.firth.catalog.sql.Options;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.storage.FirthException;
 import java.time.DateTimeException;

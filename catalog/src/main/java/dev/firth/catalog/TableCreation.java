@@ -1,8 +1,14 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
+import dev.firth.catalog.access.Vault;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Options;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Trail;
 import dev.firth.query.Commit;
 import dev.firth.query.Destination;
 import dev.firth.query.Modification;

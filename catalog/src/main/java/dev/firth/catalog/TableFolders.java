@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;

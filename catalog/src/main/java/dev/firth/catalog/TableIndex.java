@@ -2,8 +2,13 @@ package dev.firth.catalog;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.status.TableLabel;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Trail;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;

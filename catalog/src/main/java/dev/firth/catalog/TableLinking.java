@@ -1,8 +1,15 @@
 package dev.firth.catalog;
 
 import dev.firth.bridge.SyncOptions;
+import dev.firth.catalog.access.Grants;
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.Options;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.States;
+import dev.firth.catalog.store.Trail;
 import dev.firth.query.Rows;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -55,13 +62,13 @@ record TableLinking(Catalog catalog, Resolver names) {
             }
             requireOwnMirror(entries, table, old, target);
             List<Grants.Grant> grants = old != null && create.options().has(Options.COPY_GRANTS)
-                    ? entries.grants().on(Trail.of(old))
+                    ? Grants.of(entries).on(Trail.of(old))
                     : List.of();
             if (old != null) {
                 entries.delete(old);
             }
             Trail trail = plan.name.tree().addRelation(entries, plan.name.identifier(), linked.kind(), linked.body());
-            entries.grants().addAll(grants, trail.last().id());
+            Grants.of(entries).addAll(grants, trail.last().id());
             if (definition.isRemote() && linked.kind() == Entry.Kind.LINK) {
                 entries.states()
                         .put(

@@ -4,6 +4,7 @@ import dev.firth.bridge.SyncOptions;
 import dev.firth.catalog.sql.Change;
 import dev.firth.catalog.sql.Options;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.iceberg.MirrorKeys;
 import dev.firth.query.Rows;
 import dev.firth.query.syntax.Token;

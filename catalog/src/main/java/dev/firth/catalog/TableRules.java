@@ -1,6 +1,9 @@
 package dev.firth.catalog;
 
 import dev.firth.catalog.sql.Options;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Trail;
 import dev.firth.formats.Json;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,8 +1,15 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Options;
 import dev.firth.catalog.sql.Value;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.Store;
+import dev.firth.catalog.store.Trail;
 import dev.firth.links.RemoteTable;
 import dev.firth.storage.Location;
 import java.sql.SQLException;
@@ -46,7 +53,7 @@ record TableSources(Catalog catalog, Resolver names) {
         Entry volume = needsNone && !options.has(ContainerRules.VOLUME) && schema.inherited(Entry.VOLUME) == null
                 ? null
                 : store.read(entries -> used(entries, schema, options, ContainerRules.VOLUME, ObjectType.VOLUME));
-        Entry blank = Entry.create(schema.last().id(), Entry.Kind.LINK, Tree.valid(name), Map.of())
+        Entry blank = Entry.create(schema.last().id(), Entry.Kind.LINK, Names.valid(name), Map.of())
                 .with(Entry.INTEGRATION, integration.id())
                 .with(Entry.VOLUME, volume == null ? null : volume.id());
         Entry table = isRemote
@@ -82,7 +89,7 @@ record TableSources(Catalog catalog, Resolver names) {
         Namespace namespace = remoteNamespace(
                 options, IntegrationRules.NAMESPACE_OPTION, Objects.requireNonNull(blank.integration()));
         Entry table = Definition.withRemoteName(
-                blank.table(), TableIdentifier.of(namespace, Tree.valid(options.text(TABLE_NAME))));
+                blank.table(), TableIdentifier.of(namespace, Names.valid(options.text(TABLE_NAME))));
         Link link = catalog.origins().link(blank);
         RemoteTable answer = link.remote().client().load(Definition.remoteName(table), null);
         if (answer == null) {
@@ -103,7 +110,7 @@ record TableSources(Catalog catalog, Resolver names) {
                 : options.value(namespaceKey) instanceof Value.Items
                         ? options.texts(namespaceKey)
                         : List.of(options.text(namespaceKey).split("\\.", -1));
-        return Namespace.of(levels.stream().map(Tree::valid).toArray(String[]::new));
+        return Namespace.of(levels.stream().map(Names::valid).toArray(String[]::new));
     }
 
     private Entry withMirror(Entries entries, Entry table, Options options, @Nullable Entry replaced)

@@ -1,8 +1,14 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.Change;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.Trail;
 import dev.firth.formats.Json;
 import dev.firth.query.Rows;
 import dev.firth.storage.ErrorCode;
@@ -167,7 +173,7 @@ record TableStatements(Catalog catalog, Resolver names) implements ObjectStateme
                 throw SqlErrors.exists(to);
             }
             entries.replace(
-                    entry.movedTo(parent.last().id(), Tree.valid(to.last().stored())));
+                    entry.movedTo(parent.last().id(), Names.valid(to.last().stored())));
             return SqlErrors.altered();
         });
     }

@@ -1,6 +1,14 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Grants;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.ObjectType;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.Trail;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * character like any other.
  */
 record Tree(Entry database, Principal principal) {
-    static final int LONGEST_NAME = 255;
+
     static final int DEEPEST = 32;
 
     /** The database itself for the empty namespace, and null if there is no such namespace. Grants do not count. */
@@ -93,16 +101,6 @@ record Tree(Entry database, Principal principal) {
         return add(entries, parent, kind, name.name(), body);
     }
 
-    static String valid(String name) {
-        if (name.isEmpty() || name.length() > LONGEST_NAME) {
-            throw CatalogErrors.badName(name.isEmpty() ? "is empty" : "is too long");
-        } else if (name.codePoints()
-                .anyMatch(point -> Character.isISOControl(point) || Character.getType(point) == Character.SURROGATE)) {
-            throw CatalogErrors.badName("holds a control character, or half a surrogate pair");
-        }
-        return name;
-    }
-
     private Trail add(Entries entries, Trail parent, Entry.Kind kind, String name, Map<String, String> body)
             throws SQLException {
         Rights.require(entries, principal, parent, Privilege.toCreate(kind.type));
@@ -110,9 +108,9 @@ record Tree(Entry database, Principal principal) {
         if (entries.withId(database.id()) == null) {
             throw CatalogErrors.noNamespace(parent.namespace());
         }
-        Trail made = parent.to(Entry.create(parent.last().id(), kind, valid(name), body));
+        Trail made = parent.to(Entry.create(parent.last().id(), kind, Names.valid(name), body));
         entries.insert(made.last());
-        entries.grants().welcome(made, principal);
+        Grants.of(entries).welcome(made, principal);
         return made;
     }
 

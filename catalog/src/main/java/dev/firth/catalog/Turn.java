@@ -4,6 +4,7 @@ import dev.firth.catalog.status.Freshness;
 import dev.firth.catalog.status.Problem;
 import dev.firth.catalog.status.Refreshed;
 import dev.firth.catalog.status.TableStatus;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.delta.DeltaLog;
 import dev.firth.storage.FirthException;
 import java.time.Duration;

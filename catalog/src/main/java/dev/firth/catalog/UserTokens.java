@@ -1,8 +1,14 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.Accounts;
 import dev.firth.catalog.sql.Change;
 import dev.firth.catalog.sql.Options;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.Store;
+import dev.firth.catalog.store.Trail;
 import dev.firth.formats.Json;
 import dev.firth.query.Name;
 import dev.firth.query.Rows;
@@ -67,7 +73,7 @@ record UserTokens(Store store, Resolver names) {
     private static Rows add(Entries entries, Entry user, Change.AddToken add) throws SQLException {
         Options options = add.options().only(DAYS, Rules.COMMENT);
         Entry entry =
-                Entry.create(user.id(), Entry.Kind.TOKEN, Tree.valid(add.name().stored()), Map.of());
+                Entry.create(user.id(), Entry.Kind.TOKEN, Names.valid(add.name().stored()), Map.of());
         String token = Accounts.newToken(entry);
         if (options.has(DAYS)) {
             Instant end = Instant.now().plus(options.number(DAYS, 1, 3650), ChronoUnit.DAYS);

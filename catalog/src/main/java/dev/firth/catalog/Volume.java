@@ -1,5 +1,6 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.store.Entry;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;

@@ -1,8 +1,11 @@
 package dev.firth.catalog;
 
+import dev.firth.catalog.access.StoredSettings;
 import dev.firth.catalog.sql.Change;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Options;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
 import dev.firth.formats.Json;
 import dev.firth.query.Name;
 import dev.firth.query.syntax.Token;

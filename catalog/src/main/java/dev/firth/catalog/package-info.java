@@ -11,14 +11,14 @@
  *
  * <table>
  *   <caption>Where to start reading</caption>
- *   <tr><td>The store<td>{@code Store}, {@code Entries}, {@code Migrations}
- *   <tr><td>Access<td>{@code Accounts}, {@code Rights}, {@code Placement}, {@code Vault}, {@code Audit}
+ *   <tr><td>The store<td>The package {@code store}
+ *   <tr><td>Access<td>The package {@code access}; {@code Placement} and {@code TableFolders} for files
  *   <tr><td>Loads and commits<td>{@code Database}, then its {@code Authority}; {@code Publisher} for native tables
  *   <tr><td>Freshness<td>{@code Followers}, {@code Followed}, and an {@code Origin} for each kind of source
  *   <tr><td>Health and lag<td>{@code Overview}; each {@code Turn} tells the {@code Ledger} what it found
  *   <tr><td>Linked databases<td>{@code Discovery}, {@code Sighting}, {@code Adoption}, {@code LinkedNames}
  *   <tr><td>Statements<td>{@code SqlSession}, then {@code ObjectStatements} and each type's {@code Rules}
- *   <tr><td>Mappings and pipelines<td>The package {@code jobs}, which reaches the store through {@code JobDoor}
+ *   <tr><td>Mappings and pipelines<td>The packages {@code jobs} and {@code runner}
  *   <tr><td>Statements made of values<td>{@code Commands}, and {@code Probes} to try one
  * </table>
  */

@@ -3,6 +3,7 @@ package dev.firth.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.firth.catalog.access.Principal;
 import dev.firth.catalog.sql.ObjectType;
 import dev.firth.catalog.sql.Statement;
 import dev.firth.query.Commit;

@@ -2,6 +2,7 @@ package dev.firth.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firth.catalog.access.Principal;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.firth.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firth.catalog.access.Principal;
 import dev.firth.catalog.runner.DisplayStatus;
 import dev.firth.catalog.runner.Execution;
 import dev.firth.catalog.runner.Outcome;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.catalog.access.Principal;
 import dev.firth.catalog.runner.Check;
 import dev.firth.catalog.runner.DisplayStatus;
 import dev.firth.catalog.runner.Outcome;

@@ -3,6 +3,7 @@ package dev.firth.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firth.catalog.access.Principal;
 import dev.firth.catalog.runner.Check;
 import dev.firth.catalog.runner.DisplayStatus;
 import dev.firth.catalog.runner.Outcome;

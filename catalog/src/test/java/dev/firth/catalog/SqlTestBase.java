@@ -3,6 +3,8 @@ package dev.firth.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.store.Store;
 import dev.firth.formats.Json;
 import dev.firth.overlay.Overlay;
 import dev.firth.query.Queries;

@@ -1,7 +1,7 @@
 package dev.firth.cli;
 
 import dev.firth.catalog.Catalog;
-import dev.firth.catalog.Store;
+import dev.firth.catalog.store.Store;
 import dev.firth.copy.Durations;
 import dev.firth.overlay.Overlay;
 import dev.firth.query.Queries;

@@ -2,8 +2,8 @@ package dev.firth.cli;
 
 import dev.firth.catalog.Catalog;
 import dev.firth.catalog.CatalogNames;
-import dev.firth.catalog.Principal;
-import dev.firth.catalog.Store;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.store.Store;
 import dev.firth.rows.Connection;
 import dev.firth.rows.Connections;
 import dev.firth.rows.address.TableNames;

@@ -2,8 +2,8 @@ package dev.firth.cli;
 
 import dev.firth.bridge.Lake;
 import dev.firth.catalog.Catalog;
-import dev.firth.catalog.Principal;
-import dev.firth.catalog.Store;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.store.Store;
 import dev.firth.copy.Durations;
 import dev.firth.formats.Json;
 import dev.firth.server.Server;

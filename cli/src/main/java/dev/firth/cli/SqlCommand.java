@@ -1,9 +1,9 @@
 package dev.firth.cli;
 
 import dev.firth.catalog.Catalog;
-import dev.firth.catalog.Principal;
 import dev.firth.catalog.SqlSession;
-import dev.firth.catalog.Store;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.store.Store;
 import dev.firth.formats.Json;
 import dev.firth.query.Rows;
 import dev.firth.query.syntax.Lexer;

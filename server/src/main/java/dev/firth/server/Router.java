@@ -1,7 +1,7 @@
 package dev.firth.server;
 
-import dev.firth.catalog.Audit;
 import dev.firth.catalog.Catalog;
+import dev.firth.catalog.access.Audit;
 import dev.firth.formats.Json;
 import dev.firth.server.api.Api;
 import dev.firth.server.http.Call;

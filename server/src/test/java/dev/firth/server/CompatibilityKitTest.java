@@ -2,7 +2,7 @@ package dev.firth.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firth.catalog.Store;
+import dev.firth.catalog.store.Store;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firth.bridge.Lake;
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
-import dev.firth.catalog.Store;
+import dev.firth.catalog.store.Store;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.Storage;

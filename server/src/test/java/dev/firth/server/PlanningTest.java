@@ -3,7 +3,7 @@ package dev.firth.server;
 import static org.apache.iceberg.expressions.Expressions.equal;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firth.catalog.Store;
+import dev.firth.catalog.store.Store;
 import dev.firth.formats.Json;
 import dev.firth.storage.Location;
 import dev.firth.testkit.DeltaTable;

@@ -4,7 +4,7 @@ import static dev.firth.server.TestServer.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firth.catalog.Store;
+import dev.firth.catalog.store.Store;
 import dev.firth.formats.Json;
 import dev.firth.storage.Location;
 import dev.firth.storage.Storage;

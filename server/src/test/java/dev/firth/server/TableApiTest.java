@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.firth.bridge.Lake;
-import dev.firth.catalog.Store;
+import dev.firth.catalog.store.Store;
 import dev.firth.formats.Json;
 import dev.firth.storage.Location;
 import dev.firth.storage.Storage;

@@ -1,6 +1,6 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Principal;
 import dev.firth.storage.FirthException;
 import java.time.Duration;
 import java.util.List;

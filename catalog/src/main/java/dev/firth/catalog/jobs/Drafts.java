@@ -1,8 +1,8 @@
 package dev.firth.catalog.jobs;
 
 import dev.firth.catalog.CatalogNames;
-import dev.firth.catalog.JobDoor;
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.access.Vault;
 import dev.firth.catalog.runner.Runner;
 import dev.firth.catalog.runner.Schedule;
 import dev.firth.catalog.runner.Task;
@@ -116,7 +116,7 @@ record Drafts(JobDoor door, Principal caller) {
         String kept = old == null ? null : old.spec().webhook();
         if (kept == null
                 ? given == null
-                : JobSpec.MASK.equals(given) || JobDoor.shown(kept).equals(given)) {
+                : JobSpec.MASK.equals(given) || Vault.shown(kept).equals(given)) {
             return kept;
         }
         caller.requireAdministrator("set or remove a webhook");

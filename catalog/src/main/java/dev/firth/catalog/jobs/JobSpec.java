@@ -1,6 +1,6 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.JobDoor;
+import dev.firth.catalog.access.Vault;
 import dev.firth.catalog.runner.Schedule;
 import dev.firth.formats.Json;
 import dev.firth.formats.JsonFields;
@@ -66,7 +66,7 @@ record JobSpec(
                                 "parameters",
                                 pipeline.parameters().shown())
                         : work.stored(),
-                webhook == null ? null : JobDoor.shown(webhook));
+                webhook == null ? null : Vault.shown(webhook));
     }
 
     /** The first slot after a time, both in milliseconds, or null if it runs on no schedule. */

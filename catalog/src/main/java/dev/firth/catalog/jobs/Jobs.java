@@ -1,9 +1,11 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.Audit;
-import dev.firth.catalog.JobDoor;
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.Catalog;
+import dev.firth.catalog.access.Audit;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.access.Vault;
 import dev.firth.catalog.runner.Runner;
+import dev.firth.catalog.store.Store;
 import dev.firth.query.Name;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -55,8 +57,8 @@ public final class Jobs implements AutoCloseable {
         T run(Transitions steps) throws SQLException;
     }
 
-    public Jobs(JobDoor door) {
-        this.door = door;
+    public Jobs(Catalog catalog, Store store, Vault vault) {
+        this.door = new JobDoor(catalog, store, vault);
     }
 
     /** Starts to schedule and to run, until this is closed. */

@@ -1,6 +1,6 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.Jdbc;
+import dev.firth.catalog.store.Jdbc;
 import dev.firth.formats.Json;
 import dev.firth.formats.JsonFields;
 import java.sql.SQLException;

@@ -1,6 +1,5 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.JobDoor;
 import dev.firth.catalog.runner.Webhook;
 import dev.firth.storage.FirthException;
 import java.time.Duration;

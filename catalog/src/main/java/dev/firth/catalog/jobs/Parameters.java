@@ -1,6 +1,6 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.JobDoor;
+import dev.firth.catalog.access.Vault;
 import dev.firth.formats.Json;
 import dev.firth.formats.JsonFields;
 import java.util.Map;
@@ -24,7 +24,7 @@ record Parameters(Map<String, String> plain, Map<String, String> secret) {
         Map<String, String> secret = new TreeMap<>();
         values.forEach((name, value) -> {
             String kept = inAnyCase(old.secret).get(name);
-            if (kept != null && JobDoor.shown(kept).equals(value)) {
+            if (kept != null && Vault.shown(kept).equals(value)) {
                 secret.put(name, kept);
             } else if (value instanceof Map<?, ?> map
                     && map.size() == 1
@@ -75,7 +75,7 @@ record Parameters(Map<String, String> plain, Map<String, String> secret) {
 
     Map<String, String> shown() {
         Map<String, String> shown = new TreeMap<>(plain);
-        secret.forEach((name, stored) -> shown.put(name, JobDoor.shown(stored)));
+        secret.forEach((name, stored) -> shown.put(name, Vault.shown(stored)));
         return shown;
     }
 

@@ -1,7 +1,7 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.Jdbc;
 import dev.firth.catalog.runner.DisplayStatus;
+import dev.firth.catalog.store.Jdbc;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;

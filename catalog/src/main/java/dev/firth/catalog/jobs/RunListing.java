@@ -1,7 +1,6 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.JobEntries;
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Principal;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;

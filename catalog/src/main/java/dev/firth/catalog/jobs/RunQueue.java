@@ -1,6 +1,6 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.Jdbc;
+import dev.firth.catalog.store.Jdbc;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.Jdbc;
 import dev.firth.catalog.runner.DisplayStatus;
+import dev.firth.catalog.store.Jdbc;
 import dev.firth.formats.Json;
 import dev.firth.formats.JsonFields;
 import java.sql.ResultSet;

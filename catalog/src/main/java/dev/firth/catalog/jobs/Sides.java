@@ -1,6 +1,5 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.JobEntries;
 import java.sql.SQLException;
 
 /** The ids of the tables or connections that a mapping reads. One is empty where no grant covers it, as for a path. */

@@ -1,7 +1,6 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.JobDoor;
-import dev.firth.catalog.JobEntries;
+import dev.firth.catalog.access.Vault;
 import dev.firth.catalog.runner.DisplayStatus;
 import dev.firth.formats.Json;
 import dev.firth.storage.ErrorCode;
@@ -119,7 +118,7 @@ final class Transitions {
         queue.hold(item.run(), holder, now + lease.toMillis(), repeatable);
         runs.start(item.run(), sides, server, now);
         jobs.sides(job.id(), sides);
-        String digest = JobDoor.digest(Json.write(List.of(work.stored(), sides.left(), sides.right())));
+        String digest = Vault.digest(Json.write(List.of(work.stored(), sides.left(), sides.right())));
         return new Claim(item.run(), holder, job, parameters(item.run()), digest, repeatable);
     }
 

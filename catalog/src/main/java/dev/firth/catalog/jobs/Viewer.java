@@ -1,8 +1,7 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.JobEntries;
-import dev.firth.catalog.JobEntries.Power;
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.jobs.JobEntries.Power;
 import dev.firth.formats.Json;
 import dev.firth.formats.JsonFields;
 import dev.firth.query.Name;

@@ -1,6 +1,5 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.JobDoor;
 import dev.firth.catalog.runner.Task;
 import dev.firth.formats.Json;
 import dev.firth.formats.JsonFields;

@@ -1,6 +1,6 @@
 package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Principal;
 import dev.firth.catalog.runner.DisplayStatus;
 import dev.firth.catalog.runner.Execution;
 import dev.firth.catalog.runner.Outcome;

@@ -3,7 +3,7 @@ package dev.firth.catalog.runner;
 import dev.firth.catalog.Catalog;
 import dev.firth.catalog.CatalogNames;
 import dev.firth.catalog.CatalogSink;
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Principal;
 import dev.firth.copy.pipeline.RunOptions;
 import dev.firth.copy.pipeline.Secrets;
 import dev.firth.formats.Json;

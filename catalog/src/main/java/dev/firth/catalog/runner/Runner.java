@@ -2,7 +2,7 @@ package dev.firth.catalog.runner;
 
 import dev.firth.catalog.Catalog;
 import dev.firth.catalog.CatalogNames;
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Principal;
 import dev.firth.copy.pipeline.Parameter;
 import dev.firth.copy.pipeline.Pipeline;
 import dev.firth.copy.pipeline.RunOptions;

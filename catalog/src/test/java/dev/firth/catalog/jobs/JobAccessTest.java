@@ -3,7 +3,7 @@ package dev.firth.catalog.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Principal;
 import dev.firth.catalog.runner.DisplayStatus;
 import dev.firth.formats.Json;
 import dev.firth.formats.JsonFields;

@@ -1,9 +1,9 @@
 package dev.firth.catalog.jobs;
 
 import dev.firth.catalog.Catalog;
-import dev.firth.catalog.Principal;
-import dev.firth.catalog.Store;
+import dev.firth.catalog.access.Principal;
 import dev.firth.catalog.runner.DisplayStatus;
+import dev.firth.catalog.store.Store;
 import dev.firth.overlay.Overlay;
 import dev.firth.query.Queries;
 import dev.firth.query.Rows;

@@ -10,7 +10,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Principal;
 import dev.firth.catalog.runner.DisplayStatus;
 import dev.firth.storage.Secret;
 import dev.firth.testkit.DeltaTable;

@@ -1,6 +1,6 @@
 package dev.firth.server.api;
 
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Principal;
 import dev.firth.formats.JsonFields;
 import dev.firth.server.http.Call;
 import dev.firth.storage.ErrorCode;

@@ -1,7 +1,7 @@
 package dev.firth.server.api;
 
-import dev.firth.catalog.Audit;
 import dev.firth.catalog.Catalog;
+import dev.firth.catalog.access.Audit;
 import dev.firth.catalog.jobs.JobCommands;
 import dev.firth.catalog.jobs.JobKind;
 import dev.firth.catalog.jobs.Page;

@@ -1,8 +1,8 @@
 package dev.firth.server.api;
 
-import dev.firth.catalog.Audit;
 import dev.firth.catalog.Catalog;
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Audit;
+import dev.firth.catalog.access.Principal;
 import dev.firth.formats.Json;
 import dev.firth.formats.JsonFields;
 import dev.firth.server.http.Reply;

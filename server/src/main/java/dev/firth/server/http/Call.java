@@ -2,7 +2,7 @@ package dev.firth.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Principal;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.firth.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firth.catalog.Accounts;
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Accounts;
+import dev.firth.catalog.access.Principal;
 import dev.firth.formats.Json;
 import dev.firth.storage.Secret;
 import java.security.GeneralSecurityException;

@@ -1,7 +1,7 @@
 package dev.firth.server.metrics;
 
 import dev.firth.catalog.Catalog;
-import dev.firth.catalog.Principal;
+import dev.firth.catalog.access.Principal;
 import dev.firth.server.http.Reply;
 import dev.firth.storage.FirthException;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;

@@ -1,4 +1,4 @@
-package dev.firth.catalog;
+package dev.firth.catalog.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -35,12 +35,12 @@ public final class Store implements AutoCloseable {
     private final ReentrantLock writing = new ReentrantLock(true);
 
     /** Work on the entries. */
-    interface Work<T> {
+    public interface Work<T> {
         T run(Entries entries) throws SQLException;
     }
 
     /** Work that may find nothing. */
-    interface Search<T> {
+    public interface Search<T> {
         @Nullable
         T run(Entries entries) throws SQLException;
     }
@@ -71,7 +71,7 @@ public final class Store implements AutoCloseable {
             config.addDataSourceProperty("busy_timeout", Integer.toString(PATIENCE_MILLIS));
             begin = List.of("BEGIN IMMEDIATE");
         } else {
-            throw CatalogErrors.unknownStore();
+            throw StoreErrors.unknownStore();
         }
         config.setJdbcUrl(text);
         config.setMaximumPoolSize(CONNECTIONS);
@@ -80,7 +80,7 @@ public final class Store implements AutoCloseable {
         try {
             pool = new HikariDataSource(config);
         } catch (RuntimeException e) {
-            throw CatalogErrors.storeFailed(redactor, e);
+            throw StoreErrors.storeFailed(redactor, e);
         }
     }
 
@@ -94,7 +94,7 @@ public final class Store implements AutoCloseable {
         return open(new Secret(SQLITE + file.toAbsolutePath().toUri()), null);
     }
 
-    static Store open(Secret url, @Nullable Secret password, List<List<String>> steps) {
+    public static Store open(Secret url, @Nullable Secret password, List<List<String>> steps) {
         Store store = new Store(url, password);
         try {
             return store.transact(connection -> {
@@ -108,21 +108,21 @@ public final class Store implements AutoCloseable {
     }
 
     /** Each statement sees what is committed at its start. */
-    <T> T read(Work<T> work) {
+    public <T> T read(Work<T> work) {
         try (Connection connection = pool.getConnection()) {
             return work.run(new Entries(new Jdbc(connection)));
         } catch (SQLException e) {
-            throw CatalogErrors.storeFailed(redactor, e);
+            throw StoreErrors.storeFailed(redactor, e);
         }
     }
 
-    <T> @Nullable T find(Search<T> search) {
+    public <T> @Nullable T find(Search<T> search) {
         Optional<T> found = read(entries -> Optional.ofNullable(search.run(entries)));
         return found.orElse(null);
     }
 
     /** Whether other servers may use it too. */
-    boolean isShared() {
+    public boolean isShared() {
         return shared;
     }
 
@@ -130,10 +130,10 @@ public final class Store implements AutoCloseable {
      * All of the work or none of it, and durable on return. After {@code PUBLISH_UNKNOWN} it may or may not have been
      * done, and after any other failure it has not.
      */
-    <T> T write(Work<T> work) {
+    public <T> T write(Work<T> work) {
         // SQLite's own wait for its lock sleeps, and so would leave the store idle while writers queue.
         if (!takeTurn()) {
-            throw CatalogErrors.storeFailed(redactor, new SQLException("Other writes have held it for too long"));
+            throw StoreErrors.storeFailed(redactor, new SQLException("Other writes have held it for too long"));
         }
         try {
             return transact(connection -> work.run(new Entries(new Jdbc(connection))));
@@ -173,7 +173,7 @@ public final class Store implements AutoCloseable {
                 throw e;
             }
         } catch (SQLException e) {
-            throw committing ? CatalogErrors.outcomeUnknown(redactor, e) : CatalogErrors.storeFailed(redactor, e);
+            throw committing ? StoreErrors.outcomeUnknown(redactor, e) : StoreErrors.storeFailed(redactor, e);
         }
     }
 

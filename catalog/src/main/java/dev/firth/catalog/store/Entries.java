@@ -1,4 +1,4 @@
-package dev.firth.catalog;
+package dev.firth.catalog.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,31 +16,26 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The store's entries, and the way to its other tables, over one connection. */
-final class Entries {
+public final class Entries {
     private static final String SELECT = "SELECT id, parent, kind, name, revision, body FROM firth_entries WHERE ";
     private static final int IDS_AT_ONCE = 500;
 
     private final Jdbc jdbc;
 
-    Entries(Jdbc jdbc) {
+    public Entries(Jdbc jdbc) {
         this.jdbc = jdbc;
     }
 
-    Grants grants() {
-        return new Grants(jdbc);
-    }
-
-    States states() {
+    public States states() {
         return new States(jdbc);
     }
 
-    Jdbc jdbc() {
+    public Jdbc jdbc() {
         return jdbc;
     }
 
     /** Of this kind, or of another in its scope. */
-    @Nullable
-    Entry find(String parent, Entry.Kind kind, String name) throws SQLException {
+    public @Nullable Entry find(String parent, Entry.Kind kind, String name) throws SQLException {
         // PostgreSQL fails on a NUL, which no name has.
         return name.indexOf(0) >= 0
                 ? null
@@ -48,8 +43,7 @@ final class Entries {
     }
 
     /** By any spelling of a name that was typed in a statement. */
-    @Nullable
-    Entry find(String parent, Entry.Kind kind, Name name) throws SQLException {
+    public @Nullable Entry find(String parent, Entry.Kind kind, Name name) throws SQLException {
         for (String spelling : name.spellings()) {
             Entry entry = find(parent, kind, spelling);
             if (entry != null) {
@@ -60,24 +54,22 @@ final class Entries {
     }
 
     /** Of what is in no database, by a name from outside a statement: exact, or else taken as an unquoted one. */
-    @Nullable
-    Entry findTop(Entry.Kind kind, String name) throws SQLException {
+    public @Nullable Entry findTop(Entry.Kind kind, String name) throws SQLException {
         Entry exact = find(Entry.ROOT, kind, name);
         return exact != null ? exact : find(Entry.ROOT, kind, new Name(name, false));
     }
 
     /** Those whose names differ from this one in the case of ASCII letters, or not at all. */
-    List<Entry> findInAnyCase(String parent, Entry.Kind kind, String name) throws SQLException {
+    public List<Entry> findInAnyCase(String parent, Entry.Kind kind, String name) throws SQLException {
         return select("parent = ? AND scope = ? AND lower(name) = lower(?)", parent, kind.scope, name);
     }
 
-    @Nullable
-    Entry withId(@Nullable String id) throws SQLException {
+    public @Nullable Entry withId(@Nullable String id) throws SQLException {
         return id == null ? null : first(select("id = ?", id));
     }
 
     /** Those of these that exist. */
-    List<Entry> withIds(Collection<String> ids) throws SQLException {
+    public List<Entry> withIds(Collection<String> ids) throws SQLException {
         List<String> all = List.copyOf(ids);
         List<Entry> found = new ArrayList<>();
         for (int from = 0; from < all.size(); from += IDS_AT_ONCE) {
@@ -88,17 +80,17 @@ final class Entries {
     }
 
     /** From the entry's database, or from the entry itself if it is in none. */
-    Trail trail(Entry entry) throws SQLException {
+    public Trail trail(Entry entry) throws SQLException {
         Entry parent = withId(entry.parent());
         return parent == null ? Trail.of(entry) : trail(parent).to(entry);
     }
 
-    List<Entry> children(String parent) throws SQLException {
+    public List<Entry> children(String parent) throws SQLException {
         return select("parent = ?", parent);
     }
 
     /** What lies below, at any depth, each before what it holds. */
-    List<Trail> below(Trail top) throws SQLException {
+    public List<Trail> below(Trail top) throws SQLException {
         List<Trail> trails = new ArrayList<>();
         for (Entry child : children(top.last().id())) {
             trails.add(top.to(child));
@@ -109,22 +101,22 @@ final class Entries {
         return trails;
     }
 
-    List<Entry> all(Entry.Kind kind) throws SQLException {
+    public List<Entry> all(Entry.Kind kind) throws SQLException {
         return select("kind = ?", kind.stored);
     }
 
     /** Those whose bodies have this value under a key that starts with {@link Entry#USES}. */
-    List<Entry> using(String used) throws SQLException {
+    public List<Entry> using(String used) throws SQLException {
         return select("id IN (SELECT entry FROM firth_uses WHERE used = ?)", digest(used));
     }
 
     /** It changes whenever the set of tables to refresh, or how to refresh one, may have. */
-    long generation() throws SQLException {
+    public long generation() throws SQLException {
         return jdbc.select(row -> row.getLong(1), "SELECT generation FROM firth_generation")
                 .get(0);
     }
 
-    void insert(Entry entry) throws SQLException {
+    public void insert(Entry entry) throws SQLException {
         jdbc.edit(
                 "INSERT INTO firth_entries (id, parent, scope, kind, name, revision, body) VALUES (?, ?, ?, ?, ?, ?, ?)",
                 entry.id(),
@@ -138,7 +130,7 @@ final class Entries {
     }
 
     /** False if the entry is gone, or no longer has the revision that it was read with. */
-    boolean replace(Entry entry) throws SQLException {
+    public boolean replace(Entry entry) throws SQLException {
         boolean replaced = jdbc.edit(
                 "UPDATE firth_entries SET parent = ?, name = ?, body = ?, revision = revision + 1"
                         + " WHERE id = ? AND revision = ?",
@@ -154,7 +146,7 @@ final class Entries {
     }
 
     /** With its grants and its history, but not its children. */
-    void delete(Entry entry) throws SQLException {
+    public void delete(Entry entry) throws SQLException {
         jdbc.edit("DELETE FROM firth_entries WHERE id = ?", entry.id());
         jdbc.edit("DELETE FROM firth_grants WHERE object = ? OR grantee = ?", entry.id(), entry.id());
         jdbc.change("DELETE FROM firth_refreshes WHERE entry = ?", entry.id());

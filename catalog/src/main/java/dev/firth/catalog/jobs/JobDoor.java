@@ -1,9 +1,10 @@
-package dev.firth.catalog;
+package dev.firth.catalog.jobs;
 
-import dev.firth.catalog.sql.ObjectType;
-import dev.firth.catalog.sql.Parser;
-import dev.firth.catalog.sql.Statement;
-import dev.firth.query.syntax.Token;
+import dev.firth.catalog.Catalog;
+import dev.firth.catalog.CatalogNames;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.access.Vault;
+import dev.firth.catalog.store.Store;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Secret;
@@ -14,49 +15,53 @@ import java.util.regex.Pattern;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
-/** All that the package {@code jobs} may use of this one beyond its public API. Only a catalog makes one. */
-public final class JobDoor {
+/** How jobs reach the store, its secrets and the catalog's tables. */
+final class JobDoor {
     private static final Pattern MASKED = Pattern.compile("\\*{4}|(ENV|FILE)\\('.*'\\)");
 
     private final Catalog catalog;
+    private final Store store;
+    private final Vault vault;
 
     /** Work on the store. */
-    public interface Work<T> {
+    interface Work<T> {
         T run(JobEntries entries) throws SQLException;
     }
 
-    JobDoor(Catalog catalog) {
+    JobDoor(Catalog catalog, Store store, Vault vault) {
         this.catalog = catalog;
+        this.store = store;
+        this.vault = vault;
     }
 
-    public Catalog catalog() {
+    Catalog catalog() {
         return catalog;
     }
 
     /** See {@link Store#read}. */
-    public <T> T read(Work<T> work) {
-        return catalog.store().read(entries -> work.run(new JobEntries(entries, isShared())));
+    <T> T read(Work<T> work) {
+        return store.read(entries -> work.run(new JobEntries(entries, store.isShared())));
     }
 
     /** As {@link JobEntries#readable}, of all there is and mostly from memory. Empty for an administrator. */
-    public Set<String> allReadable(Principal principal) {
+    Set<String> allReadable(Principal principal) {
         return catalog.overview().readable(principal);
     }
 
     /** See {@link Store#write}. */
-    public <T> T write(Work<T> work) {
-        return catalog.store().write(entries -> work.run(new JobEntries(entries, isShared())));
+    <T> T write(Work<T> work) {
+        return store.write(entries -> work.run(new JobEntries(entries, store.isShared())));
     }
 
     /** The stored form of a secret, which is given as a text, {@code {"env": NAME}} or {@code {"file": PATH}}. */
-    public String keep(String field, Object given) {
+    String keep(String field, Object given) {
         if (given instanceof String text && MASKED.matcher(text).matches()) {
             throw new FirthException(
                     ErrorCode.USAGE,
                     field + " is a secret as replies show it, and there is none to keep",
                     "Give it anew");
         } else if (given instanceof String text) {
-            return catalog.vault().seal(text);
+            return vault.seal(text);
         }
         String stored = null;
         if (given instanceof Map<?, ?> map && map.size() == 1) {
@@ -76,39 +81,20 @@ public final class JobDoor {
     }
 
     /** {@code owner} starts the message where it cannot be had. */
-    public Secret reveal(String stored, String owner) {
-        return catalog.vault().reveal(stored, owner);
-    }
-
-    /** What may be shown of a stored secret. */
-    public static String shown(String stored) {
-        return Vault.shown(stored);
-    }
-
-    public static String digest(String text) {
-        return Vault.digest(text);
+    Secret reveal(String stored, String owner) {
+        return vault.reveal(stored, owner);
     }
 
     /** Loads a table as a reader would, and returns a text that each commit to its rows or its schema changes. */
-    public String mark(Principal reader, String table) {
-        Statement.Target target = table(table);
+    String mark(Principal reader, String table) {
+
         TableMetadata metadata;
         try {
-            metadata = new QueryScope(catalog, new Resolver(reader, SqlSession.Place.START), target.at())
-                    .table(target.name())
-                    .state();
+            metadata = new CatalogNames(catalog, reader, "local").state(table);
         } catch (RuntimeException e) {
             throw FirthException.of(e);
         }
         Snapshot current = metadata.currentSnapshot();
         return metadata.uuid() + " " + metadata.currentSchemaId() + " " + (current == null ? "" : current.snapshotId());
-    }
-
-    static Statement.Target table(String name) {
-        return Parser.target(ObjectType.TABLE, name, new Token(Token.Kind.STRING, name, 1, 1));
-    }
-
-    private boolean isShared() {
-        return catalog.store().isShared();
     }
 }

@@ -1,7 +1,8 @@
-package dev.firth.catalog;
+package dev.firth.catalog.access;
 
 import dev.firth.catalog.sql.Options;
 import dev.firth.catalog.sql.Value;
+import dev.firth.catalog.store.Entry;
 import dev.firth.query.syntax.Token;
 import dev.firth.storage.Secret;
 import java.util.Collection;
@@ -11,9 +12,9 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** Settings by dotted keys, as a body holds them: plain where the key is known to be harmless, and else as secrets. */
-final class StoredSettings {
-    static final String PLAIN = "setting.";
-    static final String SECRET = "secret.";
+public final class StoredSettings {
+    public static final String PLAIN = "setting.";
+    public static final String SECRET = "secret.";
 
     private static final Pattern HARMLESS = Pattern.compile("type|host|port|database|schema|catalog|user|account|role"
             + "|warehouse|root|class|driver(\\.\\d+)?|http-path|client-id|connect-timeout|delta-timestamps|no-proxy"
@@ -25,13 +26,14 @@ final class StoredSettings {
     private StoredSettings() {}
 
     /** An unquoted key is in lower case, with hyphens. A group's keys come after its own and a dot. */
-    static void putAll(Map<String, String> body, String prefix, Collection<Options.Option> options, Vault vault) {
+    public static void putAll(
+            Map<String, String> body, String prefix, Collection<Options.Option> options, Vault vault) {
         for (Options.Option option : options) {
             put(body, prefix + keyOf(option.key()), option.value(), vault);
         }
     }
 
-    static void put(Map<String, String> body, String key, Value value, Vault vault) {
+    public static void put(Map<String, String> body, String key, Value value, Vault vault) {
         if (value instanceof Value.Group group) {
             putAll(body, key + ".", group.options().all(), vault);
         } else if (value instanceof Value.Items list) {
@@ -56,32 +58,32 @@ final class StoredSettings {
     }
 
     /** {@code owner} starts the message where a secret cannot be had. */
-    static Map<String, Secret> reveal(Map<String, String> body, Vault vault, String owner) {
+    public static Map<String, Secret> reveal(Map<String, String> body, Vault vault, String owner) {
         Map<String, Secret> settings = new TreeMap<>();
         Entry.below(body, PLAIN).forEach((key, value) -> settings.put(key, new Secret(value)));
         Entry.below(body, SECRET).forEach((key, value) -> settings.put(key, vault.reveal(value, owner)));
         return settings;
     }
 
-    static boolean hasReferences(Map<String, String> body) {
+    public static boolean hasReferences(Map<String, String> body) {
         return Entry.below(body, SECRET).values().stream().anyMatch(Vault::isReference);
     }
 
     /** The same only for the same settings of the same thing. */
-    static String digest(Object owner, Map<String, Secret> settings) {
+    public static String digest(Object owner, Map<String, Secret> settings) {
         StringBuilder text = new StringBuilder(owner.toString());
         settings.forEach(
                 (key, value) -> text.append('\0').append(key).append('\0').append(value.reveal()));
         return Vault.digest(text.toString());
     }
 
-    static Map<String, String> shown(Map<String, String> body) {
+    public static Map<String, String> shown(Map<String, String> body) {
         Map<String, String> shown = Entry.below(body, PLAIN);
         Entry.below(body, SECRET).forEach((key, value) -> shown.put(key, Vault.shown(value)));
         return shown;
     }
 
-    static String keyOf(Token key) {
+    public static String keyOf(Token key) {
         return key.kind() == Token.Kind.WORD
                 ? key.text().toLowerCase(Locale.ROOT).replace('_', '-')
                 : key.text();

@@ -1,10 +1,11 @@
-package dev.firth.catalog;
+package dev.firth.catalog.access;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firth.catalog.sql.Statement;
+import dev.firth.catalog.store.Jdbc;
+import dev.firth.catalog.store.Store;
 import dev.firth.formats.Json;
-import dev.firth.query.Rows;
 import dev.firth.storage.FirthException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -50,7 +51,7 @@ public final class Audit {
 
     private record Timed(long micros, Event event) {}
 
-    Audit(Store store) {
+    public Audit(Store store) {
         this.store = store;
     }
 
@@ -69,14 +70,14 @@ public final class Audit {
         }
     }
 
-    void add(Event event) {
+    public void add(Event event) {
         long now = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
         if (!waiting.offer(new Timed(clock.updateAndGet(last -> Math.max(now, last + 1)), event))) {
             lost.incrementAndGet();
         }
     }
 
-    synchronized void flush() {
+    public synchronized void flush() {
         List<Timed> batch = List.copyOf(waiting);
         if (batch.isEmpty()) {
             return;
@@ -94,7 +95,7 @@ public final class Audit {
     }
 
     /** The newest first. The filter sees each event's principal and its action. */
-    Rows show(Statement.Filter filter, int limit) {
+    public List<Map<String, ?>> show(Statement.Filter filter, int limit) {
         flush();
         List<Map<String, ?>> rows = new ArrayList<>();
         long before = Long.MAX_VALUE;
@@ -112,7 +113,7 @@ public final class Audit {
                 before = timed.micros;
             }
         }
-        return Results.of(List.of("time", "principal", "action", "outcome", "source"), rows);
+        return rows;
     }
 
     private List<Timed> page(long before) {

@@ -1,4 +1,4 @@
-package dev.firth.catalog;
+package dev.firth.catalog.store;
 
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -82,7 +82,7 @@ final class Migrations {
                 version = newest.next() ? newest.getInt(1) : 0;
             }
             if (version > steps.size()) {
-                throw CatalogErrors.newerStore(version, steps.size());
+                throw StoreErrors.newerStore(version, steps.size());
             }
             for (List<String> step : steps.subList(version, steps.size())) {
                 for (String sql : step) {

@@ -1,4 +1,4 @@
-package dev.firth.catalog;
+package dev.firth.catalog.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,10 +11,8 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,7 +30,7 @@ class StoreTest {
     void aRefusedLoginSaysWhereThePasswordGoes() {
         SQLException refusal = new SQLException("FATAL: password authentication failed for user \"firth\"");
 
-        assertThat(CatalogErrors.storeFailed(new Redactor(), refusal).hint()).contains("FIRTH_STORE_PASSWORD");
+        assertThat(StoreErrors.storeFailed(new Redactor(), refusal).hint()).contains("FIRTH_STORE_PASSWORD");
     }
 
     @ParameterizedTest
@@ -90,15 +88,6 @@ class StoreTest {
                         assertThat(trace.toString()).doesNotContain("hunter2");
                     });
         }
-    }
-
-    @Test
-    void failuresDoubleThePauseUpToALimit() {
-        assertThat(IntStream.of(0, 1, 3, 99)
-                        .mapToObj(failures ->
-                                Poller.pause(Duration.ofSeconds(30), failures).toSeconds()))
-                .containsExactly(30L, 60L, 240L, 600L);
-        assertThat(Poller.pause(Duration.ofHours(1), 5)).hasHours(1);
     }
 
     private Secret url(boolean postgres) {

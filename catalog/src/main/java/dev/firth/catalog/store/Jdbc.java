@@ -1,4 +1,4 @@
-package dev.firth.catalog;
+package dev.firth.catalog.store;
 
 import dev.firth.formats.Json;
 import java.io.IOException;
@@ -42,13 +42,13 @@ public record Jdbc(Connection connection) {
     }
 
     /** It changes with each change of an entry or a grant. */
-    long edition() throws SQLException {
+    public long edition() throws SQLException {
         return select(row -> row.getLong(1), "SELECT edition FROM firth_generation")
                 .get(0);
     }
 
     /** As {@link #change}, for entries and grants. */
-    boolean edit(String sql, Object... values) throws SQLException {
+    public boolean edit(String sql, Object... values) throws SQLException {
         return change(sql, values) && change("UPDATE firth_generation SET edition = edition + 1");
     }
 
@@ -58,7 +58,7 @@ public record Jdbc(Connection connection) {
     }
 
     /** A stored JSON object of texts. */
-    static Map<String, String> texts(String json) throws SQLException {
+    public static Map<String, String> texts(String json) throws SQLException {
         Map<String, String> texts = new TreeMap<>();
         try {
             Json.parseObject(json).forEach((key, value) -> texts.put(key.toString(), String.valueOf(value)));

@@ -1,11 +1,11 @@
-package dev.firth.catalog;
+package dev.firth.catalog.access;
 
 import dev.firth.catalog.sql.ObjectType;
 import java.util.EnumSet;
 import java.util.Set;
 
 /** What may be granted. One that is held on a database or a schema holds for all inside it, but for {@code USAGE}. */
-enum Privilege {
+public enum Privilege {
     USAGE,
     SELECT,
     INSERT,
@@ -18,12 +18,12 @@ enum Privilege {
     OWNERSHIP;
 
     /** What a commit needs, since it may do any of them. */
-    static Set<Privilege> write() {
+    public static Set<Privilege> write() {
         return EnumSet.of(INSERT, UPDATE, DELETE);
     }
 
     /** Those that mean something on a type. */
-    static Set<Privilege> on(ObjectType type) {
+    public static Set<Privilege> on(ObjectType type) {
         return switch (type) {
             case DATABASE, SCHEMA -> EnumSet.allOf(Privilege.class);
             case TABLE -> EnumSet.of(SELECT, INSERT, UPDATE, DELETE, OPERATE, OWNERSHIP);
@@ -35,7 +35,7 @@ enum Privilege {
         };
     }
 
-    static Privilege toCreate(ObjectType type) {
+    public static Privilege toCreate(ObjectType type) {
         return type == ObjectType.SCHEMA ? CREATE_SCHEMA : type == ObjectType.VIEW ? CREATE_VIEW : CREATE_TABLE;
     }
 

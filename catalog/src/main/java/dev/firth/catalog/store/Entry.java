@@ -1,4 +1,4 @@
-package dev.firth.catalog;
+package dev.firth.catalog.store;
 
 import com.fasterxml.jackson.core.JsonParser;
 import dev.firth.catalog.sql.ObjectType;
@@ -23,21 +23,21 @@ import org.jspecify.annotations.Nullable;
  * @param revision grows with each change, for a compare-and-set
  * @param body what its kind needs, as text by key
  */
-record Entry(String id, String parent, Kind kind, String name, long revision, Map<String, String> body) {
+public record Entry(String id, String parent, Kind kind, String name, long revision, Map<String, String> body) {
     /** The parent of all that is in no database. */
-    static final String ROOT = "";
+    public static final String ROOT = "";
 
     /** Before the keys whose values others must be able to look up, such as the id of a volume that is in use. */
-    static final String USES = "uses.";
+    public static final String USES = "uses.";
 
-    static final String VOLUME = USES + "volume";
-    static final String METADATA_VOLUME = USES + "metadata-volume";
-    static final String INTEGRATION = USES + "integration";
-    static final String COMMENT = "comment";
-    static final String CREATED = "created";
+    public static final String VOLUME = USES + "volume";
+    public static final String METADATA_VOLUME = USES + "metadata-volume";
+    public static final String INTEGRATION = USES + "integration";
+    public static final String COMMENT = "comment";
+    public static final String CREATED = "created";
 
     /** The kinds, by the words that are stored. Those of one scope cannot have the same name in one parent. */
-    enum Kind {
+    public enum Kind {
         DATABASE("database", "database", ObjectType.DATABASE),
         NAMESPACE("namespace", "namespace", ObjectType.SCHEMA),
         TABLE("table", "relation", ObjectType.TABLE),
@@ -55,7 +55,7 @@ record Entry(String id, String parent, Kind kind, String name, long revision, Ma
 
         final String stored;
         final String scope;
-        final ObjectType type;
+        public final ObjectType type;
 
         Kind(String stored, String scope, ObjectType type) {
             this.stored = stored;
@@ -64,7 +64,7 @@ record Entry(String id, String parent, Kind kind, String name, long revision, Ma
         }
 
         /** The first of that type. */
-        static Kind of(ObjectType type) {
+        public static Kind of(ObjectType type) {
             return Stream.of(values())
                     .filter(kind -> kind.type == type)
                     .findFirst()
@@ -81,26 +81,26 @@ record Entry(String id, String parent, Kind kind, String name, long revision, Ma
         }
 
         /** Whether it is a table whose truth lies elsewhere. */
-        boolean isFollowed() {
+        public boolean isFollowed() {
             return this == MIRROR || this == LINK;
         }
 
-        boolean isContainer() {
+        public boolean isContainer() {
             return this == DATABASE || this == NAMESPACE;
         }
     }
 
-    Entry {
+    public Entry {
         body = Collections.unmodifiableMap(new TreeMap<>(body));
     }
 
-    static Entry create(String parent, Kind kind, String name, Map<String, String> body) {
+    public static Entry create(String parent, Kind kind, String name, Map<String, String> body) {
         return new Entry(UUID.randomUUID().toString(), parent, kind, name, 1, body)
                 .with(CREATED, Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
     }
 
     /** The values whose keys have a prefix, by the rest of their keys. */
-    static Map<String, String> below(Map<String, String> body, String prefix) {
+    public static Map<String, String> below(Map<String, String> body, String prefix) {
         Map<String, String> below = new TreeMap<>();
         body.forEach((key, value) -> {
             if (key.startsWith(prefix)) {
@@ -111,11 +111,11 @@ record Entry(String id, String parent, Kind kind, String name, long revision, Ma
     }
 
     /** A value that is a JSON list of texts. */
-    static List<String> items(String json) {
+    public static List<String> items(String json) {
         return parseList(json).stream().map(String::valueOf).toList();
     }
 
-    static List<?> parseList(String json) {
+    public static List<?> parseList(String json) {
         try (JsonParser parser = Json.FACTORY.createParser(json)) {
             parser.nextToken();
             return Json.read(parser) instanceof List<?> items ? items : List.of();
@@ -124,36 +124,35 @@ record Entry(String id, String parent, Kind kind, String name, long revision, Ma
         }
     }
 
-    @Nullable
-    String optional(String key) {
+    public @Nullable String optional(String key) {
         return body.get(key);
     }
 
-    String required(String key) {
+    public String required(String key) {
         return Objects.requireNonNull(body.get(key), key);
     }
 
-    boolean is(String key) {
+    public boolean is(String key) {
         return Boolean.parseBoolean(body.get(key));
     }
 
     /** Null removes the key. */
-    Entry with(String key, @Nullable String value) {
+    public Entry with(String key, @Nullable String value) {
         Map<String, String> other = new TreeMap<>(body);
         other.compute(key, (same, old) -> value);
         return withBody(other);
     }
 
-    Entry withBody(Map<String, String> other) {
+    public Entry withBody(Map<String, String> other) {
         return new Entry(id, parent, kind, name, revision, other);
     }
 
     /** For one that is not stored yet. */
-    Entry as(Kind other) {
+    public Entry as(Kind other) {
         return new Entry(id, parent, other, name, revision, body);
     }
 
-    Entry movedTo(String otherParent, String otherName) {
+    public Entry movedTo(String otherParent, String otherName) {
         return new Entry(id, otherParent, kind, otherName, revision, body);
     }
 }

@@ -1,6 +1,10 @@
-package dev.firth.catalog;
+package dev.firth.catalog.access;
 
 import dev.firth.catalog.sql.ObjectType;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Jdbc;
+import dev.firth.catalog.store.Trail;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashSet;
@@ -9,16 +13,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The store's grants. Holding a role is {@code USAGE} on it. */
-record Grants(Jdbc jdbc) {
+public record Grants(Jdbc jdbc) {
     private static final String SELECT = "SELECT object, grantee, privilege, future FROM firth_grants WHERE ";
 
     /** With a type in {@code future}, it gives nothing itself, and is copied to each such thing made in the object. */
-    record Grant(
+    public record Grant(
             String object,
             String grantee,
             Privilege privilege,
             @Nullable ObjectType future) {
-        Grant(String object, String grantee, Privilege privilege) {
+        public Grant(String object, String grantee, Privilege privilege) {
             this(object, grantee, privilege, null);
         }
 
@@ -27,38 +31,42 @@ record Grants(Jdbc jdbc) {
         }
     }
 
-    void add(Grant grant) throws SQLException {
+    public static Grants of(Entries entries) {
+        return new Grants(entries.jdbc());
+    }
+
+    public void add(Grant grant) throws SQLException {
         jdbc.edit("INSERT INTO firth_grants VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", grant.values());
     }
 
     /** False if it was not there. */
-    boolean remove(Grant grant) throws SQLException {
+    public boolean remove(Grant grant) throws SQLException {
         return jdbc.edit(
                 "DELETE FROM firth_grants WHERE object = ? AND grantee = ? AND privilege = ? AND future = ?",
                 grant.values());
     }
 
-    List<Grant> on(Trail trail) throws SQLException {
+    public List<Grant> on(Trail trail) throws SQLException {
         List<String> ids = trail.entries().stream().map(Entry::id).toList();
         return select("object IN " + Jdbc.marks(ids), ids);
     }
 
-    List<Grant> to(Collection<String> grantees) throws SQLException {
+    public List<Grant> to(Collection<String> grantees) throws SQLException {
         return select("grantee IN " + Jdbc.marks(grantees), grantees);
     }
 
     /** Who holds which role directly. */
-    List<Grant> ofRoles() throws SQLException {
+    public List<Grant> ofRoles() throws SQLException {
         return select("object IN (SELECT id FROM firth_entries WHERE kind = 'role')", List.of());
     }
 
     /** A user or a role, with the roles that it has now. */
-    Principal principal(Entry grantee) throws SQLException {
+    public Principal principal(Entry grantee) throws SQLException {
         return new Principal(grantee.id(), grantee.name(), withRoles(List.of(grantee.id(), Principal.EVERYONE)));
     }
 
     /** These users or roles, and every role that they hold, at any remove. */
-    Set<String> withRoles(Collection<String> grantees) throws SQLException {
+    public Set<String> withRoles(Collection<String> grantees) throws SQLException {
         Set<String> all = new HashSet<>(grantees);
         for (List<String> fresh = List.copyOf(all); !fresh.isEmpty(); ) {
             fresh = jdbc
@@ -76,7 +84,7 @@ record Grants(Jdbc jdbc) {
     }
 
     /** Gives what is new the grants that waited for it, and its maker the ownership. */
-    void welcome(Trail made, Principal maker) throws SQLException {
+    public void welcome(Trail made, Principal maker) throws SQLException {
         for (Grant grant : on(made)) {
             if (grant.future == made.last().kind().type) {
                 int granted = made.entries().stream().map(Entry::id).toList().indexOf(grant.object);
@@ -87,7 +95,7 @@ record Grants(Jdbc jdbc) {
     }
 
     /** False where there is nothing to own, or the maker owns all anyway. */
-    boolean own(@Nullable Entry made, Principal maker) throws SQLException {
+    public boolean own(@Nullable Entry made, Principal maker) throws SQLException {
         if (made == null || maker.administrator()) {
             return false;
         }
@@ -96,7 +104,7 @@ record Grants(Jdbc jdbc) {
     }
 
     /** False where there is nothing to copy them to. */
-    boolean copy(Entry from, @Nullable Trail to) throws SQLException {
+    public boolean copy(Entry from, @Nullable Trail to) throws SQLException {
         if (to == null) {
             return false;
         }
@@ -105,20 +113,20 @@ record Grants(Jdbc jdbc) {
     }
 
     /** Gives the same on another object. */
-    void addAll(List<Grant> grants, String object) throws SQLException {
+    public void addAll(List<Grant> grants, String object) throws SQLException {
         for (Grant grant : grants) {
             add(new Grant(object, grant.grantee, grant.privilege, grant.future));
         }
     }
 
     /** The target need not be an entry. */
-    void move(String from, String to) throws SQLException {
+    public void move(String from, String to) throws SQLException {
         addAll(select("object = ?", List.of(from)), to);
         jdbc.edit("DELETE FROM firth_grants WHERE object = ?", from);
     }
 
     /** A privilege, with {@code USAGE} on the way to it from this step of the trail on. */
-    void give(Trail trail, String grantee, Privilege privilege, int from) throws SQLException {
+    public void give(Trail trail, String grantee, Privilege privilege, int from) throws SQLException {
         for (Entry step : trail.entries().subList(from, trail.entries().size())) {
             if (step.kind().isContainer()) {
                 add(new Grant(step.id(), grantee, Privilege.USAGE));

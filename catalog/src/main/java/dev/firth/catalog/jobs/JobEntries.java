@@ -1,8 +1,17 @@
-package dev.firth.catalog;
+package dev.firth.catalog.jobs;
 
+import dev.firth.catalog.CatalogNames;
+import dev.firth.catalog.access.Accounts;
+import dev.firth.catalog.access.Grants;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.access.Privilege;
+import dev.firth.catalog.access.Rights;
 import dev.firth.catalog.sql.ObjectType;
-import dev.firth.catalog.sql.Statement;
-import dev.firth.storage.FirthException;
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Jdbc;
+import dev.firth.catalog.store.Names;
+import dev.firth.catalog.store.Trail;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -16,7 +25,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of jobs, and what they refer to, over one connection of the store. */
-public final class JobEntries {
+final class JobEntries {
     private static final String OWNER = Entry.USES + "owner";
     private static final String SPEC = "spec";
     private static final Pattern CONNECTION = Pattern.compile("(?s)(?:[a-z]+:)?conn:([^/]*).*");
@@ -30,10 +39,10 @@ public final class JobEntries {
      * @param owner a user's id
      * @param spec all else about it, as JSON
      */
-    public record Saved(String id, ObjectType type, String name, long revision, String owner, String spec) {}
+    record Saved(String id, ObjectType type, String name, long revision, String owner, String spec) {}
 
     /** What is granted on a job. Each includes those before it. */
-    public enum Power {
+    enum Power {
         SEE,
         RUN,
         EDIT
@@ -44,84 +53,88 @@ public final class JobEntries {
         this.shared = shared;
     }
 
-    public Jdbc jdbc() {
+    Jdbc jdbc() {
         return entries.jdbc();
     }
 
     /** In milliseconds, by the one clock that all servers of this store share: PostgreSQL's, or else this machine's. */
-    public long now() throws SQLException {
+    long now() throws SQLException {
         return shared
                 ? jdbc().select(row -> row.getLong(1), "SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint")
                         .get(0)
                 : System.currentTimeMillis();
     }
 
-    public @Nullable Saved find(ObjectType type, String name) throws SQLException {
+    @Nullable
+    Saved find(ObjectType type, String name) throws SQLException {
         Entry entry = entries.find(Entry.ROOT, Entry.Kind.of(type), name);
         return entry == null ? null : saved(entry);
     }
 
-    public @Nullable Saved withId(String id) throws SQLException {
+    @Nullable
+    Saved withId(String id) throws SQLException {
         Entry entry = entries.withId(id);
         return entry == null ? null : saved(entry);
     }
 
     /** By name. */
-    public List<Saved> all(ObjectType type) throws SQLException {
+    List<Saved> all(ObjectType type) throws SQLException {
         return entries.all(Entry.Kind.of(type)).stream().map(JobEntries::saved).toList();
     }
 
     /** Returns its id. */
-    public String insert(ObjectType type, String name, Principal owner, String spec) throws SQLException {
+    String insert(ObjectType type, String name, Principal owner, String spec) throws SQLException {
         Entry entry =
-                Entry.create(Entry.ROOT, Entry.Kind.of(type), Tree.valid(name), Map.of(OWNER, owner.id(), SPEC, spec));
+                Entry.create(Entry.ROOT, Entry.Kind.of(type), Names.valid(name), Map.of(OWNER, owner.id(), SPEC, spec));
         entries.insert(entry);
-        entries.grants().own(entry, owner);
+        Grants.of(entries).own(entry, owner);
         return entry.id();
     }
 
     /** False if the job is gone or has changed since it was read. */
-    public boolean replace(Saved old, String name, String owner, String spec) throws SQLException {
+    boolean replace(Saved old, String name, String owner, String spec) throws SQLException {
         Entry entry = entries.withId(old.id);
         return entry != null
                 && entry.revision() == old.revision
-                && entries.replace(entry.movedTo(Entry.ROOT, Tree.valid(name))
+                && entries.replace(entry.movedTo(Entry.ROOT, Names.valid(name))
                         .with(OWNER, owner)
                         .with(SPEC, spec));
     }
 
     /** Takes the ownership from a job's owner, and grants it to another user. */
-    public void transfer(Saved job, Principal to) throws SQLException {
-        entries.grants().remove(new Grants.Grant(job.id, job.owner, Privilege.OWNERSHIP));
-        entries.grants().own(entries.withId(job.id), to);
+    void transfer(Saved job, Principal to) throws SQLException {
+        Grants.of(entries).remove(new Grants.Grant(job.id, job.owner, Privilege.OWNERSHIP));
+        Grants.of(entries).own(entries.withId(job.id), to);
     }
 
-    public void delete(Saved job) throws SQLException {
+    void delete(Saved job) throws SQLException {
         entries.delete(Objects.requireNonNull(entries.withId(job.id)));
     }
 
     /** With the roles that it has now. Null if it is disabled or gone. */
-    public @Nullable Principal user(String id) throws SQLException {
+    @Nullable
+    Principal user(String id) throws SQLException {
         Entry user = entries.withId(id);
         return user == null || user.is(Accounts.DISABLED)
                 ? null
-                : entries.grants().principal(user);
+                : Grants.of(entries).principal(user);
     }
 
     /** Null if there is no such user. */
-    public @Nullable String userId(String name) throws SQLException {
+    @Nullable
+    String userId(String name) throws SQLException {
         Entry user = entries.findTop(Entry.Kind.USER, name);
         return user == null ? null : user.id();
     }
 
-    public Map<String, String> names(Collection<String> ids) throws SQLException {
+    Map<String, String> names(Collection<String> ids) throws SQLException {
         Map<String, String> names = new HashMap<>();
         entries.withIds(ids).forEach(entry -> names.put(entry.id(), entry.name()));
         return names;
     }
 
     /** By the id of each job on which anything is granted. An administrator needs no grant. */
-    public Map<String, Power> powers(Principal principal) throws SQLException {
+    Map<String, Power> powers(Principal principal) throws SQLException {
         Map<String, Power> powers = new HashMap<>();
         for (Map.Entry<String, Privilege> grant : jdbc().select(
                         row -> Map.entry(row.getString(1), Privilege.valueOf(row.getString(2))),
@@ -137,7 +150,7 @@ public final class JobEntries {
     }
 
     /** Of these ids, those of the tables that a principal may read and of the connections that it may use. */
-    public Set<String> readable(Principal principal, Collection<String> ids) throws SQLException {
+    Set<String> readable(Principal principal, Collection<String> ids) throws SQLException {
         Rights rights = Rights.of(entries, principal);
         Map<String, Trail> parents = new HashMap<>();
         Set<String> readable = new HashSet<>();
@@ -157,27 +170,13 @@ public final class JobEntries {
     }
 
     /** The id of the table or the connection that an address names. It is empty for what no grant covers. */
-    public String idOf(String address) throws SQLException {
+    String idOf(String address) throws SQLException {
         Matcher connection = CONNECTION.matcher(address);
         if (connection.matches()) {
             Entry entry = entries.findTop(Entry.Kind.CONNECTION, connection.group(1));
             return entry == null ? "" : entry.id();
-        } else if (!CatalogNames.mayBeName(address)) {
-            return "";
         }
-        Statement.Target target = JobDoor.table(address);
-        try {
-            boolean isName = target.name().size() >= 3
-                    && entries.find(
-                                    Entry.ROOT,
-                                    Entry.Kind.DATABASE,
-                                    target.name().get(0))
-                            != null;
-            Trail table = isName ? new Resolver(Principal.ADMIN, SqlSession.Place.START).find(entries, target) : null;
-            return table == null ? "" : table.last().id();
-        } catch (FirthException noName) {
-            return "";
-        }
+        return Objects.requireNonNullElse(CatalogNames.tableId(entries, address), "");
     }
 
     private static Saved saved(Entry entry) {

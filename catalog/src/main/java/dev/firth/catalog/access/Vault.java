@@ -1,4 +1,4 @@
-package dev.firth.catalog;
+package dev.firth.catalog.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Secrets as the store keeps them: a reference to a variable or a file, or the value sealed with AES-GCM. The key is
  * never in the store.
  */
-final class Vault {
+public final class Vault {
     private static final String VARIABLE = "env:";
     private static final String FILE = "file:";
     private static final String SEALED = "aes-gcm:";
@@ -38,23 +38,23 @@ final class Vault {
     private final Map<String, String> environment;
 
     /** The key is asked for only where a value is sealed or opened. */
-    Vault(Supplier<Secret> key, Map<String, String> environment) {
+    public Vault(Supplier<Secret> key, Map<String, String> environment) {
         this.key = key;
         this.environment = environment;
     }
 
-    static byte[] random(int length) {
+    public static byte[] random(int length) {
         byte[] bytes = new byte[length];
         RANDOM.nextBytes(bytes);
         return bytes;
     }
 
     /** SHA-256, in hexadecimal. */
-    static String digest(String text) {
+    public static String digest(String text) {
         return digest(text.getBytes(UTF_8));
     }
 
-    static String digest(byte[] bytes) {
+    public static String digest(byte[] bytes) {
         return HexFormat.of().formatHex(sha256(bytes));
     }
 
@@ -71,7 +71,7 @@ final class Vault {
     }
 
     /** What may be shown of a stored secret. */
-    static String shown(String stored) {
+    public static String shown(String stored) {
         if (stored.startsWith(VARIABLE)) {
             return "ENV('" + stored.substring(VARIABLE.length()) + "')";
         }
@@ -79,7 +79,7 @@ final class Vault {
     }
 
     /** The form in which to store a statement's value. */
-    String keep(Value value) {
+    public String keep(Value value) {
         if (value instanceof Value.Reference reference) {
             boolean variable = reference.at().is("ENV");
             String stored = reference(variable, reference.target());
@@ -97,11 +97,11 @@ final class Vault {
     }
 
     /** The stored form of a reference to a variable or else a file. Null if the target is no name or absolute path. */
-    static @Nullable String reference(boolean variable, String target) {
+    public static @Nullable String reference(boolean variable, String target) {
         return target.matches(variable ? "[A-Za-z_]\\w*" : "/[^\\x00]+") ? (variable ? VARIABLE : FILE) + target : null;
     }
 
-    String seal(String text) {
+    public String seal(String text) {
         byte[] nonce = random(NONCE);
         try {
             byte[] sealed = cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(text.getBytes(UTF_8));
@@ -114,7 +114,7 @@ final class Vault {
     }
 
     /** {@code owner} starts the message where it cannot be had. */
-    Secret reveal(String stored, String owner) {
+    public Secret reveal(String stored, String owner) {
         if (stored.startsWith(SEALED)) {
             return unseal(stored.substring(SEALED.length()), owner);
         }
@@ -130,7 +130,7 @@ final class Vault {
         return new Secret(text);
     }
 
-    Map<String, String> environment() {
+    public Map<String, String> environment() {
         return environment;
     }
 

@@ -1,7 +1,10 @@
-package dev.firth.catalog;
+package dev.firth.catalog.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firth.catalog.store.Entries;
+import dev.firth.catalog.store.Entry;
+import dev.firth.catalog.store.Store;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Secret;
@@ -21,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells who a token or a password belongs to. The store keeps only their hashes. */
 public final class Accounts {
-    static final String HASH = "hash";
-    static final String EXPIRES = "expires";
-    static final String DISABLED = "disabled";
+    public static final String HASH = "hash";
+    public static final String EXPIRES = "expires";
+    public static final String DISABLED = "disabled";
 
     private static final String TOKEN = "firth_pat_";
     private static final Pattern TOKEN_FORM = Pattern.compile(TOKEN + "([0-9a-f-]{36})_[0-9a-f]{64}");
@@ -42,7 +45,7 @@ public final class Accounts {
      */
     public record Login(Principal principal, String credential, Secret stamp) {}
 
-    Accounts(Store store) {
+    public Accounts(Store store) {
         this.store = store;
     }
 
@@ -90,7 +93,7 @@ public final class Accounts {
                             && Instant.parse(entry.required(EXPIRES)).isBefore(Instant.now()))) {
                 return null;
             }
-            return new Login(entries.grants().principal(user), credential, new Secret(entry.required(HASH)));
+            return new Login(Grants.of(entries).principal(user), credential, new Secret(entry.required(HASH)));
         });
     }
 
@@ -129,28 +132,28 @@ public final class Accounts {
     }
 
     /** Adds the administrator and the roles that every store has, whose ids are their names. */
-    static void found(Entries entries) throws SQLException {
+    public static void found(Entries entries) throws SQLException {
         String admin = Principal.ADMIN.id();
         for (String name : List.of(admin, Principal.ADMINISTRATORS, Principal.MONITORS, Principal.EVERYONE)) {
             Entry.Kind kind = name.equals(admin) ? Entry.Kind.USER : Entry.Kind.ROLE;
             entries.insert(new Entry(name, Entry.ROOT, kind, name, 1, Map.of()));
         }
-        entries.grants().add(new Grants.Grant(Principal.ADMINISTRATORS, admin, Privilege.USAGE));
+        Grants.of(entries).add(new Grants.Grant(Principal.ADMINISTRATORS, admin, Privilege.USAGE));
     }
 
-    static boolean isBuiltIn(Entry entry) {
+    public static boolean isBuiltIn(Entry entry) {
         return Principal.ADMIN.holders().contains(entry.id()) || entry.id().equals(Principal.MONITORS);
     }
 
-    static String newToken(Entry entry) {
+    public static String newToken(Entry entry) {
         return TOKEN + entry.id() + "_" + HexFormat.of().formatHex(Vault.random(32));
     }
 
-    static String hashOfToken(String token) {
+    public static String hashOfToken(String token) {
         return Vault.digest(token);
     }
 
-    static String hashOfPassword(String password) {
+    public static String hashOfPassword(String password) {
         return hashOfPassword(password, ROUNDS, HexFormat.of().formatHex(Vault.random(16)));
     }
 

@@ -1,4 +1,4 @@
-package dev.firth.catalog;
+package dev.firth.catalog.store;
 
 import dev.firth.query.Name;
 import java.util.ArrayList;
@@ -8,47 +8,46 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** An entry, after the database and the namespaces that hold it. */
-record Trail(List<Entry> entries) {
-    static Trail of(Entry top) {
+public record Trail(List<Entry> entries) {
+    public static Trail of(Entry top) {
         return new Trail(List.of(top));
     }
 
-    Trail to(Entry child) {
+    public Trail to(Entry child) {
         List<Entry> longer = new ArrayList<>(entries);
         longer.add(child);
         return new Trail(longer);
     }
 
-    Trail parent() {
+    public Trail parent() {
         return new Trail(entries.subList(0, entries.size() - 1));
     }
 
-    Entry database() {
+    public Entry database() {
         return entries.get(0);
     }
 
-    Entry last() {
+    public Entry last() {
         return entries.get(entries.size() - 1);
     }
 
     /** The names after the database's. */
-    List<String> names() {
+    public List<String> names() {
         return entries.stream().skip(1).map(Entry::name).toList();
     }
 
     /** Of a database or a namespace. */
-    Namespace namespace() {
+    public Namespace namespace() {
         return Namespace.of(names().toArray(String[]::new));
     }
 
     /** Of a table or a view. */
-    TableIdentifier identifier() {
+    public TableIdentifier identifier() {
         return TableIdentifier.of(parent().namespace(), last().name());
     }
 
     /** The innermost value of a key. */
-    @Nullable
-    String inherited(String key) {
+    public @Nullable String inherited(String key) {
         String value = null;
         for (Entry entry : entries) {
             value = entry.body().getOrDefault(key, value);

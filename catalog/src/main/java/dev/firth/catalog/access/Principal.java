@@ -1,4 +1,4 @@
-package dev.firth.catalog;
+package dev.firth.catalog.access;
 
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
@@ -12,9 +12,9 @@ import java.util.function.Consumer;
  * @param listener is told what the caller should know beside its results
  */
 public record Principal(String id, String name, Set<String> holders, Consumer<String> listener) {
-    static final String ADMINISTRATORS = "accountadmin";
+    public static final String ADMINISTRATORS = "accountadmin";
     static final String MONITORS = "monitor";
-    static final String EVERYONE = "public";
+    public static final String EVERYONE = "public";
 
     /** Whoever has the server's token, or can open the store. */
     public static final Principal ADMIN = new Principal("admin", "admin", Set.of("admin", ADMINISTRATORS, EVERYONE));
@@ -23,11 +23,11 @@ public record Principal(String id, String name, Set<String> holders, Consumer<St
         this(id, name, holders, warning -> {});
     }
 
-    Principal heardBy(Consumer<String> other) {
+    public Principal heardBy(Consumer<String> other) {
         return new Principal(id, name, holders, other);
     }
 
-    void warn(String warning) {
+    public void warn(String warning) {
         listener.accept(warning);
     }
 
