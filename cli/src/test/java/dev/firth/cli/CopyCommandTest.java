@@ -247,6 +247,23 @@ class CopyCommandTest {
                 .contains("-> id bigint", "-> day date");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "[{'id':'x'},{'id':5},{'id':'x'},{'id':'y'},7,8,{'id':6}]",
+                "{'id':'x'}{'id':5}{'id':'x'}\n{'id':\n{'id':'y'}{'id':'y'}{'id':6}\n"
+            })
+    void setsAsideEachBadRowOfOneLine(String json) throws IOException {
+        Path source = Files.writeString(folder.resolve("rows.json"), json.replace('\'', '"'));
+        Path rejects = folder.resolve("rejects.jsonl");
+
+        assertThat(refusal(source, table, "--mode=append", "--max-rejects=4")).contains("More than 4 rows");
+        assertThat(copy(source, table, "--mode=append", "--rejects", rejects, "--verify"))
+                .containsEntry("rows_written", 2L)
+                .containsEntry("rows_rejected", 5L);
+        assertThat(Files.readAllLines(rejects)).hasSize(5);
+    }
+
     @Test
     void aRunThatOnlyDeletesHasCopied() throws IOException {
         Path replica = folder.resolve("replica");

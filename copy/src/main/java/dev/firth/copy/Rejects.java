@@ -48,13 +48,16 @@ final class Rejects implements Shaper.Faults, AutoCloseable {
     private final Start start;
     private final Shelf rows = new Shelf(1 << 20);
     /** A file may be read more than once. */
-    private final Map<Location, Roaring64Bitmap> unread = new HashMap<>();
+    private final Map<Stretch, Roaring64Bitmap> unread = new HashMap<>();
 
     private long unreadCount;
     private boolean sealed;
 
     /** A value that its column cannot hold. */
     record Fault(Lane lane, @Nullable Object value, String reason) {}
+
+    /** The later rows of one line, which go by their turns, or with 0 the first rows of all lines, which go by those. */
+    private record Stretch(@Nullable Location file, long line) {}
 
     /** @param skips whether the sink's own settings ask to go on after a bad row */
     Rejects(Tables tables, String source, String target, CopyOptions options, boolean skips) {
@@ -94,6 +97,7 @@ final class Rejects implements Shaper.Faults, AutoCloseable {
         BadRow bad = new BadRow(
                 origin == null ? null : origin.file(),
                 origin == null ? 0 : origin.line(row),
+                0,
                 fault.lane.read() < 0
                         ? fault.lane.column().name()
                         : fault.lane.supply().text(),
@@ -142,9 +146,12 @@ final class Rejects implements Shaper.Faults, AutoCloseable {
     }
 
     private synchronized void addUnread(BadRow bad) {
-        Roaring64Bitmap lines = unread.computeIfAbsent(bad.file(), file -> new Roaring64Bitmap());
-        if (!sealed && !lines.contains(bad.line())) {
-            lines.addLong(bad.line());
+        boolean leads = bad.turn() == 0;
+        Roaring64Bitmap known =
+                unread.computeIfAbsent(new Stretch(bad.file(), leads ? 0 : bad.line()), first -> new Roaring64Bitmap());
+        long number = leads ? bad.line() : bad.turn();
+        if (!sealed && !known.contains(number)) {
+            known.addLong(number);
             unreadCount++;
             keep(bad);
         }

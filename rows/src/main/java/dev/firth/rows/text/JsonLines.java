@@ -22,6 +22,7 @@ final class JsonLines implements JsonRows {
     private int limit;
     private boolean afterReturn;
     private long line;
+    private long turn;
     private String text = "";
 
     JsonLines(Reader reader, TextInput input, TextOptions options, JsonColumns columns, long firstLine) {
@@ -45,7 +46,9 @@ final class JsonLines implements JsonRows {
 
     @Override
     public @Nullable Object @Nullable [] next() throws IOException {
+        turn++;
         while (rows.isEmpty() && readLine()) {
+            turn = 0;
             int known = columns.size();
             try {
                 parseLine();
@@ -66,6 +69,11 @@ final class JsonLines implements JsonRows {
     @Override
     public long line() {
         return line;
+    }
+
+    @Override
+    public long turn() {
+        return turn;
     }
 
     @Override

@@ -27,6 +27,7 @@ final class JsonRecords implements JsonRows {
     private final long linesAbove;
     private boolean inArray;
     private long line;
+    private long turn = -1;
     private String text = "";
     private int weight;
 
@@ -52,7 +53,9 @@ final class JsonRecords implements JsonRows {
         try {
             @Nullable Object[] row = null;
             while (row == null && seekRow()) {
-                line = linesAbove + parser.currentTokenLocation().getLineNr();
+                long start = linesAbove + parser.currentTokenLocation().getLineNr();
+                turn = start == line ? turn + 1 : 0;
+                line = start;
                 row = kept == null ? readRow() : readOrReject(kept);
             }
             return row;
@@ -81,6 +84,11 @@ final class JsonRecords implements JsonRows {
     @Override
     public long line() {
         return line;
+    }
+
+    @Override
+    public long turn() {
+        return turn;
     }
 
     @Override
@@ -167,7 +175,8 @@ final class JsonRecords implements JsonRows {
         trees.takeWeight();
         columns.truncate(known);
         options.reject(
-                TextErrors.badRow(input.isSpoiled(text) ? input.undecodable(line, options) : fault, file, line, text));
+                TextErrors.badRow(input.isSpoiled(text) ? input.undecodable(line, options) : fault, file, line, text)
+                        .inTurn(turn));
         return null;
     }
 

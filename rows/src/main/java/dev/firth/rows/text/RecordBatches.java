@@ -84,7 +84,8 @@ final class RecordBatches {
                 String column = file.wanted().get(i).name();
                 file.options()
                         .reject(TextErrors.badValue(
-                                e, file.listed().location(), records.line(), column, cell, records.text()));
+                                        e, file.listed().location(), records.line(), column, cell, records.text())
+                                .inTurn(records.turn()));
                 return;
             }
         }

@@ -20,6 +20,11 @@ interface Records extends Closeable {
     /** The line on which the last row started. */
     long line();
 
+    /** How many rows started on that line before it. */
+    default long turn() {
+        return 0;
+    }
+
     /** How many characters the last row held, roughly. */
     int weight();
 

@@ -76,6 +76,7 @@ final class TextErrors {
         return new BadRow(
                 file,
                 line,
+                0,
                 column,
                 cell == null ? null : JsonTrees.text(cell),
                 StrictReader.unmarked(reason.startsWith(place) ? reason.substring(place.length()) : reason),
