@@ -85,6 +85,18 @@
                   <destFileName>h2.jar</destFileName>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>com.mysql</groupId>
+                  <artifactId>mysql-connector-j</artifactId>
+                  <version>9.4.0</version>
+                  <destFileName>mysql.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.mariadb.jdbc</groupId>
+                  <artifactId>mariadb-java-client</artifactId>
+                  <version>3.5.6</version>
+                  <destFileName>mariadb.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
                   <groupId>org.xerial</groupId>
                   <artifactId>sqlite-jdbc</artifactId>
                   <destFileName>sqlite.jar</destFileName>

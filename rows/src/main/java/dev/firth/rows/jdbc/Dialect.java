@@ -9,6 +9,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -108,6 +109,16 @@ interface Dialect {
     /** What SQL that is written elsewhere has to know about the server, by names that the dialect chooses. */
     default Map<String, String> traits() {
         return Map.of();
+    }
+
+    /** The fetch size that asks the driver for a cursor. */
+    default int firstFetch() {
+        return FetchSize.FIRST;
+    }
+
+    /** The SQL state of a load's failure, or an empty text. */
+    default String state(SQLException failure) {
+        return Objects.toString(failure.getSQLState(), "");
     }
 
     default ErrorCode classify(SQLException failure) {

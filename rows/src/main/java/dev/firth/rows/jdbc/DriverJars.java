@@ -29,6 +29,8 @@ final class DriverJars {
     /** The driver that the settings {@code driver} and {@code class} name, or else the first that takes the URL. */
     static Driver load(Connection connection, String url) {
         letDriversFindTheirLogging();
+        // MariaDB's driver would print each of the server's errors itself, with no secret hidden.
+        System.getProperties().putIfAbsent("mariadb.logging.disable", "true");
         ClassLoader loader = loader(connection, jars(connection));
         String name = connection.optional("class");
         try {

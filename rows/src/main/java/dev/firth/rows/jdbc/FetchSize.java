@@ -7,6 +7,9 @@ final class FetchSize {
     /** What a fetch or a batch aims to hold at most. */
     static final long BYTES = 16 << 20;
 
+    /** Rows in a cursor's first fetch, before their size is known. */
+    static final int FIRST = 64;
+
     private static final int MOST_ROWS = 8192;
 
     private final ResultSet result;

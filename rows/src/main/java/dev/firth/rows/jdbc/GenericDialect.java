@@ -33,6 +33,9 @@ final class GenericDialect implements Dialect {
     private Syntax syntax = new Syntax('"', UnaryOperator.identity(), Set.of());
     private String product = "";
     private boolean pinned;
+    private boolean mysql;
+    /** MySQL's own driver, and not MariaDB's. */
+    private boolean connectorJ;
 
     @Override
     public List<String> keys() {
@@ -42,13 +45,17 @@ final class GenericDialect implements Dialect {
     @Override
     public Login login(Connection connection) {
         String url = connection.required("url");
-        return new Login(connection, DriverJars.load(connection, url), url);
+        Login login = new Login(connection, DriverJars.load(connection, url), url);
+        MySqlSession.suggest(login, url);
+        return login;
     }
 
     @Override
     public void prepareToWrite(java.sql.Connection connection) throws SQLException {
         DatabaseMetaData meta = connection.getMetaData();
         product = meta.getDatabaseProductName();
+        mysql = GenericProduct.named(product) == GenericProduct.MYSQL;
+        connectorJ = mysql && meta.getDriverName().startsWith("MySQL");
         String quote = Objects.toString(meta.getIdentifierQuoteString(), "").strip();
         syntax = new Syntax(
                 quote.isEmpty() ? '"' : quote.charAt(0),
@@ -58,7 +65,7 @@ final class GenericDialect implements Dialect {
                 switch (product) {
                     case "PostgreSQL" -> PostgresDialect.SYNTAX.features();
                     case "H2" -> Set.of(Feature.DOLLAR_QUOTES, Feature.NESTED_COMMENTS, Feature.SLASH_COMMENTS);
-                    case "MySQL", "MariaDB" -> Set.of(Feature.BACKSLASH_ESCAPES, Feature.HASH_COMMENTS);
+                    case "MySQL", "MariaDB" -> MySqlSession.prepare(connection);
                     case "SQLite" -> Set.of(Feature.BRACKET_NAMES);
                     case "Microsoft SQL Server" ->
                         Set.of(Feature.BRACKET_NAMES, Feature.NESTED_COMMENTS, Feature.BATCHES);
@@ -70,6 +77,10 @@ final class GenericDialect implements Dialect {
     public void prepare(java.sql.Connection connection) throws SQLException {
         prepareToWrite(connection);
         Session.optionally(() -> connection.setReadOnly(true));
+        if (mysql) {
+            MySqlSession.beginReading(connection);
+            return;
+        }
         Integer level = SNAPSHOT_LEVELS.get(product);
         boolean isolated = level != null && Session.optionally(() -> connection.setTransactionIsolation(level));
         // Where a driver ignores the request to be read-only, the rollback at the end undoes what a query wrote.
@@ -102,12 +113,23 @@ final class GenericDialect implements Dialect {
                 }
             }
         }
-        if (name.schema() == null && names.size() > 1) {
+        if (name.schema() == null
+                && (names.size() > 1
+                        || (mysql
+                                && !Objects.toString(connection.getCatalog(), "")
+                                        .isEmpty()))) {
             String home = Objects.toString(connection.getSchema(), connection.getCatalog());
             names.removeIf(stored ->
                     stored.size() > 1 && !stored.get(stored.size() - 2).equals(home));
         }
-        return query(session, syntax.name(name.choose(names, syntax)), at);
+        List<String> chosen = name.choose(names, syntax);
+        if (mysql) {
+            // A view or a query may read other storage engines, which keep no snapshot.
+            pinned = chosen.size() == 2
+                    && MySqlSession.engine(session, chosen.get(0), chosen.get(1))
+                            .equals("InnoDB");
+        }
+        return query(session, syntax.name(chosen), at);
     }
 
     @Override
@@ -119,36 +141,66 @@ final class GenericDialect implements Dialect {
         try (Statement statement = session.connection().createStatement()) {
             statement.setMaxRows(1);
             try (ResultSet result = statement.executeQuery(
-                    pinned ? "SELECT * FROM " + from + " " + Relation.ALIAS : Relation.empty(from))) {
-                return new Relation(
-                        from, SqlColumn.allOf(result, (meta, i) -> GenericTypes.ofResult(meta, i, product)), history);
+                    pinned && !mysql ? "SELECT * FROM " + from + " " + Relation.ALIAS : Relation.empty(from))) {
+                return new Relation(from, SqlColumn.allOf(result, this::type), history);
             }
         }
     }
 
+    private SqlType type(ResultSetMetaData meta, int index) throws SQLException {
+        return mysql ? MySqlValues.ofResult(meta, index) : GenericTypes.ofResult(meta, index, product);
+    }
+
+    @Override
+    public int firstFetch() {
+        // That driver streams for no other size.
+        return connectorJ ? Integer.MIN_VALUE : FetchSize.FIRST;
+    }
+
+    @Override
+    public String select(String value, SqlType type) {
+        return mysql ? MySqlValues.select(value, type) : value;
+    }
+
+    @Override
+    public @Nullable Object resultValue(ResultSet row, int index, SqlType type) throws SQLException {
+        return mysql && !connectorJ ? MySqlValues.readUncast(row, index, type) : read(row, index, type);
+    }
+
     @Override
     public @Nullable Object read(ResultSet row, int index, SqlType type) throws SQLException {
-        return GenericValues.read(row, index, type);
+        return mysql ? MySqlValues.read(row, index, type) : GenericValues.read(row, index, type);
     }
 
     @Override
     public SqlType resultType(ResultSetMetaData meta, int index) throws SQLException {
-        SqlType type = GenericTypes.ofResult(meta, index, product);
+        SqlType type = mysql ? MySqlValues.ofScript(type(meta, index)) : type(meta, index);
         return type.kind() == ColumnType.Kind.OTHER || type.kind() == ColumnType.Kind.NULL ? GenericTypes.TEXT : type;
     }
 
     @Override
     public void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
-        if (product.equals("SQLite")) {
+        if (mysql) {
+            MySqlValues.bind(statement, index, value);
+        } else if (product.equals("SQLite")) {
             Parameters.bindTimesAsText(statement, index, value);
         } else {
             Parameters.bind(statement, index, value);
         }
     }
 
+    @Override
+    public String state(SQLException failure) {
+        String own = Dialect.super.state(failure);
+        return mysql ? MySqlSession.state(failure, own) : own;
+    }
+
     /** SQLite gives no states, and H2 has many of its own. */
     @Override
     public ErrorCode classify(SQLException failure) {
+        if (mysql) {
+            return MySqlSession.classify(failure);
+        }
         return product.equals("SQLite") && failure.getErrorCode() == 1
                 ? ErrorCode.QUERY_REFUSED
                 : product.equals("H2") && failure.getErrorCode() == 90_096

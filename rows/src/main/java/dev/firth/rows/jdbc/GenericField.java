@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param typeName the engine's, in lower case
  * @param code one of {@link Types}
  * @param size the most characters, bytes or digits, or 0
+ * @param own a further limit, for values that pass the others
  */
 record GenericField(
         GenericProduct product,
@@ -31,7 +32,8 @@ record GenericField(
         int size,
         boolean required,
         boolean hasDefault,
-        boolean generated) {
+        boolean generated,
+        Fits.@Nullable Test own) {
     private static final Pattern NUMBER =
             Pattern.compile("\\s*+[+-]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+\\d++)?+\\s*+");
 
@@ -53,7 +55,8 @@ record GenericField(
                 declared.contains("(4000") ? 4000 : 0,
                 false,
                 false,
-                false);
+                false,
+                null);
     }
 
     SinkColumn column() {
@@ -63,7 +66,7 @@ record GenericField(
 
     @Nullable
     String objection(Object value) {
-        return switch (type.kind()) {
+        String objection = switch (type.kind()) {
             case NULL, BOOLEAN, INTEGER, TIME, LIST, MAP, STRUCT, OTHER -> null;
             case DECIMAL -> value instanceof Double ? "is not a finite number" : decimal(Values.decimal(value));
             case FLOAT, DOUBLE -> floating(((Number) value).doubleValue());
@@ -72,6 +75,7 @@ record GenericField(
             case DATE, TIMESTAMP, INSTANT -> time(Values.onTimeLine(value));
             case VARIANT -> json(((Variant) value).json());
         };
+        return objection != null || own == null ? objection : own.objection(value);
     }
 
     private @Nullable String decimal(BigDecimal value) {
@@ -141,6 +145,11 @@ record GenericField(
         } else if (typeName.equals("smalldatetime") && time.getEpochSecond() % 60 != 0) {
             return "would be rounded to the minute";
         }
+        if (product == GenericProduct.MYSQL
+                && type.kind() == Kind.INSTANT
+                && (time.getEpochSecond() < 1 || time.getEpochSecond() > Integer.MAX_VALUE)) {
+            return "is outside what a TIMESTAMP holds, from 1970 to January 2038";
+        }
         return product == GenericProduct.H2 ? null : Fits.commonEra(time);
     }
 
@@ -154,10 +163,15 @@ record GenericField(
         return Fits.inJson(
                 json,
                 leaf -> leaf instanceof BigDecimal number
-                        ? (product == GenericProduct.MYSQL && !isDouble(number)
+                        ? (product == GenericProduct.MYSQL && asLong(number) == null && !isDouble(number)
                                 ? "has a number that MySQL would round"
                                 : null)
                         : Fits.text(leaf, 0));
+    }
+
+    /** Whether the column's collation may take different texts for one, so that their bytes are compared too. */
+    boolean isCollated() {
+        return product == GenericProduct.MYSQL && type.kind() == Kind.STRING && !typeName.equals("uuid");
     }
 
     void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
@@ -178,8 +192,9 @@ record GenericField(
         } else if (value instanceof String text && code == Types.CHAR && product == GenericProduct.ORACLE) {
             // Oracle does not pad a parameter that it compares.
             statement.setString(index, text + " ".repeat(Math.max(0, size - text.length())));
+        } else if (product == GenericProduct.MYSQL) {
+            MySqlValues.bind(statement, index, value);
         } else if (product == GenericProduct.SQLITE
-                || product == GenericProduct.MYSQL
                 || (product == GenericProduct.SQL_SERVER && value instanceof LocalTime)) {
             Parameters.bindTimesAsText(statement, index, value);
         } else {

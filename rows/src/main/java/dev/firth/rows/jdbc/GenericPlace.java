@@ -15,7 +15,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +39,9 @@ record GenericPlace(
         String schema = inner != null
                 ? choose(name, inner, meta.getSchemas(catalog, null), syntax)
                 : schemas ? connection.getSchema() : null;
+        if (product == GenericProduct.MYSQL && schema == null && (catalog == null || catalog.isEmpty())) {
+            throw LoadErrors.noSchema(name.written());
+        }
         return new GenericPlace(session, product, catalog, schema, "").beside(name.table());
     }
 
@@ -114,13 +116,15 @@ record GenericPlace(
         } else if (product == GenericProduct.SQLITE) {
             return sqliteFields();
         }
-        Map<String, Integer> seconds = product == GenericProduct.MYSQL ? mysqlSeconds() : Map.of();
+        Map<String, MySqlColumn> own = product == GenericProduct.MYSQL ? MySqlColumn.allOf(this) : Map.of();
         List<GenericField> fields = new ArrayList<>();
         try (ResultSet row =
                 session.connection().getMetaData().getColumns(catalog, pattern(schema), pattern(table), "%")) {
             while (row.next()) {
                 if ((schema == null || schema.equals(row.getString(2))) && table.equals(row.getString(3))) {
-                    fields.add(field(row, seconds));
+                    GenericField told = field(row);
+                    MySqlColumn column = own.get(told.name());
+                    fields.add(column == null ? told : column.field(told));
                 }
             }
         }
@@ -128,21 +132,17 @@ record GenericPlace(
     }
 
     /** Some drivers want a row's values asked for in order. */
-    private GenericField field(ResultSet row, Map<String, Integer> seconds) throws SQLException {
+    private GenericField field(ResultSet row) throws SQLException {
         String name = row.getString(4);
         int code = row.getInt(5);
         String typeName = Syntax.LOWER.apply(row.getString(6));
         int size = Math.max(0, row.getInt(7));
-        int digits = seconds.getOrDefault(name, row.getInt(9));
+        int digits = row.getInt(9);
         boolean required = row.getInt(11) == DatabaseMetaData.columnNoNulls;
         boolean hasDefault = row.getString(13) != null;
         int width = row.getMetaData().getColumnCount();
         boolean counted = width >= 23 && "YES".equals(row.getString(23));
-        // MySQL also calls a default such as CURRENT_TIMESTAMP generated.
-        boolean generated = width >= 24
-                && "YES".equals(row.getString(24))
-                && !counted
-                && !(hasDefault && product == GenericProduct.MYSQL);
+        boolean generated = width >= 24 && "YES".equals(row.getString(24)) && !counted;
         return new GenericField(
                 product,
                 name,
@@ -152,24 +152,8 @@ record GenericPlace(
                 size,
                 required || counted,
                 hasDefault || counted,
-                generated);
-    }
-
-    /** It also refuses a table whose storage engine cannot roll back. */
-    private Map<String, Integer> mysqlSeconds() throws SQLException {
-        String own = " WHERE table_schema = " + syntax().literal(schema == null ? String.valueOf(catalog) : schema)
-                + " AND table_name = " + syntax().literal(table);
-        if (!session.text(
-                        "SELECT e.transactions FROM information_schema.tables JOIN information_schema.engines e USING (engine)"
-                                + own)
-                .equals("YES")) {
-            throw LoadErrors.notWritable(name(), "in a storage engine without transactions");
-        }
-        return session
-                .texts("SELECT column_name, datetime_precision FROM information_schema.columns" + own
-                        + " AND datetime_precision IS NOT NULL")
-                .stream()
-                .collect(Collectors.toMap(row -> row.get(0), row -> Integer.valueOf(row.get(1))));
+                generated,
+                null);
     }
 
     /** An integer primary key would take a NULL, and store a number of its own. */
@@ -188,7 +172,8 @@ record GenericPlace(
                     0,
                     counted || row.get(2).equals("1"),
                     counted || row.get(3).equals("1"),
-                    !row.get(4).equals("0")));
+                    !row.get(4).equals("0"),
+                    null));
         }
         return fields;
     }

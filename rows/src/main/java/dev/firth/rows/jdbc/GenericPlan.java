@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The DDL of a load through plain JDBC, for the table as it stands. It sends none. */
 final class GenericPlan {
+    /** So many prefixes of 96 characters fill a key of InnoDB. */
+    private static final int MOST_PREFIXES = 8;
+
     private final GenericPlace place;
     private final GenericPlace target;
     private final LoadPlan plan;
@@ -50,7 +53,8 @@ final class GenericPlan {
             if (found == null) {
                 String declared = place.declare(column.column());
                 String spelt = place.syntax().name(column.name()) + " " + declared;
-                made.add(spelt + (column.required() ? " NOT NULL" : ""));
+                // MySQL may set a TIMESTAMP that is NOT NULL to the time of each update.
+                made.add(spelt + (column.required() && !declared.endsWith(" NULL") ? " NOT NULL" : ""));
                 if (!creates) {
                     definition.add("ALTER TABLE " + place.name() + " ADD " + spelt);
                 }
@@ -117,14 +121,17 @@ final class GenericPlan {
     /** Not unique, so that it refuses no row. Other engines limit the length of what is indexed. */
     private void index() {
         List<GenericField> key = plan.key().stream().map(fields::get).toList();
-        boolean anyLength = place.product() == GenericProduct.H2 || place.product() == GenericProduct.SQLITE;
+        boolean prefixes = place.product() == GenericProduct.MYSQL && key.size() <= MOST_PREFIXES;
+        boolean anyLength =
+                prefixes || place.product() == GenericProduct.H2 || place.product() == GenericProduct.SQLITE;
         if (!key.isEmpty()
                 && key.stream()
                         .map(field -> field.type().kind())
                         .allMatch(kind ->
                                 kind != Kind.VARIANT && (anyLength || (kind != Kind.STRING && kind != Kind.BINARY)))) {
             definition.add(key.stream()
-                    .map(field -> place.syntax().name(field.name()))
+                    .map(field -> place.syntax().name(field.name())
+                            + (prefixes && (field.isCollated() || field.type().kind() == Kind.BINARY) ? "(96)" : ""))
                     .collect(Collectors.joining(
                             ", ", "CREATE INDEX " + scratch(place).table() + " ON " + target.name() + " (", ")")));
         }

@@ -77,7 +77,7 @@ enum GenericProduct {
                 pick(
                         "TIMESTAMP(9) WITH TIME ZONE",
                         "TIMESTAMPTZ",
-                        "",
+                        "TIMESTAMP(6) NULL",
                         "DATETIMEOFFSET(7)",
                         "TIMESTAMP(9) WITH TIME ZONE",
                         "TIMESTAMPTZ(6)");
@@ -107,7 +107,7 @@ enum GenericProduct {
     }
 
     String longTextTypes() {
-        return pick("CLOB", "TEXT", "LONGTEXT", "VARCHAR(MAX)", "CLOB", "CLOB|TEXT");
+        return pick("CLOB", "TEXT", "LONGTEXT CHARACTER SET utf8mb4", "VARCHAR(MAX)", "CLOB", "CLOB|TEXT");
     }
 
     /** A statement that deletes one of the rows that pass, or an empty text if none is known. */
@@ -128,7 +128,7 @@ enum GenericProduct {
         return pick(
                 "SET TIME ZONE 'UTC'",
                 "",
-                "SET time_zone = '+00:00', sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')",
+                "",
                 "SET ANSI_WARNINGS ON; SET NOCOUNT OFF",
                 "ALTER SESSION SET TIME_ZONE = '+00:00'",
                 "");

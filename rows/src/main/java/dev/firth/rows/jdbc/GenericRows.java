@@ -58,8 +58,10 @@ final class GenericRows {
 
     /** {@code present} are the compared columns that are not NULL. A test with OR would keep an index from being used. */
     private String sql(Action action, List<Integer> present) {
-        String test =
-                each(action == Action.REMOVE ? all : key, " AND ", i -> present.contains(i) ? " = ?" : " IS NULL");
+        String test = each(
+                action == Action.REMOVE ? all : key,
+                " AND ",
+                i -> present.contains(i) ? equality(fields.get(i)) : " IS NULL");
         return switch (action) {
             case APPEND -> insertSql();
             case INSERT -> "SELECT count(*) FROM " + place.name() + " WHERE " + test;
@@ -70,6 +72,21 @@ final class GenericRows {
             case DELETE -> "DELETE FROM " + place.name() + " WHERE " + test;
             case REMOVE -> place.product().deleteOne(place.name(), test);
         };
+    }
+
+    /** The plain test stays, for the sake of an index. */
+    private String equality(GenericField field) {
+        return field.isCollated()
+                ? " = ? AND CAST(CONVERT(" + place.syntax().name(field.name())
+                        + " USING utf8mb4) AS BINARY) = CAST(CONVERT(? USING utf8mb4) AS BINARY)"
+                : " = ?";
+    }
+
+    /** The parameters of a test on these columns. */
+    private List<Integer> tested(List<Integer> present) {
+        return present.stream()
+                .flatMap(i -> fields.get(i).isCollated() ? Stream.of(i, i) : Stream.of(i))
+                .toList();
     }
 
     List<String> describe(Action action) {
@@ -92,7 +109,7 @@ final class GenericRows {
         for (Map.Entry<List<Integer>, List<List<@Nullable Object>>> group : byNulls.entrySet()) {
             if (action == Action.DELETE) {
                 // A driver that gives no counts is taken to have found one row for each.
-                deleted += Arrays.stream(batch(sql(action, group.getKey()), group.getKey(), group.getValue()))
+                deleted += Arrays.stream(batch(sql(action, group.getKey()), tested(group.getKey()), group.getValue()))
                         .map(count -> count < 0 ? 1 : count)
                         .sum();
             } else if (action == Action.REMOVE) {
@@ -115,7 +132,7 @@ final class GenericRows {
     private void remove(List<Integer> present, List<List<@Nullable Object>> rows) throws SQLException {
         try (PreparedStatement statement = session.connection().prepareStatement(sql(Action.REMOVE, present))) {
             for (List<@Nullable Object> row : rows) {
-                bind(statement, present, row);
+                bind(statement, tested(present), row);
                 if (session.cancellable(statement, statement::executeUpdate) == 0) {
                     throw SinkErrors.nothingToRemove(Values.show(
                             fields.stream()
@@ -133,7 +150,7 @@ final class GenericRows {
                 ? null
                 : batch(
                         sql(action, present),
-                        Stream.concat(others.stream(), present.stream()).toList(),
+                        Stream.concat(others.stream(), tested(present).stream()).toList(),
                         rows);
         // MySQL can be set to count only the rows that changed.
         int leastTrusted = place.product() == GenericProduct.MYSQL ? 1 : 0;
@@ -153,7 +170,7 @@ final class GenericRows {
 
     private long count(PreparedStatement counter, List<Integer> present, List<@Nullable Object> row)
             throws SQLException {
-        bind(counter, present, row);
+        bind(counter, tested(present), row);
         try (ResultSet result = session.cancellable(counter, counter::executeQuery)) {
             return result.next() ? result.getLong(1) : 0;
         }

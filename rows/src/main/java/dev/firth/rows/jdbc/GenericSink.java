@@ -33,7 +33,9 @@ final class GenericSink implements Sink {
             throw LoadErrors.noTransactions(meta.getDatabaseProductName());
         }
         GenericProduct product = GenericProduct.named(meta.getDatabaseProductName());
-        if (!product.setUp().isEmpty()) {
+        if (product == GenericProduct.MYSQL) {
+            MySqlSession.prepareToLoad(session);
+        } else if (!product.setUp().isEmpty()) {
             session.execute(product.setUp());
         }
         this.session = session;

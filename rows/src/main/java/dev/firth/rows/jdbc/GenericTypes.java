@@ -103,7 +103,7 @@ final class GenericTypes {
     /** The type that a column of the driver's description holds with nothing rounded. */
     static ColumnType ofColumn(GenericProduct product, String name, int code, int size, int digits) {
         boolean unsigned = name.contains("unsigned") || (product == GenericProduct.SQL_SERVER && code == Types.TINYINT);
-        if (name.equals("json") && (product == GenericProduct.H2 || product == GenericProduct.MYSQL)) {
+        if (name.equals("json") && product == GenericProduct.H2) {
             return ColumnType.VARIANT;
         } else if (name.matches("uuid|uniqueidentifier|enum(?:\\(.*)?")) {
             return ColumnType.STRING;

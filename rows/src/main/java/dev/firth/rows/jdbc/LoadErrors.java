@@ -7,11 +7,13 @@ import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The errors of loads into databases. */
 final class LoadErrors {
+    /** MySQL's number for it, which is no state of any engine. */
+    static final String LOCK_TIMEOUT = "1205";
+
     private LoadErrors() {}
 
     static void requireNoOptions(WriteOptions options) {
@@ -165,7 +167,7 @@ final class LoadErrors {
     }
 
     private static @Nullable FirthException explain(Session session, String table, SQLException failure) {
-        String state = Objects.toString(failure.getSQLState(), "");
+        String state = session.dialect().state(failure);
         // The line of a COPY is no line of the user's.
         String said = session.said(failure).replaceFirst(" Where: COPY .*", "");
         if (state.startsWith("23") || state.startsWith("22") || said.contains("SQLITE_CONSTRAINT")) {
@@ -179,6 +181,11 @@ final class LoadErrors {
                     ErrorCode.SINK_CHANGED,
                     "The load into " + table + " conflicts with another writer: " + said,
                     "Run again. This run wrote nothing");
+        } else if (state.equals(LOCK_TIMEOUT)) {
+            return new FirthException(
+                    ErrorCode.BUSY,
+                    "Another connection holds a lock on " + table + ": " + said,
+                    "Run again when it is done. A copy cannot recreate or alter a table that it reads");
         } else if (said.contains("SQLITE_BUSY")) {
             return new FirthException(
                     ErrorCode.BUSY,

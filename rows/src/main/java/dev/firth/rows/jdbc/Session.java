@@ -23,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection, on which one thread works at a time. It turns the driver's failures into Firth's. */
 final class Session implements AutoCloseable {
-    /** Rows in a cursor's first fetch, before their size is known. */
-    private static final int FIRST_FETCH = 64;
-
     private final String name;
     private final Dialect dialect;
     private final boolean isQuery;
@@ -230,7 +227,7 @@ final class Session implements AutoCloseable {
     <T> T query(String sql, boolean large, Reader<T> reader) throws SQLException {
         try (Statement statement = statement()) {
             if (large) {
-                statement.setFetchSize(FIRST_FETCH);
+                statement.setFetchSize(dialect.firstFetch());
             }
             try (ResultSet result = cancellable(statement, () -> statement.executeQuery(sql))) {
                 return reader.read(result);
