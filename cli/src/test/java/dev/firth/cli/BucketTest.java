@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -116,6 +117,46 @@ class BucketTest {
                     .extracting(row -> row.get("id") + "" + row.get("v"))
                     .containsExactlyInAnyOrder("1a", "2c", "3d");
         }
+    }
+
+    @Test
+    void aTreeTableLivesInABucket() throws IOException, InterruptedException {
+        S3Server server = S3Server.shared();
+        Location lake = server.newBucket().resolve("my lake");
+        Location table = lake.resolve("t");
+        Path rows = Files.writeString(folder.resolve("rows.csv"), "id,p\n1,a b\n2,50%+é\n3,a b\n");
+        Path all = Files.writeString(folder.resolve("all.csv"), "id,p\n1,a b\n2,50%+é\n3,c\n4,c\n");
+        succeed("copy", rows, table, "--sink-format=delta", "--write=tree=native", "--partition-by=p");
+        succeed("tree", "compact", table);
+        succeed("copy", Files.writeString(rows, "id,p\n3,c\n4,c\n"), table, "--mode=upsert", "--key=id", "--verify");
+        succeed("sync", table, "--format-version=4", "--to", lake.parent().resolve("v4"));
+        succeed("inspect", "--tree", lake.parent().resolve("v4"));
+        succeed("compare", all, lake.parent().resolve("v4"));
+        assertThat(succeed("tree", "compact", table)).containsEntry("changed", true);
+        assertThat(succeed("tree", "expire", table, "--retain=0", "--grace=0", "--data-files")
+                        .get("manifests_deleted"))
+                .isNotEqualTo(0L);
+        succeed("compare", all, table);
+        try (ObjectStore store = Storage.open(server.settings(), null, Map.of());
+                ServerThread served = new ServerThread(
+                        environment(S3Server.SECRET_KEY), "--lake", lake, "--home", folder.resolve("home"))) {
+            String view = (String) Invocation.parse(served.get("/iceberg/v1/firth/namespaces/default/tables/t"))
+                    .get("metadata-location");
+            assertThat(IcebergReader.open(view, new StoreFileIO(store)).rows())
+                    .extracting(row -> row.get("id") + "" + row.get("p"))
+                    .containsExactlyInAnyOrder("1a b", "250%+é", "3c", "4c");
+        }
+        assertThat(succeed("tree", "disable", table)).containsEntry("tree", null);
+        succeed("tree", "expire", table, "--retain=0", "--grace=0");
+        succeed("compare", all, table);
+    }
+
+    private Map<String, Object> succeed(Object... arguments) {
+        Map<String, String> environment = new HashMap<>(environment(S3Server.SECRET_KEY));
+        environment.put("FIRTH_HOME", folder.toString());
+        Invocation run = Invocation.withEnvironment(environment, Invocation.words(arguments), "--json");
+        assertThat(run.exitCode()).as(run.out() + run.err()).isZero();
+        return run.json();
     }
 
     @Test
