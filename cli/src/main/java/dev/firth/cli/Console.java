@@ -37,8 +37,21 @@ final class Console {
         return digits.toString();
     }
 
+    static String bytes(long size) {
+        int power = size < 1024 ? 0 : (Long.SIZE - 1 - Long.numberOfLeadingZeros(size)) / 10;
+        return power == 0
+                ? count(size, "byte")
+                : String.format(
+                        Locale.ROOT, "%.1f %ciB", size / (double) (1L << (10 * power)), "KMGTPE".charAt(power - 1));
+    }
+
     void line(String text) {
         print(out, text);
+    }
+
+    /** A line of a description, after a label of at most nine characters. */
+    void row(String label, String text) {
+        line(label + " ".repeat(10 - label.length()) + text);
     }
 
     void json(Map<String, ?> object) {

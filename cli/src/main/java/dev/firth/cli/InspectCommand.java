@@ -8,7 +8,6 @@ import dev.firth.formats.delta.TableState;
 import dev.firth.formats.delta.TreeSettings;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.ObjectStore;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -127,22 +126,21 @@ final class InspectCommand implements Subcommand {
     private static void print(
             Inspection table, ReverseBridge.@Nullable Status log, @Nullable TreeSettings tree, Console console) {
         boolean delta = table.format().equals("delta");
-        row(console, "Table", table.location().toString());
-        row(console, "Format", (delta ? "Delta, " : "Iceberg, ") + table.protocol());
-        row(console, "Version", Long.toString(table.version()));
+        console.row("Table", table.location().toString());
+        console.row("Format", (delta ? "Delta, " : "Iceberg, ") + table.protocol());
+        console.row("Version", Long.toString(table.version()));
         if (!table.features().isEmpty()) {
-            row(console, "Features", String.join(", ", table.features()));
+            console.row("Features", String.join(", ", table.features()));
         }
         if (tree != null) {
-            row(console, "Tree", TreeDrawing.describe(tree));
+            console.row("Tree", TreeDrawing.describe(tree));
         }
         Inspection.Size size = table.size();
         if (size != null) {
-            row(
-                    console,
+            console.row(
                     "Size",
                     Console.count(size.rows(), "row") + " in " + Console.count(size.files(), "file") + ", "
-                            + bytes(size.bytes())
+                            + Console.bytes(size.bytes())
                             + (size.deletedRows() > 0
                                     ? ", besides " + Console.count(size.deletedRows(), "deleted row")
                                     : ""));
@@ -150,48 +148,35 @@ final class InspectCommand implements Subcommand {
         String label = "Columns";
         for (Inspection.Field field : table.columns()) {
             boolean partition = table.partitionColumns().contains(field.name());
-            row(console, label, field.name() + " " + field.type() + (partition ? " (partition)" : ""));
+            console.row(label, field.name() + " " + field.type() + (partition ? " (partition)" : ""));
             label = "";
         }
         Inspection.MirrorStatus mirror = table.mirror();
         if (mirror != null) {
             Long lag = mirror.lagCommits();
-            row(
-                    console,
+            console.row(
                     "Mirror",
                     "Iceberg v" + mirror.formatVersion() + " at Delta version " + mirror.deltaVersion()
                             + (lag == null
                                     ? ""
                                     : lag == 0 ? ", up to date" : ", " + Console.count(lag, "commit") + " behind"));
-            row(console, "", delta ? mirror.metadataLocation().toString() : "of " + mirror.source());
+            console.row("", delta ? mirror.metadataLocation().toString() : "of " + mirror.source());
         } else if (delta) {
-            row(console, "Mirror", "none");
+            console.row("Mirror", "none");
         }
         if (log != null) {
-            row(console, "Delta log", ReverseOutput.describe(log));
+            console.row("Delta log", ReverseOutput.describe(log));
         }
         if ((delta || log != null) && table.blockers().isEmpty()) {
-            row(console, "Sync", "nothing stops it");
+            console.row("Sync", "nothing stops it");
         }
         for (Inspection.Blocker blocker : table.blockers()) {
-            row(console, "Refused", blocker.message());
-            row(console, "", blocker.hint());
+            console.row("Refused", blocker.message());
+            console.row("", blocker.hint());
         }
         if (size != null && size.filesToMend() > 0) {
-            row(console, "To mend", Console.count(size.filesToMend(), "file"));
+            console.row("To mend", Console.count(size.filesToMend(), "file"));
         }
-        table.warnings().forEach(warning -> row(console, "Warning", warning));
-    }
-
-    static void row(Console console, String label, String text) {
-        console.line(label + " ".repeat(10 - label.length()) + text);
-    }
-
-    static String bytes(long count) {
-        int power = count < 1024 ? 0 : (Long.SIZE - 1 - Long.numberOfLeadingZeros(count)) / 10;
-        return power == 0
-                ? Console.count(count, "byte")
-                : String.format(
-                        Locale.ROOT, "%.1f %ciB", count / (double) (1L << (10 * power)), "KMGTPE".charAt(power - 1));
+        table.warnings().forEach(warning -> console.row("Warning", warning));
     }
 }

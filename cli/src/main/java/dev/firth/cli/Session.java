@@ -16,9 +16,6 @@ record Session(
         Map<String, String> environment,
         boolean json,
         @Nullable Transport cluster) {
-    Session(Console console, Map<String, String> environment, boolean json) {
-        this(console, environment, json, null);
-    }
 
     /** A variable's value, unless it is empty. */
     @Nullable

@@ -106,14 +106,10 @@ record TreeDrawing(TreeOutline outline) {
     }
 
     void print(Console console) {
-        InspectCommand.row(console, "Table", outline.table() + (outline.mirror() ? ", as an Iceberg v4 mirror" : ""));
-        InspectCommand.row(
-                console,
-                "Version",
-                outline.version() + (outline.operation().isEmpty() ? "" : ", " + outline.operation()));
+        console.row("Table", outline.table() + (outline.mirror() ? ", as an Iceberg v4 mirror" : ""));
+        console.row("Version", outline.version() + (outline.operation().isEmpty() ? "" : ", " + outline.operation()));
         // A mirror has no log, and so no mode.
-        InspectCommand.row(
-                console, "Tree", describe(outline.settings()).replaceFirst(outline.mirror() ? "mode \\w+, " : "^", ""));
+        console.row("Tree", describe(outline.settings()).replaceFirst(outline.mirror() ? "mode \\w+, " : "^", ""));
         console.line("");
         console.line("root " + file(root().location(), root().size()) + ": version " + outline.treeVersion() + ", "
                 + Console.count(outline.tree().liveFiles(), "live file"));
@@ -125,20 +121,16 @@ record TreeDrawing(TreeOutline outline) {
         }
         console.line("");
         if (!outline.logFiles().isEmpty()) {
-            InspectCommand.row(
-                    console,
+            console.row(
                     "Pending",
                     Console.count(outline.logFiles().size(), "log commit") + " since the root: "
                             + Console.count(outline.pendingFiles(), "file") + " added or changed, "
                             + Console.grouped(outline.pendingRemovals()) + " removed");
-            outline.logFiles().forEach(file -> InspectCommand.row(console, "", name(file)));
+            outline.logFiles().forEach(file -> console.row("", name(file)));
         }
         long bytes = outline.written().values().stream().mapToLong(size -> size).sum();
-        InspectCommand.row(
-                console,
-                "Wrote",
-                Console.count(outline.written().size(), "metadata file") + ", " + InspectCommand.bytes(bytes));
-        outline.written().forEach((file, size) -> InspectCommand.row(console, "", file(file, size)));
+        console.row("Wrote", Console.count(outline.written().size(), "metadata file") + ", " + Console.bytes(bytes));
+        outline.written().forEach((file, size) -> console.row("", file(file, size)));
     }
 
     /** Each is a line, and those below it. */
@@ -186,7 +178,7 @@ record TreeDrawing(TreeOutline outline) {
     }
 
     private String file(Location file, long bytes) {
-        return name(file) + " (" + InspectCommand.bytes(bytes) + ")";
+        return name(file) + " (" + Console.bytes(bytes) + ")";
     }
 
     private String name(Location file) {

@@ -72,14 +72,14 @@ final class TreeExpireCommand implements Subcommand {
         }
         console.line((flags.dryRun ? "Would expire " : "Expired ") + Console.count(result.expiredVersions(), "version")
                 + " of " + flags.location() + " (experimental). The oldest left is " + result.oldestVersion());
-        InspectCommand.row(console, "Log", describe(result.logFiles()));
-        InspectCommand.row(console, "Manifests", describe(result.manifests()));
-        InspectCommand.row(console, "Data", dataFiles ? describe(result.dataFiles()) : "kept, without --data-files");
+        console.row("Log", describe(result.logFiles()));
+        console.row("Manifests", describe(result.manifests()));
+        console.row("Data", dataFiles ? describe(result.dataFiles()) : "kept, without --data-files");
         result.warnings().forEach(console::warning);
         return 0;
     }
 
     private static String describe(TreeExpiry.Deleted deleted) {
-        return Console.count(deleted.files(), "file") + ", " + InspectCommand.bytes(deleted.bytes());
+        return Console.count(deleted.files(), "file") + ", " + Console.bytes(deleted.bytes());
     }
 }

@@ -79,20 +79,18 @@ final class TreeFlags {
         console.line(
                 (commit == null ? "Nothing to do: version " : dryRun ? "Would commit version " : "Committed version ")
                         + outcome.version() + " of " + location);
-        InspectCommand.row(
-                console, "Tree", settings == null ? "none; a classic Delta table" : TreeDrawing.describe(settings));
+        console.row("Tree", settings == null ? "none; a classic Delta table" : TreeDrawing.describe(settings));
         if (tree != null) {
-            InspectCommand.row(
-                    console,
+            console.row(
                     "Files",
                     Console.count(tree.tree().liveFiles(), "data file") + ", none rewritten; "
-                            + Console.count(manifests.size(), "new manifest") + " of " + InspectCommand.bytes(bytes));
+                            + Console.count(manifests.size(), "new manifest") + " of " + Console.bytes(bytes));
         }
         if (!gained.isEmpty()) {
-            InspectCommand.row(console, "Added", String.join(", ", gained));
+            console.row("Added", String.join(", ", gained));
         }
         if (!lost.isEmpty()) {
-            InspectCommand.row(console, "Removed", String.join(", ", lost));
+            console.row("Removed", String.join(", ", lost));
         }
         outcome.warnings().forEach(console::warning);
         return 0;

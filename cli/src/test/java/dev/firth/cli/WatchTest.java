@@ -26,7 +26,8 @@ class WatchTest {
                 .iterator();
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        Session session = new Session(new Console(new PrintWriter(out), new PrintWriter(err), false), Map.of(), true);
+        Session session =
+                new Session(new Console(new PrintWriter(out), new PrintWriter(err), false), Map.of(), true, null);
 
         new Watch(
                         () -> {

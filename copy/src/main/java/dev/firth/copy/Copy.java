@@ -15,7 +15,6 @@ import dev.firth.rows.Part;
 import dev.firth.rows.Pin;
 import dev.firth.rows.Source;
 import dev.firth.rows.address.Place;
-import dev.firth.rows.address.Reopening;
 import dev.firth.rows.address.Tables;
 import dev.firth.rows.filter.Filters;
 import dev.firth.rows.jdbc.SnowflakeOptions;
@@ -24,13 +23,10 @@ import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.Load;
 import dev.firth.rows.sink.LoadPlan;
 import dev.firth.rows.sink.Loaded;
-import dev.firth.rows.sink.SharedSink;
 import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.SinkColumn;
 import dev.firth.rows.sink.Start;
 import dev.firth.rows.sink.WriteOptions;
-import dev.firth.rows.spool.Workers;
-import dev.firth.rows.text.TextFiles;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
@@ -43,7 +39,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -51,12 +46,12 @@ import org.jspecify.annotations.Nullable;
 /** One run of {@code firth copy}: plan, stream into one load, commit, and if asked, prove. */
 public final class Copy {
     private static final Loaded NOTHING = new Loaded(0, 0, 0, 0, Pin.NONE, List.of());
-    private static final String UNSHARED_CHANGES = "the old and new rows of changes are matched in one place";
 
     private final Tables tables;
     private final Ends ends;
     private final CopyOptions options;
     private final Rejects rejects;
+    private final Passages passages;
     private final long started;
     private final List<String> steps = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
@@ -65,24 +60,12 @@ public final class Copy {
     private long leftOut;
     private @Nullable CompareReport proof;
 
-    private record Ends(String from, Source source, String to, WriteOptions write, Sink sink) {}
-
-    /**
-     * The rows of a load.
-     *
-     * @param replay how executors would come to them
-     * @param obstacle why they cannot, where only the flows tell
-     */
-    private record Run(
-            List<Feed.Flow> flows,
-            @Nullable Replay replay,
-            @Nullable String obstacle) {}
-
     private Copy(Tables tables, Ends ends, CopyOptions options, Rejects rejects, long started) {
         this.tables = tables;
         this.ends = ends;
         this.options = options;
         this.rejects = rejects;
+        this.passages = new Passages(tables, ends, options, rejects);
         this.started = started;
     }
 
@@ -129,11 +112,11 @@ public final class Copy {
     }
 
     private CopyReport run() {
-        if (ends.source.columns().isEmpty()) {
+        if (ends.source().columns().isEmpty()) {
             return withoutColumns();
         }
         requireSinkOutsideSource();
-        Plan plan = new Plan(ends.source, folder(), ends.sink, options);
+        Plan plan = new Plan(ends.source(), ends.folder(tables), ends.sink(), options);
         if (awaitsRows(plan)) {
             warnings.add("The source has no rows yet to tell the types of its columns, so no sink was made");
             return report(options.dryRun ? Outcome.PLANNED : Outcome.NO_NEW_DATA, NOTHING);
@@ -149,19 +132,19 @@ public final class Copy {
                 && !options.increment.skipFirstLoad()
                 && options.script == null
                 && plan.schemas.guessesTypes()
-                && ends.source instanceof Source.Untyped
-                && ends.sink.columns() == null
-                && ends.source.parts(List.of()).stream().noneMatch(Part::hasRows)
+                && ends.source() instanceof Source.Untyped
+                && ends.sink().columns() == null
+                && ends.source().parts(List.of()).stream().noneMatch(Part::hasRows)
                 && rejects.count() == 0;
     }
 
     /** Each run would copy what the last one wrote. Files that are only rewritten in their place do no harm. */
     private void requireSinkOutsideSource() {
-        Place target = tables.place(ends.to);
-        if (target == null || !ends.source.pin().kind().equals("files")) {
+        Place target = tables.place(ends.to());
+        if (target == null || !ends.source().pin().kind().equals("files")) {
             return;
         }
-        Map<Boolean, List<Location>> files = ends.source.parts(List.of()).stream()
+        Map<Boolean, List<Location>> files = ends.source().parts(List.of()).stream()
                 .map(Part::plainFile)
                 .filter(Objects::nonNull)
                 .map(ObjectInfo::location)
@@ -176,20 +159,25 @@ public final class Copy {
 
     private CopyReport full(Plan plan) {
         // An incremental copy from this source would else apply again what this one brings.
-        String stream = plan.start != Start.KEEP && ends.sink.cursor(stream(null)) != null ? stream(null) : null;
+        String stream = plan.start != Start.KEEP && ends.sink().cursor(stream(null)) != null ? stream(null) : null;
         LoadPlan load = plan.load(List.of(Action.APPEND), stream);
         Shortcut shortcut = choose(plan, load);
         if (options.dryRun) {
-            steps.addAll(shortcut == null ? ends.sink.describe(load) : shortcut.describe());
+            steps.addAll(shortcut == null ? ends.sink().describe(load) : shortcut.describe());
             return report(Outcome.PLANNED, NOTHING);
         }
         try (Verification verification = verification(plan, load, false)) {
-            List<Feed.Flow> flows =
-                    shortcut == null ? flows(Filters.pruned(ends.source, plan.read, plan.filter)) : List.of();
-            Replay replay = replay(null);
+            List<Feed.Flow> flows = shortcut == null
+                    ? Feed.Flow.appending(Filters.pruned(ends.source(), plan.read, plan.filter))
+                    : List.of();
+            Replay replay = passages.replay(null);
             Loaded loaded = shortcut == null
                     ? transfer(
-                            plan, load, new Run(flows, replay, null), () -> stream == null ? null : Sink.REPLACED, null)
+                            plan,
+                            load,
+                            new Passages.Run(flows, replay, null),
+                            () -> stream == null ? null : Sink.REPLACED,
+                            null)
                     : shortcut.run();
             if (shortcut != null) {
                 rejects.publish();
@@ -207,13 +195,13 @@ public final class Copy {
 
     private CopyReport incremental(Plan plan, Increment asked) {
         String stream = stream(asked.stream());
-        String stored = ends.sink.cursor(stream);
+        String stored = ends.sink().cursor(stream);
         boolean anew = options.mode == Mode.OVERWRITE || options.mode == Mode.TRUNCATE || options.mode == Mode.RECREATE;
         String cursor = anew ? null : stored;
         if (Sink.REPLACED.equals(cursor)) {
-            throw CopyErrors.replaced(ends.to);
+            throw CopyErrors.replaced(ends.to());
         } else if (cursor != null) {
-            warnings.addAll(ends.sink.cursorWarnings());
+            warnings.addAll(ends.sink().cursorWarnings());
         }
         Increment increment = new Increment(
                 asked.watermark(),
@@ -230,8 +218,8 @@ public final class Copy {
             }
         }
         Replay.Since since = new Replay.Since(key, increment, cursor);
-        Feed.Request request = since.request(ends.source, plan);
-        boolean joins = cursor == null && !plan.startsEmpty && ends.sink.hasRows();
+        Feed.Request request = since.request(ends.source(), plan);
+        boolean joins = cursor == null && !plan.startsEmpty && ends.sink().hasRows();
         if (joins && !increment.skipFirstLoad() && (key.isEmpty() || plan.appends)) {
             warnings.add("The sink has no cursor for this source, so all its rows are added to those that are there");
         }
@@ -239,7 +227,7 @@ public final class Copy {
             LoadPlan load = plan.load(List.of(key.isEmpty() || plan.appends ? Action.APPEND : Action.INSERT), stream);
             steps.add(Feeds.describe(request));
             choose(plan, load);
-            steps.addAll(ends.sink.describe(load));
+            steps.addAll(ends.sink().describe(load));
             return report(Outcome.PLANNED, NOTHING);
         }
         try (Feed feed = Feeds.open(request)) {
@@ -261,11 +249,9 @@ public final class Copy {
                     // Earlier runs may have added another constant, or the path of a file that is gone.
                     && plan.schemas.lanes.stream().allMatch(lane -> lane.read() >= 0);
             try (Verification verification = verification(plan, load, replica)) {
-                Replay replay = replay(since);
-                String obstacle = feed.isRepeatable()
-                        ? null
-                        : increment.watermark() == null ? UNSHARED_CHANGES : "a watermark is followed by one reader";
-                Loaded loaded = transfer(plan, load, new Run(flows, replay, obstacle), feed::cursor, cursor);
+                Replay replay = passages.replay(since);
+                String obstacle = Passages.obstacle(feed, increment);
+                Loaded loaded = transfer(plan, load, new Passages.Run(flows, replay, obstacle), feed::cursor, cursor);
                 warnings.addAll(feed.warnings());
                 if (replica && verification != null) {
                     prove(verification, everything(plan), replay == null ? null : replay.whole(), loaded);
@@ -280,11 +266,11 @@ public final class Copy {
 
     /** An empty file has no columns, and still replaces a table's rows with none. */
     private CopyReport withoutColumns() {
-        List<SinkColumn> columns = ends.sink.columns();
+        List<SinkColumn> columns = ends.sink().columns();
         Start start = Plan.start(options);
         Increment increment = options.increment;
         String name = stream(increment == null ? null : increment.stream());
-        boolean resumes = ends.sink.cursor(name) != null;
+        boolean resumes = ends.sink().cursor(name) != null;
         if (increment != null && increment.skipFirstLoad() && !resumes) {
             // No cursor can be stored without columns, so the next run would skip real rows.
             throw CopyErrors.usage(
@@ -297,10 +283,10 @@ public final class Copy {
         }
         LoadPlan plan = new LoadPlan(start, columns, List.of(), Set.of(Action.APPEND), options.script, stream);
         if (options.dryRun) {
-            steps.addAll(ends.sink.describe(plan));
+            steps.addAll(ends.sink().describe(plan));
             return report(Outcome.PLANNED, NOTHING);
         }
-        try (Load load = ends.sink.begin(plan)) {
+        try (Load load = ends.sink().begin(plan)) {
             return report(Outcome.COPIED, load.commit(stream == null ? null : Sink.REPLACED));
         }
     }
@@ -323,12 +309,12 @@ public final class Copy {
                 .toList();
         return Routes.choose(new Shortcut.Request(
                 tables,
-                ends.from,
+                ends.from(),
                 options.read,
-                ends.source,
-                ends.to,
-                ends.write,
-                ends.sink,
+                ends.source(),
+                ends.to(),
+                ends.write(),
+                ends.sink(),
                 read,
                 plan.read.stream()
                         .filter(column -> !SystemColumns.ALL.contains(column) || options.increment == null)
@@ -342,28 +328,24 @@ public final class Copy {
 
     /** For a proof, which trusts no statistics. */
     private List<Feed.Flow> everything(Plan plan) {
-        return flows(Filters.parts(ends.source, plan.read, plan.filter));
-    }
-
-    private static List<Feed.Flow> flows(List<Part> parts) {
-        return parts.stream().map(part -> new Feed.Flow(Action.APPEND, part)).toList();
+        return Feed.Flow.appending(Filters.parts(ends.source(), plan.read, plan.filter));
     }
 
     /** Commits nothing where that would only repeat the {@code last} cursor. */
     private Loaded transfer(
-            Plan plan, LoadPlan load, Run run, Supplier<@Nullable String> cursor, @Nullable String last) {
+            Plan plan, LoadPlan load, Passages.Run run, Supplier<@Nullable String> cursor, @Nullable String last) {
         boolean quiet = last != null
                 && load.start() == Start.KEEP
                 && load.script() == null
                 && plan.schemas.lanes.stream().noneMatch(Lane::isNew);
-        if (quiet && run.flows.isEmpty() && Objects.equals(last, cursor.get())) {
+        if (quiet && run.flows().isEmpty() && Objects.equals(last, cursor.get())) {
             rowsRead = rejects.unreadCount();
             rejects.publish();
-            ends.sink.recover(warnings::add);
+            ends.sink().recover(warnings::add);
             return NOTHING;
         }
-        Passage transfer = passage(plan, run);
-        try (Load loading = ends.sink.begin(load)) {
+        Passage transfer = passages.choose(plan, run, warnings::add);
+        try (Load loading = ends.sink().begin(load)) {
             transfer.run(load, loading);
             warnings.addAll(transfer.warnings());
             rowsRead = transfer.rowsRead();
@@ -373,64 +355,10 @@ public final class Copy {
         }
     }
 
-    private Passage passage(Plan plan, Run run) {
-        if (tables.cluster() != null) {
-            String obstacle = obstacle();
-            obstacle = obstacle == null ? run.obstacle : obstacle;
-            Spread spread = obstacle == null && run.replay != null
-                    ? Spread.of(
-                            tables,
-                            run.replay,
-                            new Flows(ends.source, (SharedSink) ends.sink, plan, run.flows),
-                            rejects)
-                    : null;
-            if (spread != null) {
-                return spread;
-            }
-            warnings.add("The copy ran on the driver alone, since "
-                    + Objects.requireNonNullElse(obstacle, UNSHARED_CHANGES));
-        }
-        return new Transfer(plan, run.flows, keepsOrder() ? 1 : Workers.count(), rejects, options.progress);
-    }
-
-    /** Why executors cannot move rows between these ends, if they cannot. */
-    private @Nullable String obstacle() {
-        if (!(ends.sink instanceof SharedSink sink)) {
-            return "a database takes its rows in one transaction";
-        } else if (!tables.isReachable(sink)) {
-            return "executors cannot reach a table by its name in a catalog";
-        } else if (!(tables.recipe(ends.source) instanceof Reopening)) {
-            return "executors cannot read a database, or a table by its name in a catalog";
-        }
-        return keepsOrder() ? "one text file keeps the order of its rows" : sink.needsOneWriter();
-    }
-
-    /** Null in a single process, and where executors cannot open both ends. */
-    private @Nullable Replay replay(Replay.@Nullable Since since) {
-        if (!(ends.sink instanceof SharedSink sink
-                && tables.isReachable(sink)
-                && tables.recipe(ends.source) instanceof Reopening source)) {
-            return null;
-        }
-        Connection connection = tables.connection(ends.to);
-        Replay.Ends shared = new Replay.Ends(
-                source, folder(), sink.twin(), connection == null ? null : connection.name(), rejects.isTolerant());
-        return new Replay(UUID.randomUUID(), shared, options, since, true);
-    }
-
-    private @Nullable Location folder() {
-        Place place = tables.place(ends.from);
-        return place == null ? null : place.location();
-    }
-
-    /** People read a single text file from the top. */
-    private boolean keepsOrder() {
-        boolean text = ends.sink.format().equals("csv") || ends.sink.format().equals("json");
-        return text && (ends.write.merge() || TextFiles.formatOf(ends.to) != null);
-    }
-
     private @Nullable Verification verification(Plan plan, LoadPlan load, boolean whole) {
-        return options.verify ? new Verification(tables, ends.to, ends.sink, ends.source, plan, load, whole) : null;
+        return options.verify
+                ? new Verification(tables, ends.to(), ends.sink(), ends.source(), plan, load, whole)
+                : null;
     }
 
     private void prove(
@@ -449,29 +377,29 @@ public final class Copy {
         }
         FileChoice files = options.read.files();
         List<@Nullable String> identity = Arrays.asList(
-                tables.identity(ends.from), options.read.query(), files.folders(), files.names(), files.prefix());
+                tables.identity(ends.from()), options.read.query(), files.folders(), files.names(), files.prefix());
         return named != null
                 ? named
                 : Fingerprint.of(Json.write(identity)).replace("-", "").substring(0, 16);
     }
 
     private CopyReport report(Outcome outcome, Loaded loaded) {
-        Set<String> all = new LinkedHashSet<>(ends.source.warnings());
+        Set<String> all = new LinkedHashSet<>(ends.source().warnings());
         all.addAll(tables.warnings());
         all.addAll(warnings);
         all.addAll(loaded.warnings());
         if (options.rejects == null && rejects.count() > 0 && outcome != Outcome.PLANNED) {
             all.add("Bad rows were left out, and are in no file: " + rejects.count());
         }
-        if (ends.source.roundedVariants()) {
+        if (ends.source().roundedVariants()) {
             all.add("The source's engine may have rounded numbers inside variants");
         }
         return new CopyReport(
                 outcome,
                 route,
-                ends.source.format(),
-                ends.source.pin(),
-                ends.sink.format(),
+                ends.source().format(),
+                ends.source().pin(),
+                ends.sink().format(),
                 rowsRead,
                 rejects.count() + leftOut,
                 loaded,

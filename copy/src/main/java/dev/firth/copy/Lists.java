@@ -9,13 +9,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Flag values such as {@code a,b} and {@code a=x,b=y}. A name with a comma or an equals sign goes in double quotes. */
-public final class Lists {
+final class Lists {
     private static final Pattern WORD = Pattern.compile("\\s*+(?:\"((?:[^\"]++|\"\")*+)\"\\s*|([^,=]*))(,|=|\\z)");
 
     private Lists() {}
 
     /** The items between commas, each as its words between equals signs. */
-    public static List<List<String>> items(String flag, List<String> values) {
+    static List<List<String>> items(String flag, List<String> values) {
         List<List<String>> items = new ArrayList<>();
         for (String value : values) {
             Matcher word = WORD.matcher(value);
@@ -43,7 +43,7 @@ public final class Lists {
         return items;
     }
 
-    public static List<Map.Entry<String, String>> pairs(String flag, String shape, List<String> values) {
+    static List<Map.Entry<String, String>> pairs(String flag, String shape, List<String> values) {
         List<Map.Entry<String, String>> pairs = new ArrayList<>();
         for (List<String> item : items(flag, values)) {
             if (item.size() != 2) {

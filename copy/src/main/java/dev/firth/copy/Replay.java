@@ -8,7 +8,6 @@ import dev.firth.rows.address.Reopening;
 import dev.firth.rows.cluster.Attempt;
 import dev.firth.rows.cluster.Recipe;
 import dev.firth.rows.filter.Filters;
-import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.SharedSink;
 import dev.firth.storage.Location;
 import java.util.List;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param pruned whether statistics are trusted to find those
  */
 record Replay(
-        UUID id, Ends ends, CopyOptions options, @Nullable Since since, boolean pruned) implements Recipe {
+        UUID id, Reach ends, CopyOptions options, @Nullable Since since, boolean pruned) implements Recipe {
     /**
      * What is copied where.
      *
@@ -30,7 +29,7 @@ record Replay(
      * @param connection the sink's, if any
      * @param tolerant whether bad rows are set aside
      */
-    record Ends(
+    record Reach(
             Reopening source,
             @Nullable Location folder,
             SharedSink.Twin sink,
@@ -70,11 +69,7 @@ record Replay(
         }
         List<Part> parts =
                 pruned ? Filters.pruned(source, plan.read, plan.filter) : Filters.parts(source, plan.read, plan.filter);
-        return new Flows(
-                source,
-                sink,
-                plan,
-                parts.stream().map(part -> new Feed.Flow(Action.APPEND, part)).toList());
+        return new Flows(source, sink, plan, Feed.Flow.appending(parts));
     }
 
     @Override

@@ -63,6 +63,19 @@ public final class Json {
         };
     }
 
+    /**
+     * A field that a parsed object must have.
+     *
+     * @throws IllegalArgumentException if it is missing, or of another type
+     */
+    public static <T> T field(Map<?, ?> object, String name, Class<T> type) {
+        Object value = object.get(name);
+        if (!type.isInstance(value)) {
+            throw new IllegalArgumentException(name + " is no " + type.getSimpleName());
+        }
+        return type.cast(value);
+    }
+
     /** Writes maps, collections, numbers and booleans as themselves, and anything else as its text. */
     public static String write(@Nullable Object value) {
         StringWriter text = new StringWriter();

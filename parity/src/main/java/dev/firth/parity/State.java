@@ -58,17 +58,17 @@ record State(
         }
         try {
             Map<?, ?> json = Json.parseObject(new String(store.read(file), UTF_8));
-            if (field(json, "version", Long.class) > VERSION) {
+            if (Json.field(json, "version", Long.class) > VERSION) {
                 throw ParityErrors.stateUnusable(file, "was written by a newer Firth");
             }
             return new State(
-                    field(json, "settings", String.class),
-                    field(json, "hash", String.class),
-                    field(json, "passed", Boolean.class),
-                    memory(field(json, "left", Map.class)),
-                    memory(field(json, "right", Map.class)),
+                    Json.field(json, "settings", String.class),
+                    Json.field(json, "hash", String.class),
+                    Json.field(json, "passed", Boolean.class),
+                    memory(Json.field(json, "left", Map.class)),
+                    memory(Json.field(json, "right", Map.class)),
                     (String) json.get("watermark"),
-                    field(json, "watermark_rows", Long.class));
+                    Json.field(json, "watermark_rows", Long.class));
         } catch (IOException | ClassCastException | IllegalArgumentException e) {
             throw ParityErrors.stateUnusable(file, "is damaged");
         }
@@ -101,12 +101,12 @@ record State(
 
     private static Memory memory(Map<?, ?> json) {
         Map<String, Proof> parts = new HashMap<>();
-        Map<?, ?> stored = field(json, "parts", Map.class);
+        Map<?, ?> stored = Json.field(json, "parts", Map.class);
         stored.forEach((name, proof) -> parts.put(name.toString(), proof(String.valueOf(proof))));
         return new Memory(
-                field(json, "table", String.class),
+                Json.field(json, "table", String.class),
                 (String) json.get("mark"),
-                proof(field(json, "proof", String.class)),
+                proof(Json.field(json, "proof", String.class)),
                 parts);
     }
 
@@ -119,13 +119,5 @@ record State(
         return new Proof(
                 Long.parseLong(text.substring(0, Math.max(colon, 0))),
                 HexFormat.fromHexDigitsToLong(text.substring(colon + 1)));
-    }
-
-    private static <T> T field(Map<?, ?> json, String name, Class<T> type) {
-        Object value = json.get(name);
-        if (value == null) {
-            throw new IllegalArgumentException(name);
-        }
-        return type.cast(value);
     }
 }

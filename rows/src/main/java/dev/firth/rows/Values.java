@@ -65,6 +65,16 @@ public final class Values {
         return Arrays.copyOfRange(bytes, start, start + length);
     }
 
+    /** Half of a surrogate pair has no UTF-8, and would be written as a question mark. */
+    public static boolean hasHalfPair(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i++))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The bytes of a text or binary value. */
     public static byte[] bytes(Object value) {
         return value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;

@@ -39,12 +39,16 @@ public final class Threads {
                 try {
                     thread.join();
                 } catch (InterruptedException e) {
-                    failure.compareAndSet(
-                            null, new FirthException(ErrorCode.INTERRUPTED, "The run was stopped", "Run it again", e));
+                    failure.compareAndSet(null, stopped(e));
                 }
             }
         }
         rethrow(failure.get());
+    }
+
+    /** For a wait that was interrupted. */
+    public static FirthException stopped(Throwable cause) {
+        return new FirthException(ErrorCode.INTERRUPTED, "The run was stopped", "Run it again", cause);
     }
 
     /** Throws another thread's failure, if there is one. */

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 public interface Feed extends AutoCloseable {
     /** Rows for one action. They can be read again. */
     record Flow(Action action, Part rows) implements Part {
+        public static List<Flow> appending(List<Part> parts) {
+            return parts.stream().map(part -> new Flow(Action.APPEND, part)).toList();
+        }
+
         @Override
         public void read(Predicate<Batch> consumer) {
             rows.read(consumer);

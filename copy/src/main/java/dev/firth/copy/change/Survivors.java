@@ -8,6 +8,7 @@ import dev.firth.rows.filter.Filters;
 import dev.firth.rows.filter.ValueOrder;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.spool.Groups;
+import dev.firth.rows.spool.KeySieve;
 import dev.firth.rows.spool.RowCodec;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,14 +22,13 @@ import org.jspecify.annotations.Nullable;
  * takes the deleted one's place. The table's key columns are read to find out, as far as the deleted keys reach.
  */
 final class Survivors implements AutoCloseable {
-    private static final int SIEVE_WORDS = 1 << 19;
+
     private static final int PRESENT = -1;
 
     private final Layout layout;
     private final Findings findings;
     private final Groups groups = new Groups();
-    /** A Bloom filter of the deleted keys. */
-    private long[] sieve = new long[0];
+    private final KeySieve deleted = new KeySieve();
 
     private final List<Extent> extents = new ArrayList<>();
 
@@ -42,10 +42,8 @@ final class Survivors implements AutoCloseable {
     void delete(byte[] key, Held row) {
         groups.add(key, row.toBytes());
         List<@Nullable Object> values = RowCodec.decode(key);
-        long hash = Groups.hash(key);
+        deleted.add(key);
         synchronized (this) {
-            sieve = sieve.length == 0 ? new long[SIEVE_WORDS] : sieve;
-            sieve[word(hash)] |= bits(hash);
             for (int i = 0; i < values.size(); i++) {
                 extents.get(i).add(values.get(i));
             }
@@ -89,7 +87,7 @@ final class Survivors implements AutoCloseable {
         AtomicBoolean any = new AtomicBoolean();
         Scan.run(Filters.pruned(layout.source(), layout.keyColumns(), within), (part, batch, codec) -> {
             for (int row = 0; row < batch.size() && !any.get(); row++) {
-                if (batch.shows(row) && mayBeDeleted(codec.encode(batch, row, leading))) {
+                if (batch.shows(row) && deleted.mayHave(codec.encode(batch, row, leading))) {
                     any.set(true);
                 }
             }
@@ -101,7 +99,7 @@ final class Survivors implements AutoCloseable {
             int file = findings.places.number(batch.origin());
             for (int row = 0; row < batch.size(); row++) {
                 byte[] key = batch.shows(row) ? codec.encode(batch, row, layout.key()) : null;
-                if (key != null && mayBeDeleted(key)) {
+                if (key != null && deleted.mayHave(key)) {
                     groups.add(
                             key,
                             Held.of(PRESENT, file, batch, row, codec.encode(batch, row, layout.all()))
@@ -109,19 +107,6 @@ final class Survivors implements AutoCloseable {
                 }
             }
         });
-    }
-
-    private boolean mayBeDeleted(byte[] key) {
-        long hash = Groups.hash(key);
-        return (sieve[word(hash)] & bits(hash)) == bits(hash);
-    }
-
-    private static int word(long hash) {
-        return (int) (hash >>> 40) & (SIEVE_WORDS - 1);
-    }
-
-    private static long bits(long hash) {
-        return 1L << hash | 1L << (hash >>> 6) | 1L << (hash >>> 12) | 1L << (hash >>> 18) | 1L << (hash >>> 24);
     }
 
     /** How far the values of one key column reach. */

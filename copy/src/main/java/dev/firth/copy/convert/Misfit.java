@@ -3,7 +3,7 @@ package dev.firth.copy.convert;
 import dev.firth.rows.ColumnType;
 
 /** A value that would change on its way into a type. Its message says how, as in "has more than 2 decimal places". */
-public final class Misfit extends RuntimeException {
+final class Misfit extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     Misfit(String reason) {

@@ -39,7 +39,7 @@ final class SinkFormats {
         String named = prefix == null ? asked : prefix;
         String table = store.stat(location) != null
                 ? null
-                : Tables.isDelta(store, location)
+                : SourceFormats.isDelta(store, location)
                         ? "delta"
                         : TableRoot.newest(store, location) != null ? "iceberg" : null;
         if ("delta".equals(table) && "iceberg".equals(named) && isTree(store, location)) {

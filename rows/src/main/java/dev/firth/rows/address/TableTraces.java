@@ -73,7 +73,7 @@ public final class TableTraces {
                 boolean mayHoldData = above.equals(folder)
                         || below.name().equals("data")
                         || below.name().contains("=");
-                if (Tables.isDelta(store, above) || hasEmptyLog(above)) {
+                if (SourceFormats.isDelta(store, above) || hasEmptyLog(above)) {
                     throw AddressErrors.tableAsFiles(folder, above, "Delta");
                 } else if (mayHoldData && TableRoot.newest(store, above) != null) {
                     throw AddressErrors.tableAsFiles(folder, above, "Iceberg");

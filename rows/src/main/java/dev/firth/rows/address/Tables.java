@@ -1,6 +1,5 @@
 package dev.firth.rows.address;
 
-import dev.firth.formats.delta.DeltaLog;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.rows.Connection;
 import dev.firth.rows.Connections;
@@ -12,13 +11,9 @@ import dev.firth.rows.cluster.Site;
 import dev.firth.rows.cluster.Transport;
 import dev.firth.rows.jdbc.DatabaseSinks;
 import dev.firth.rows.jdbc.Databases;
-import dev.firth.rows.lake.DeltaSource;
-import dev.firth.rows.lake.IcebergSource;
-import dev.firth.rows.lake.ParquetSource;
 import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.WriteOptions;
 import dev.firth.rows.text.Crew;
-import dev.firth.rows.text.TextFiles;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -129,7 +124,7 @@ public final class Tables implements AutoCloseable {
         ObjectStore files = new CountingStore(store(table.connection()), bytes);
         return table.text() != null
                 ? table.text().open(files, table.options())
-                : open(files, table.location(), table.format(), table.options(), null);
+                : SourceFormats.open(files, table.location(), table.format(), table.options(), null, warnings::add);
     }
 
     /** The store of a connection, or with none that of plain addresses. */
@@ -172,16 +167,22 @@ public final class Tables implements AutoCloseable {
         Address parsed = Address.parse(resolved);
         Connection connection = connectionOf(parsed);
         if (connection != null && isDatabase(connection)) {
-            requireAbsent(parsed.format() != null, parsed.format() + ":", "a database");
-            requireNoText(options, "a database");
-            requireNoChoice(options, "a database");
+            SourceFormats.requireAbsent(parsed.format() != null, parsed.format() + ":", "a database");
+            SourceFormats.requireNoText(options, "a database");
+            SourceFormats.requireNoChoice(options, "a database");
             return Databases.open(connection, parsed.path(), options);
         }
-        requireAbsent(options.query() != null, "A query", "files: it needs conn:NAME of a database");
+        SourceFormats.requireAbsent(options.query() != null, "A query", "files: it needs conn:NAME of a database");
         Place place = place(parsed, connection);
         Cluster shared = bound.containsKey(place.location()) ? null : cluster;
         Crew crew = shared == null ? null : new Crew(shared, parsed.connection(), options);
-        Source source = open(new CountingStore(place.store(), bytes), place.location(), parsed.format(), options, crew);
+        Source source = SourceFormats.open(
+                new CountingStore(place.store(), bytes),
+                place.location(),
+                parsed.format(),
+                options,
+                crew,
+                warnings::add);
         if (shared != null) {
             recipes.put(source, Reopening.of(source, parsed, place.location(), options.rejectingTo(null)));
         }
@@ -198,7 +199,7 @@ public final class Tables implements AutoCloseable {
         Address parsed = Address.parse(address);
         Connection connection = connectionOf(parsed);
         if (connection != null && isDatabase(connection)) {
-            requireAbsent(parsed.format() != null || options.format() != null, "A format", "a database");
+            SourceFormats.requireAbsent(parsed.format() != null || options.format() != null, "A format", "a database");
             return DatabaseSinks.open(connection, parsed.path(), options);
         }
         Sink sink = SinkFormats.open(place(parsed, connection), parsed.format(), options, views);
@@ -295,10 +296,6 @@ public final class Tables implements AutoCloseable {
         roots.values().forEach(ObjectStore::close);
     }
 
-    static boolean isDelta(ObjectStore store, Location folder) {
-        return new DeltaLog(store, folder).exists();
-    }
-
     private Place place(Address address, @Nullable Connection connection) {
         Location location = locate(address, connection);
         if (!location.isLocal()) {
@@ -321,65 +318,5 @@ public final class Tables implements AutoCloseable {
 
     private static Location locate(Address address, @Nullable Connection connection) {
         return connection == null ? Location.parse(address.path()) : Connections.resolve(connection, address.path());
-    }
-
-    private Source open(
-            ObjectStore files, Location location, @Nullable String format, ReadOptions options, @Nullable Crew crew) {
-        boolean metadata = TableRoot.isMetadataName(location.name());
-        // Some stores fail when asked about a key below a file.
-        boolean detects = format == null && (metadata || !isFileName(location.name()) || files.stat(location) == null);
-        if ("delta".equals(format) || (detects && !metadata && isDelta(files, location))) {
-            requireNoText(options, "a Delta table");
-            requireNoChoice(options, "a Delta table");
-            return new DeltaSource(files, location, options);
-        } else if (detects || "iceberg".equals(format)) {
-            TableRoot.Newest newest =
-                    metadata ? new TableRoot.Newest(location, true) : TableRoot.newest(files, location);
-            if (newest == null && format != null) {
-                // The address of a Delta table stands for its mirror, where that is in the usual place.
-                newest = TableRoot.newest(files, location.resolve("_iceberg"));
-            }
-            if (newest != null && files.stat(newest.file()) != null) {
-                requireNoText(options, "an Iceberg table");
-                requireNoChoice(options, "an Iceberg table");
-                return new IcebergSource(files, location, newest, options);
-            } else if (metadata || format != null) {
-                throw AddressErrors.nothingThere(location, "iceberg");
-            }
-        }
-        PlainFiles plain = PlainFiles.find(files, location, format, options);
-        requireAbsent(options.at() != null, "A pin", "plain files");
-        if (plain.skipped() > 0) {
-            warnings.add("In " + location + ", " + plain.skipped() + " files of other kinds than " + plain.format()
-                    + " were left out");
-        }
-        if (plain.files().isEmpty()) {
-            return new NoFiles(plain.format(), location);
-        } else if (plain.format().equals("parquet")) {
-            requireNoText(options, "Parquet");
-            return new ParquetSource(files, plain.root(), plain.files(), options);
-        }
-        return TextFiles.open(files, plain.format(), plain.root(), plain.files(), options, crew);
-    }
-
-    private static void requireNoChoice(ReadOptions options, String format) {
-        String setting = FileFilter.describe(options.files());
-        if (setting != null) {
-            throw AddressErrors.doesNotApply(setting, format);
-        }
-    }
-
-    /** Options for both sides are meant for the one that is text. */
-    private static void requireNoText(ReadOptions options, String format) {
-        requireAbsent(
-                !options.text().isEmpty() && !options.textFlag().equals(ReadOptions.DEFAULTS.textFlag()),
-                options.textFlag(),
-                format);
-    }
-
-    private static void requireAbsent(boolean present, String what, String format) {
-        if (present) {
-            throw AddressErrors.doesNotApply(what, format);
-        }
     }
 }

@@ -3,6 +3,7 @@ package dev.firth.rows.cluster;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
+import dev.firth.storage.Threads;
 
 /** What goes wrong between machines. */
 final class ClusterErrors {
@@ -10,7 +11,7 @@ final class ClusterErrors {
 
     static FirthException broken(Transport.Broken failure) {
         return failure.getCause() instanceof InterruptedException
-                ? new FirthException(ErrorCode.INTERRUPTED, "The run was stopped", "Run it again", failure)
+                ? Threads.stopped(failure)
                 : new FirthException(
                         ErrorCode.CLUSTER_FAILED,
                         "The cluster failed: " + failure.getMessage(),

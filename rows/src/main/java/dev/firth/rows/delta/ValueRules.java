@@ -173,7 +173,7 @@ record ValueRules(
     }
 
     private @Nullable String text(Object value) {
-        if (!(value instanceof String text) || hasHalfPair(text)) {
+        if (!(value instanceof String text) || Values.hasHalfPair(text)) {
             return "is not UTF-8, as Delta's " + (type.kind() == Kind.BINARY ? "partition values are" : "text is");
         } else if (partition && text.isEmpty()) {
             return "is empty, which Delta takes for NULL in a partition column";
@@ -181,17 +181,6 @@ record ValueRules(
         return length >= 0 && text.codePointCount(0, text.length()) > length
                 ? "is longer than " + length + " characters"
                 : null;
-    }
-
-    private static boolean hasHalfPair(String text) {
-        for (int i = 0; i < text.length(); ) {
-            int point = text.codePointAt(i);
-            if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
-                return true;
-            }
-            i += Character.charCount(point);
-        }
-        return false;
     }
 
     private @Nullable String time(Instant time) {

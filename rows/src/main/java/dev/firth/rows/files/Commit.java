@@ -47,19 +47,19 @@ record Commit(
     static Commit parse(long number, Location file, byte[] content) {
         try {
             Map<?, ?> json = Json.parseObject(new String(content, UTF_8));
-            if (field(json, "version", Long.class) != VERSION) {
+            if (Json.field(json, "version", Long.class) != VERSION) {
                 throw new FirthException(
                         ErrorCode.UNSUPPORTED_FEATURE,
                         file + " has the version " + json.get("version") + ", which a newer Firth wrote",
                         "Upgrade Firth");
             }
             Map<String, String> cursors = new TreeMap<>();
-            Map<?, ?> stored = field(json, "cursors", Map.class);
+            Map<?, ?> stored = Json.field(json, "cursors", Map.class);
             stored.forEach((stream, cursor) -> cursors.put((String) stream, (String) cursor));
             return new Commit(
                     number,
-                    field(json, "load", String.class),
-                    field(json, "shape", String.class),
+                    Json.field(json, "load", String.class),
+                    Json.field(json, "shape", String.class),
                     items(json, "columns", String.class::cast),
                     items(json, "partitions", item -> column((Map<?, ?>) item)),
                     cursors,
@@ -67,12 +67,12 @@ record Commit(
                             json,
                             "added",
                             item -> new Added(
-                                    field((Map<?, ?>) item, "path", String.class),
-                                    field((Map<?, ?>) item, "bytes", Long.class),
-                                    field((Map<?, ?>) item, "staged", Long.class))),
+                                    Json.field((Map<?, ?>) item, "path", String.class),
+                                    Json.field((Map<?, ?>) item, "bytes", Long.class),
+                                    Json.field((Map<?, ?>) item, "staged", Long.class))),
                     items(json, "removed", String.class::cast),
-                    field(json, "undoable", Boolean.class),
-                    field(json, "replaced", Long.class));
+                    Json.field(json, "undoable", Boolean.class),
+                    Json.field(json, "replaced", Long.class));
         } catch (IOException | ClassCastException | IllegalArgumentException e) {
             throw FileErrors.damaged(file, "cannot be read", e);
         }
@@ -116,30 +116,22 @@ record Commit(
 
     private static Column column(Map<?, ?> json) {
         return new Column(
-                field(json, "name", String.class),
+                Json.field(json, "name", String.class),
                 new ColumnType(
                         ColumnType.Kind.valueOf(
-                                field(json, "kind", String.class).toUpperCase(Locale.ROOT)),
-                        field(json, "precision", Long.class).intValue(),
-                        field(json, "scale", Long.class).intValue(),
+                                Json.field(json, "kind", String.class).toUpperCase(Locale.ROOT)),
+                        Json.field(json, "precision", Long.class).intValue(),
+                        Json.field(json, "scale", Long.class).intValue(),
                         List.of(),
                         null,
                         ""));
     }
 
     private static <T> List<T> items(Map<?, ?> json, String key, Function<Object, T> parse) {
-        List<?> items = field(json, key, List.class);
+        List<?> items = Json.field(json, key, List.class);
         if (items.contains(null)) {
             throw new IllegalArgumentException(key + " holds a null");
         }
         return items.stream().map(parse).toList();
-    }
-
-    private static <T> T field(Map<?, ?> json, String key, Class<T> type) {
-        Object value = json.get(key);
-        if (value == null) {
-            throw new IllegalArgumentException(key + " is missing");
-        }
-        return type.cast(value);
     }
 }

@@ -24,7 +24,7 @@ record Node(
         int repetition,
         int width) {
     /** The most that a value needs for its length, its levels and its dictionary code. */
-    static final int VALUE_OVERHEAD = 10;
+    private static final int VALUE_OVERHEAD = 10;
 
     boolean isPrimitive() {
         return children.isEmpty() && field.type().kind() != ColumnType.Kind.VARIANT;

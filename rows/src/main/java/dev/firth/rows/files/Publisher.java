@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firth.rows.files.Ledger.Ending;
 import dev.firth.rows.spool.Workers;
-import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.ObjectStore;
+import dev.firth.storage.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -208,7 +208,7 @@ final class Publisher {
                 Thread.sleep(pause);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw new FirthException(ErrorCode.INTERRUPTED, "The run was stopped", "Run it again", e);
+                throw Threads.stopped(e);
             }
             Ending ending = ledger.ending(commit.number());
             if (new Ledger.Head(commit.number(), ending).isSettled()

@@ -67,13 +67,7 @@ public final class ValueLimits {
         if (value instanceof byte[] bytes) {
             return Values.ofBytes(ColumnType.STRING, bytes, 0, bytes.length) instanceof String ? null : NOT_TEXT;
         }
-        String text = (String) value;
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i++))) {
-                return NOT_TEXT;
-            }
-        }
-        return null;
+        return Values.hasHalfPair((String) value) ? NOT_TEXT : null;
     }
 
     private static @Nullable String parquetObjection(ColumnType type, Object value) {

@@ -66,7 +66,8 @@ record ValueLimits(Type type) implements SinkColumn.Limit {
 
     private static @Nullable String objection(Type type, Object value) {
         return switch (type.typeId()) {
-            case STRING -> value instanceof String text && isWellFormed(text) ? null : "is text that is not UTF-8";
+            case STRING ->
+                value instanceof String text && !Values.hasHalfPair(text) ? null : "is text that is not UTF-8";
             case UUID ->
                 value instanceof String text && UUID_TEXT.matcher(text).matches()
                         ? null
@@ -131,17 +132,5 @@ record ValueLimits(Type type) implements SinkColumn.Limit {
             }
         }
         return null;
-    }
-
-    /** Half of a surrogate pair would be written as a question mark. */
-    private static boolean isWellFormed(String text) {
-        for (int at = 0; at < text.length(); ) {
-            int point = text.codePointAt(at);
-            if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
-                return false;
-            }
-            at += Character.charCount(point);
-        }
-        return true;
     }
 }

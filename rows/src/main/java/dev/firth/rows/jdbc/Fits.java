@@ -51,16 +51,12 @@ final class Fits {
     static @Nullable String text(Object value, int most) {
         if (!(value instanceof String text)) {
             return "is not UTF-8";
+        } else if (Values.hasHalfPair(text)) {
+            return "has half of a surrogate pair";
         }
-        int characters = 0;
-        for (int at = 0; at < text.length(); characters++) {
-            int point = text.codePointAt(at);
-            if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
-                return "has half of a surrogate pair";
-            }
-            at += Character.charCount(point);
-        }
-        return most > 0 && characters > most ? "is longer than " + most + " characters" : null;
+        return most > 0 && text.codePointCount(0, text.length()) > most
+                ? "is longer than " + most + " characters"
+                : null;
     }
 
     /** For a number with at most so many digits before and after the point. Either may be negative. */

@@ -6,6 +6,7 @@ import dev.firth.rows.Part;
 import dev.firth.rows.Values;
 import dev.firth.rows.spool.Batcher;
 import dev.firth.rows.spool.Groups;
+import dev.firth.rows.spool.KeySieve;
 import dev.firth.rows.spool.RowCodec;
 import dev.firth.rows.spool.Workers;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
@@ -32,7 +32,6 @@ import org.roaringbitmap.RoaringBitmap;
  * does not grow with either side.
  */
 public final class KeyedMerge implements AutoCloseable {
-    private static final int SIEVE_WORDS = 1 << 20;
 
     private final LoadPlan plan;
     private final List<Column> columns;
@@ -40,8 +39,7 @@ public final class KeyedMerge implements AutoCloseable {
     private final List<Integer> key;
     private final List<Integer> all;
     private final Groups groups = new Groups();
-    /** A Bloom filter of the load's keys. */
-    private final AtomicLongArray sieve = new AtomicLongArray(SIEVE_WORDS);
+    private final KeySieve sieve = new KeySieve();
 
     private final LongAdder inserted = new LongAdder();
     private final LongAdder updated = new LongAdder();
@@ -76,8 +74,7 @@ public final class KeyedMerge implements AutoCloseable {
     /** For any action but {@link Action#APPEND}. */
     public BatchWriter writer(Action action) {
         return writer(action, (sought, record) -> {
-            long hash = Groups.hash(sought);
-            sieve.accumulateAndGet(word(hash), bits(hash), (one, other) -> one | other);
+            sieve.add(sought);
             groups.add(sought, record);
         });
     }
@@ -108,7 +105,7 @@ public final class KeyedMerge implements AutoCloseable {
         }
         Workers.run(
                 IntStream.range(0, files.size()).boxed().toList(),
-                () -> (file, goOn) -> scan(files.get(file), file, this::maySeek, groups::add, goOn));
+                () -> (file, goOn) -> scan(files.get(file), file, sieve::mayHave, groups::add, goOn));
         join(Workers.count(), files::get, added, changed);
     }
 
@@ -182,11 +179,6 @@ public final class KeyedMerge implements AutoCloseable {
         });
     }
 
-    private boolean maySeek(byte[] found) {
-        long hash = Groups.hash(found);
-        return (sieve.get(word(hash)) & bits(hash)) == bits(hash);
-    }
-
     private void scan(
             Target file, int number, Predicate<byte[]> sought, BiConsumer<byte[], byte[]> out, BooleanSupplier goOn) {
         List<Column> wanted = new ArrayList<>(key.stream().map(columns::get).toList());
@@ -251,13 +243,5 @@ public final class KeyedMerge implements AutoCloseable {
                 deleted.increment();
             }
         }
-    }
-
-    private static int word(long hash) {
-        return (int) (hash >>> 44);
-    }
-
-    private static long bits(long hash) {
-        return 1L << (hash >>> 26) | 1L << (hash >>> 32) | 1L << (hash >>> 38);
     }
 }

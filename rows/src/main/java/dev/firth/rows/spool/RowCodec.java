@@ -129,7 +129,7 @@ public final class RowCodec {
     }
 
     private RowCodec tag(Tag tag) {
-        @SuppressWarnings("EnumOrdinal") // The bytes do not outlive the process.
+        @SuppressWarnings("EnumOrdinal") // The bytes do not outlive the run.
         int code = tag.ordinal();
         return number(code);
     }

@@ -1,7 +1,5 @@
 package dev.firth.rows.text;
 
-import dev.firth.storage.ErrorCode;
-import dev.firth.storage.FirthException;
 import dev.firth.storage.Threads;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -44,7 +42,7 @@ final class Ahead<T> implements Errand.Results<T> {
             return running.remove().get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new FirthException(ErrorCode.INTERRUPTED, "The run was stopped", "Run it again", e);
+            throw Threads.stopped(e);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof IOException cause) {
                 throw cause;

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.firth.formats.Json;
+import dev.firth.rows.Values;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -120,15 +121,11 @@ final class JsonTrees {
         return taken;
     }
 
-    /** Half of a pair has no UTF-8, and would be hashed as a question mark. */
+    /** Weighs a key or a string, and refuses one that has no UTF-8. */
     String checked(String text) throws IOException {
         weigh(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            char next = text.charAt(i);
-            if (Character.isSurrogate(next)
-                    && (++i == text.length() || !Character.isSurrogatePair(next, text.charAt(i)))) {
-                throw new HalfPair(parser);
-            }
+        if (Values.hasHalfPair(text)) {
+            throw new HalfPair(parser);
         }
         return text;
     }
