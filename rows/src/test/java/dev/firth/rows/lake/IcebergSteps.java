@@ -68,7 +68,7 @@ public final class IcebergSteps {
     }
 
     public void step() {
-        List<PlannedFile> files = PlannedFile.all(table().newScan());
+        List<PlannedFile> files = new ArrayList<>(PlannedFile.all(table().newScan()));
         files.sort(Comparator.comparing(file -> file.entry().location()));
         int roll = files.isEmpty() ? 0 : random.nextInt(version == 1 ? 7 : 12);
         if (roll < 3) {
