@@ -59,12 +59,24 @@ public final class CatalogNames implements TableNames {
 
     @Override
     public String resolve(String address, Tables tables) {
-        Found table = find(address);
+        Scope.Table table = current(address);
         return table == null ? address : tables.bind(table.metadata(), table.files());
     }
 
-    /** Null if the address is no name in the catalog. */
-    public @Nullable Found find(String address) {
+    /**
+     * Null if the address is no name in the catalog. The store reaches only the table's folders, even for an
+     * administrator: others will see the rows, and a table's writer can list any file in a manifest.
+     */
+    public @Nullable Found findConfined(String address) {
+        Scope.Table table = current(address);
+        return table == null
+                ? null
+                : new Found(
+                        table.metadata(),
+                        TableFolders.confine(table.files(), TableFolders.of(table.state(), table.metadata())));
+    }
+
+    private Scope.@Nullable Table current(String address) {
         Statement.Target target = mayBeName(address) ? target(address) : null;
         if (target == null) {
             return null;
@@ -76,7 +88,7 @@ public final class CatalogNames implements TableNames {
             // A proof about a state that may be old is no proof, and a copy of it would pass for current.
             throw new FirthException(ErrorCode.CATALOG_FAILED, stale.get(0), "Run again once its catalog answers");
         }
-        return new Found(table.metadata(), table.files());
+        return table;
     }
 
     @Override

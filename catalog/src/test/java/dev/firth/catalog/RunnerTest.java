@@ -25,6 +25,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.Test;
 
 class RunnerTest extends RunnerTestBase {
@@ -45,6 +48,24 @@ class RunnerTest extends RunnerTestBase {
                     tables, Side.of(ORDERS), Side.of("conn:share/o.csv"), new CompareOptions().key("id"));
             assertThat(Json.write(outcome.result())).isEqualTo(Json.write(CompareJson.of(direct)));
         }
+    }
+
+    @Test
+    void evenAnAdministratorsRunReadsOnlyTheFoldersOfATable() {
+        run("create table seen (id bigint); create table hidden (id bigint); insert into hidden values (424242)");
+        Relations relations =
+                catalog.database(Catalog.DATABASE, Principal.ADMIN).relations();
+        Table hidden = relations.loadTable(TableIdentifier.of("default", "hidden"));
+        AppendFiles append =
+                relations.loadTable(TableIdentifier.of("default", "seen")).newAppend();
+        hidden.currentSnapshot().addedDataFiles(hidden.io()).forEach(append::appendFile);
+        append.commit();
+
+        Outcome outcome = outcome(mapping("firth.default.seen", ORDERS), Principal.ADMIN);
+
+        assertEnds(outcome, DisplayStatus.ERROR, false);
+        assertThat(outcome.error()).containsEntry("code", "OUTSIDE_ROOT");
+        assertThat(Json.write(outcome.result())).doesNotContain("424242");
     }
 
     @Test

@@ -115,7 +115,7 @@ final class Access implements AutoCloseable {
     }
 
     private Message table(Message question) {
-        CatalogNames.Found table = names.find(question.text("address"));
+        CatalogNames.Found table = names.findConfined(question.text("address"));
         if (table == null) {
             throw noTable(question.text("address"));
         }
