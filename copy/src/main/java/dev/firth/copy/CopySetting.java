@@ -41,6 +41,7 @@ public enum CopySetting {
     FILES("PATTERN", "Read only files with such names, such as 'sales_*.csv'."),
     FOLDERS("PATTERN", "Read only files in such folders, such as '2026/*'."),
     PREFIX("TEXT", "Read only files whose path from the source starts so."),
+    FILE_LIST("FILE", "Read only the files that this text names, one path from the source on each line."),
     MODIFIED_FROM("TIME", "Read only files changed at or after this time, in UTC unless it has an offset."),
     MODIFIED_BEFORE("TIME", "Read only files changed before this time."),
     NO_RECURSIVE("Leave out the files in folders below the source."),

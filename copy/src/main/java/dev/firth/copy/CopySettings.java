@@ -130,14 +130,15 @@ public final class CopySettings {
     private FileChoice files() {
         Function<String, @Nullable Instant> time = text -> (Instant) Literals.parse(ColumnType.INSTANT, text);
         return new FileChoice(
-                !given.on(CopySetting.NO_RECURSIVE),
-                given.one(CopySetting.FOLDERS),
-                given.one(CopySetting.FILES),
-                given.one(CopySetting.PREFIX),
-                given.parsed(CopySetting.MODIFIED_FROM, time, "a time such as 2026-03-14T15:00:00Z"),
-                given.parsed(CopySetting.MODIFIED_BEFORE, time, "a time such as 2026-03-14T15:00:00Z"),
-                !given.on(CopySetting.NO_PARTITION_DISCOVERY),
-                given.one(CopySetting.PARTITION_ROOT));
+                        !given.on(CopySetting.NO_RECURSIVE),
+                        given.one(CopySetting.FOLDERS),
+                        given.one(CopySetting.FILES),
+                        given.one(CopySetting.PREFIX),
+                        given.parsed(CopySetting.MODIFIED_FROM, time, "a time such as 2026-03-14T15:00:00Z"),
+                        given.parsed(CopySetting.MODIFIED_BEFORE, time, "a time such as 2026-03-14T15:00:00Z"),
+                        !given.on(CopySetting.NO_PARTITION_DISCOVERY),
+                        given.one(CopySetting.PARTITION_ROOT))
+                .listing(given.one(CopySetting.FILE_LIST), null);
     }
 
     private WriteOptions write() {

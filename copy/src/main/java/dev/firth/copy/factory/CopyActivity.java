@@ -195,7 +195,8 @@ final class CopyActivity {
         Props store = sink.child("storeSettings")
                 .ignore("type", "maxConcurrentConnections", "disableMetricsCollection", "blockSizeInMB");
         String behavior = store.choice("copyBehavior", "PreserveHierarchy", "FlattenHierarchy", "MergeFiles");
-        String extension = extension(sink.child("formatSettings").ignore("type"));
+        Props format = sink.child("formatSettings").ignore("type");
+        String extension = extension(format);
         String folder = to.address(to.folder()).replaceFirst("/$", "") + "/";
         if (to.format().equals("iceberg")) {
             return tables -> List.of(draft.job(folder + to.name(), Mode.APPEND));
@@ -205,7 +206,22 @@ final class CopyActivity {
                 && !draft.from.service().isSnowflake();
         boolean each = !draft.from.isTable() && behavior.equals("PreserveHierarchy");
         draft.merge = ownTable || each || !to.name().isEmpty() || behavior.equals("MergeFiles");
-        if (!to.name().isEmpty() || ownTable) {
+        int mostRows = format.ignore("fileNamePrefix").count("maxRowsPerFile", 0);
+        if (mostRows > 0) {
+            if (!to.name().isEmpty()) {
+                format.problem("maxRowsPerFile", "maxRowsPerFile needs a folder, and the dataset has a fileName");
+            }
+            draft.merge = true;
+            draft.write.put("max-rows", Integer.toString(mostRows));
+            draft.write.put("extension", extension);
+            String prefix = draft.from.isTable() ? format.filled("fileNamePrefix") : null;
+            if (prefix != null) {
+                draft.write.putAll(partsNamed(prefix));
+            }
+            return tables -> each
+                    ? eachFile(tables, folder, extension)
+                    : List.of(draft.job(folder, prefix == null ? Mode.APPEND : Mode.OVERWRITE));
+        } else if (!to.name().isEmpty() || ownTable) {
             String name = to.name().isEmpty()
                     ? draft.from.name().replace("\"", "").replace('/', '_') + extension + suffix()
                     : to.name();
@@ -217,6 +233,11 @@ final class CopyActivity {
             draft.write.put("extension", extension);
         }
         return tables -> List.of(draft.job(folder, Mode.APPEND));
+    }
+
+    /** Data Factory's own names start so, and a later wildcard may count on it. */
+    private static Map<String, String> partsNamed(String prefix) {
+        return Map.of("name", prefix + "_");
     }
 
     private String extension(Props format) {
@@ -239,7 +260,7 @@ final class CopyActivity {
         return draft.to.isText() ? SUFFIXES.getOrDefault(draft.write.getOrDefault("compression", ""), "") : "";
     }
 
-    /** Each file replaces the one of its path and name in the sink's folder. */
+    /** Each file replaces the one, or the parts, of its path and name in the sink's folder. */
     private List<CopyWork.Job> eachFile(Tables tables, String folder, String extension) {
         Location root = Objects.requireNonNull(tables.place(draft.source)).location();
         FileChoice all = draft.files;
@@ -248,11 +269,20 @@ final class CopyActivity {
         Map<String, CopyWork.Job> jobs = new TreeMap<>();
         for (Location file : tables.files(draft.source, draft.reading())) {
             String path = file.equals(root) ? file.name() : file.below(root);
-            String name = path.replaceFirst("(?i)(\\.snappy)?(\\.[^./]*)?(\\.(gz|bz2|zst|deflate))?$", "")
-                    + extension
-                    + suffix();
+            String bare = path.replaceFirst("(?i)(\\.snappy)?(\\.[^./]*)?(\\.(gz|bz2|zst|deflate))?$", "");
+            String name = bare + extension + suffix();
+            int start = bare.lastIndexOf('/') + 1;
             String source = file.equals(root) ? draft.source : draft.source.replaceFirst("/$", "") + "/" + path;
-            if (jobs.put(name, draft.job(source, one, path, folder + name, Mode.OVERWRITE)) != null) {
+            CopyWork.Job job = draft.write.containsKey("max-rows")
+                    ? draft.job(
+                            source,
+                            one,
+                            path,
+                            folder + bare.substring(0, start),
+                            Mode.OVERWRITE,
+                            partsNamed(bare.substring(start)))
+                    : draft.job(source, one, path, folder + name, Mode.OVERWRITE, Map.of());
+            if (jobs.put(name, job) != null) {
                 throw Problems.refusal(
                         "Two files would be written as " + name, "Set copyBehavior to FlattenHierarchy or MergeFiles");
             }

@@ -78,6 +78,10 @@ final class CopySource {
         String folders = store.filled("wildcardFolderPath");
         String names = store.has("fileFilter") ? store.filled("fileFilter") : store.filled("wildcardFileName");
         String prefix = store.filled("prefix");
+        String list = store.filled("fileListPath");
+        if (list != null && (folders != null || prefix != null || !from.name().isEmpty())) {
+            store.problem("fileListPath", "fileListPath goes with no fileName, wildcardFolderPath or prefix");
+        }
         // A wildcard or a prefix takes the place of the dataset's folder.
         String folder = prefix != null
                 ? prefix.substring(0, prefix.lastIndexOf('/') + 1)
@@ -101,7 +105,10 @@ final class CopySource {
                 time(store, "modifiedDatetimeEnd"),
                 partitions,
                 partitions && root != null ? from.service().files(Dataset.join(inContainer(root, from))) : null);
-        return new Choice(from.address(folder.substring(0, fixed), one ? from.name() : ""), null, choice);
+        return new Choice(
+                from.address(folder.substring(0, fixed), one ? from.name() : ""),
+                null,
+                list == null ? choice : choice.listing(from.service().files(Dataset.join(list)), null));
     }
 
     /** People write it with its container and without. */

@@ -65,14 +65,21 @@ final class Draft {
     }
 
     CopyWork.Job job(String sink, @Nullable Mode mode) {
-        return job(source, files, null, sink, mode);
+        return job(source, files, null, sink, mode, Map.of());
     }
 
-    /** A path is that of the one file that is read, from the folder that the user named. */
-    CopyWork.Job job(String address, FileChoice choice, @Nullable String path, String sink, @Nullable Mode mode) {
+    /** A path is that of the one file that is read, from the folder that the user named. {@code more} are settings of the sink. */
+    CopyWork.Job job(
+            String address,
+            FileChoice choice,
+            @Nullable String path,
+            String sink,
+            @Nullable Mode mode,
+            Map<String, String> more) {
         return new CopyWork.Job(address, sink, tables -> {
             Map<String, String> text = new HashMap<>(read);
             Map<String, String> settings = new HashMap<>(write);
+            settings.putAll(more);
             String document = documents ? onlyVariant(tables, address, sink) : null;
             if (document != null) {
                 (to.isTable() ? text : settings).put("document", document);
@@ -80,7 +87,7 @@ final class Draft {
             ReadOptions reading = new ReadOptions(null, query, null, text, "--read").choosing(choice);
             if (to.isText() || to.format().equals("parquet")) {
                 // Only a named file is overwritten, and a folder of that name must not be taken for it.
-                settings.put("single", Boolean.toString(mode == Mode.OVERWRITE));
+                settings.put("single", Boolean.toString(mode == Mode.OVERWRITE && !settings.containsKey("max-rows")));
             }
             CopyOptions options = new CopyOptions()
                     .mode(mode)

@@ -87,7 +87,7 @@ record YamlSteps(@Nullable Path folder, boolean literal) {
                         switch (setting) {
                             case QUERY -> List.of(sql(props, key, source, scope));
                             case SCRIPT -> List.of(sql(props, key, sink, scope));
-                            case REJECTS -> List.of(address(props, key, scope));
+                            case REJECTS, FILE_LIST -> List.of(address(props, key, scope));
                             default -> values(props, key, LISTS.contains(setting));
                         });
             }

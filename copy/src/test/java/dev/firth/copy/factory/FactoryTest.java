@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,6 +66,54 @@ class FactoryTest {
         assertThat(folder.resolve("data/out/more/b.json"))
                 .hasContent("{\"id\":\"3\",\"name\":\"c\",\"from\":\"more/b.dat\"}");
         assertThat(folder.resolve("data/out/other.json")).exists();
+    }
+
+    @Test
+    void splitsTheListedFilesAndReplacesTheirParts() throws Exception {
+        write("data/in/more/c.csv", "id,name\n4,d\n");
+        write("data/in/unlisted.csv", "id,name\n5,e\n");
+        write("data/lists/today.txt", "a.csv\r\nmore/b.dat\r\nmore/c.csv\r\n");
+        String copy = copy("c", files("DelimitedText", "in", ""), files("DelimitedText", "out", ""), """
+                `source`: {`storeSettings`: {`fileListPath`: `lists/today.txt`, `recursive`: false}},
+                `sink`: {`formatSettings`: {`maxRowsPerFile`: 1, `fileNamePrefix`: `unused`}}, `validateDataConsistency`: true""");
+        run(copy);
+        assertThat(run(copy).rows().written()).isEqualTo(4);
+        assertThat(parts(".txt")).containsExactly("a_", "a_", "more/b_", "more/c_");
+        assertThatThrownBy(() -> run(copy.replace("`out`, `file`: ``", "`out`, `file`: `f`")
+                        .replace("`in`, `file`: ``", "`in`, `file`: `f`")))
+                .hasMessageContainingAll("maxRowsPerFile needs a folder", "fileListPath goes with no fileName");
+    }
+
+    @Test
+    void splitsATableUnderAPrefix() throws Exception {
+        Database database = PostgresServer.shared().newDatabase();
+        database.execute("CREATE TABLE t AS SELECT generate_series(1, 5) AS id");
+        options.connections(name -> name.equals("pg") ? database.connection() : null);
+        define(
+                "dataset/t",
+                "`type`: `PostgreSqlV2Table`, `linkedServiceName`: {`referenceName`: `pg`}, `typeProperties`: {`table`: `t`}");
+        for (String settings :
+                List.of("2, `fileNamePrefix`: `a`", "5, `fileNamePrefix`: `b`", "3, `fileNamePrefix`: `a`")) {
+            run(copy(
+                    "c",
+                    "{`referenceName`: `t`}",
+                    files("Parquet", "out", ""),
+                    "`sink`: {`formatSettings`: {`maxRowsPerFile`: " + settings
+                            + "}}, `validateDataConsistency`: true"));
+        }
+        assertThat(parts(".parquet")).containsExactly("a_", "a_", "b_");
+    }
+
+    /** The paths of the parts in the sink, up to their numbers. */
+    private List<String> parts(String extension) throws IOException {
+        Path out = folder.resolve("data/out");
+        try (Stream<Path> all = Files.walk(out)) {
+            return all.map(file -> out.relativize(file).toString())
+                    .filter(path -> path.endsWith(extension))
+                    .map(path -> path.replaceFirst("-.*", ""))
+                    .sorted()
+                    .toList();
+        }
     }
 
     @Test

@@ -38,6 +38,21 @@ final class AddressErrors {
                 "Give the folder below which folders are named column=value");
     }
 
+    static FirthException badList(Object list, String problem) {
+        return new FirthException(
+                ErrorCode.USAGE,
+                "The list of files " + list + " " + problem,
+                "Give a text file with one path on each line, from the source's folder");
+    }
+
+    static FirthException notAsListed(String list, String path, Location folder) {
+        return new FirthException(
+                ErrorCode.NOT_A_TABLE,
+                "The list " + list + " names '" + path.substring(0, Math.min(path.length(), 200))
+                        + "', which is no file in " + folder,
+                "Give each path from that folder, with no header and no wildcard");
+    }
+
     static FirthException unknownFormat(Location file) {
         return new FirthException(
                 ErrorCode.NOT_A_TABLE,

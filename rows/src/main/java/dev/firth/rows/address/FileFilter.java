@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 record FileFilter(Location root, List<String> pattern, FileChoice choice) {
     /** The first setting that is not the usual one, in a user's words. Null if there is none. */
     static @Nullable String describe(FileChoice choice) {
-        if (choice.names() != null || choice.folders() != null) {
+        if (choice.listed() != null) {
+            return "A list of files";
+        } else if (choice.names() != null || choice.folders() != null) {
             return "A pattern for " + (choice.names() != null ? "file" : "folder") + " names";
         } else if (choice.prefix() != null) {
             return "A prefix of file names";
@@ -32,6 +35,9 @@ record FileFilter(Location root, List<String> pattern, FileChoice choice) {
 
     /** Whether files in folders below the root can be picked. */
     boolean isDeep() {
+        if (choice.listed() != null) {
+            return choice.listed().stream().anyMatch(path -> path.contains("/"));
+        }
         return pattern.isEmpty()
                 ? choice.recursive() || choice.folders() != null || prefixDepth() > 0
                 : pattern.size() > 1 || pattern.contains("**");
@@ -39,13 +45,15 @@ record FileFilter(Location root, List<String> pattern, FileChoice choice) {
 
     /** Whether the user has said which names are wanted, so that their extensions need not. */
     boolean picksNames() {
-        return !namePatterns().isEmpty();
+        return choice.listed() != null || !namePatterns().isEmpty();
     }
 
     /** The files that are picked and not hidden. Those of a table are refused. */
     List<ObjectInfo> pick(List<ObjectInfo> listed) {
-        List<ObjectInfo> picked =
-                listed.stream().filter(file -> isVisible(file) && matches(file)).toList();
+        requireAll(listed);
+        List<ObjectInfo> picked = listed.stream()
+                .filter(file -> (choice.listed() != null || isVisible(file)) && matches(file))
+                .toList();
         Set<Location> folders = new HashSet<>();
         for (ObjectInfo file : picked) {
             Location folder = file.location().parent();
@@ -58,6 +66,18 @@ record FileFilter(Location root, List<String> pattern, FileChoice choice) {
             TableTraces.requireNone(root, file.location(), table -> all || folders.contains(table));
         }
         return picked;
+    }
+
+    /** Refuses a list that names any file besides these. */
+    void requireAll(List<ObjectInfo> present) {
+        if (choice.list() != null && choice.listed() != null) {
+            Set<String> missing = new TreeSet<>(choice.listed());
+            present.forEach(file -> missing.remove(file.location().below(root)));
+            if (!missing.isEmpty()) {
+                throw AddressErrors.notAsListed(
+                        choice.list(), missing.iterator().next(), root);
+            }
+        }
     }
 
     /** The folder below which folders name columns, or null if none do. */
@@ -85,6 +105,7 @@ record FileFilter(Location root, List<String> pattern, FileChoice choice) {
         List<String> path = TableTraces.namesBelow(root, file.location());
         Instant modified = Instant.ofEpochMilli(file.modifiedMillis());
         return (pattern.isEmpty() || Wildcards.matches(pattern, path))
+                && (choice.listed() == null || choice.listed().contains(String.join("/", path)))
                 && picksFolder(path.subList(0, path.size() - 1))
                 && (choice.names() == null
                         || Wildcards.matches(choice.names(), file.location().name()))
@@ -102,7 +123,10 @@ record FileFilter(Location root, List<String> pattern, FileChoice choice) {
 
     private boolean picksFolder(List<String> folders) {
         if (choice.folders() == null) {
-            return choice.recursive() || !pattern.isEmpty() || folders.size() == prefixDepth();
+            return choice.recursive()
+                    || choice.listed() != null
+                    || !pattern.isEmpty()
+                    || folders.size() == prefixDepth();
         }
         List<String> wanted = new ArrayList<>(Wildcards.names(choice.folders()));
         if (choice.recursive()) {

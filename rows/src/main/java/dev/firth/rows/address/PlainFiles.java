@@ -76,6 +76,7 @@ record PlainFiles(String format, @Nullable Location root, List<ObjectInfo> files
             throw AddressErrors.unknownFormat(file.location());
         }
         FileFilter filter = new FileFilter(file.location().parent(), List.of(), options.files());
+        filter.requireAll(List.of(file));
         return new PlainFiles(
                 found != null ? found : textFormat(file),
                 filter.partitionRoot(),

@@ -157,7 +157,8 @@ public final class Tables implements AutoCloseable {
     }
 
     /** Pins the table now. The caller closes the source. */
-    public Source open(String address, ReadOptions options) {
+    public Source open(String address, ReadOptions asked) {
+        ReadOptions options = withList(asked);
         TableNames catalog = names;
         String resolved = catalog == null ? address : catalog.resolve(address, this);
         Source ready = given.remove(resolved);
@@ -213,7 +214,7 @@ public final class Tables implements AutoCloseable {
     public List<Location> files(String address, ReadOptions options) {
         Address parsed = Address.parse(address);
         Place place = place(parsed, connectionOf(parsed));
-        return PlainFiles.find(place.store(), place.location(), parsed.format(), options).files().stream()
+        return PlainFiles.find(place.store(), place.location(), parsed.format(), withList(options)).files().stream()
                 .map(ObjectInfo::location)
                 .toList();
     }
@@ -294,6 +295,18 @@ public final class Tables implements AutoCloseable {
     @Override
     public void close() {
         roots.values().forEach(ObjectStore::close);
+    }
+
+    private ReadOptions withList(ReadOptions options) {
+        String list = options.files().list();
+        if (list == null) {
+            return options;
+        }
+        Place place = place(list);
+        if (place == null) {
+            throw AddressErrors.badList(list, "is in a database");
+        }
+        return options.choosing(options.files().listing(list, FileLists.read(place)));
     }
 
     private Place place(Address address, @Nullable Connection connection) {

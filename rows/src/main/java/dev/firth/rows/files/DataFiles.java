@@ -23,6 +23,7 @@ public final class DataFiles implements AutoCloseable {
      * @param partitioner absent where there is one partition
      * @param fileBytes no file is longer, unless one row makes it so
      * @param merge whether each partition gets as few files as that allows, however many threads write
+     * @param fileRows no file has more; 0 for no limit
      */
     public record Layout(
             BatchEncoder.Format format,
@@ -30,7 +31,18 @@ public final class DataFiles implements AutoCloseable {
             int stored,
             @Nullable Partitioner partitioner,
             long fileBytes,
-            boolean merge) {}
+            boolean merge,
+            long fileRows) {
+        public Layout(
+                BatchEncoder.Format format,
+                List<Column> columns,
+                int stored,
+                @Nullable Partitioner partitioner,
+                long fileBytes,
+                boolean merge) {
+            this(format, columns, stored, partitioner, fileBytes, merge, 0);
+        }
+    }
 
     /** A finished local file, which is deleted once the consumer returns. */
     public record Written(Path file, List<@Nullable Object> partition, FileFacts facts) {}

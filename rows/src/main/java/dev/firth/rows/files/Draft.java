@@ -18,6 +18,8 @@ final class Draft {
     private final Consumer<DataFiles.Written> consumer;
     private @Nullable Open open;
     private long done;
+    /** The rows that the open file may still take. */
+    private long room;
 
     private record Open(Path file, OutputStream out, BatchEncoder encoder) {}
 
@@ -38,7 +40,10 @@ final class Draft {
         try {
             for (int at = 0; ; finish()) {
                 BatchEncoder encoder = (open == null ? start() : open).encoder;
-                at = encoder.write(batch, rows.positions(), at, rows.count(), limit);
+                int end = at + (int) Math.min(rows.count() - at, room);
+                int from = at;
+                at = encoder.write(batch, rows.positions(), from, end, limit);
+                room -= at - from;
                 if (at == rows.count()) {
                     if (encoder.held() > memory) {
                         encoder.flush();
@@ -82,6 +87,7 @@ final class Draft {
     }
 
     private Open start() throws IOException {
+        room = layout.fileRows() > 0 ? layout.fileRows() : Long.MAX_VALUE;
         Path file = scratch.next();
         OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16);
         try {

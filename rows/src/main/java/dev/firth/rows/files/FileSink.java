@@ -3,6 +3,7 @@ package dev.firth.rows.files;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.ColumnType.Kind;
+import dev.firth.rows.FileChoice;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.LoadPlan;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -177,6 +179,7 @@ public final class FileSink implements SharedSink {
         CsvStyle csv = style == null ? null : style.csv();
         boolean plain = shape.stored().equals(SinkColumn.columns(plan.columns()))
                 && shape.partitions().isEmpty()
+                && settings.mostRows() == 0
                 && !(place.single()
                         && plan.start() == Start.KEEP
                         && !content.files().isEmpty())
@@ -233,8 +236,12 @@ public final class FileSink implements SharedSink {
 
     @Override
     public ReadOptions readBack() {
+        // Parts with a name of their own share the folder with others.
+        FileChoice own = place.prefix() == null
+                ? FileChoice.ALL
+                : FileChoice.ALL.listing(null, new TreeSet<>(place.list().data().keySet()));
         if (style == null) {
-            return ReadOptions.DEFAULTS;
+            return ReadOptions.DEFAULTS.choosing(own);
         }
         Map<String, String> text = new TreeMap<>(readOptions(style).text());
         List<Column> named = style.csv() == null || style.csv().header()
@@ -243,7 +250,7 @@ public final class FileSink implements SharedSink {
         if (!named.isEmpty()) {
             text.put("columns", named.stream().map(Column::name).collect(Collectors.joining(",")));
         }
-        return new ReadOptions(null, null, null, text, ReadOptions.DEFAULTS.textFlag());
+        return new ReadOptions(null, null, null, text, ReadOptions.DEFAULTS.textFlag()).choosing(own);
     }
 
     static ReadOptions readOptions(TextStyle style) {
@@ -277,7 +284,8 @@ public final class FileSink implements SharedSink {
                 shape.stored().size(),
                 shape.partitions().isEmpty() ? null : shape::partition,
                 fileBytes,
-                place.single() || options.merge());
+                place.single() || options.merge(),
+                settings.mostRows());
     }
 
     private SinkColumn held(Column column, boolean partition) {

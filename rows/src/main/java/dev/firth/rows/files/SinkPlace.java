@@ -49,10 +49,10 @@ record SinkPlace(
                         ? Files.isDirectory(location.toPath())
                         : !store.listFolders(location).isEmpty()
                                 || !store.list(location, "").isEmpty());
-        boolean parts = !options.partitionBy().isEmpty() || options.fileBytes() > 0;
+        boolean parts = settings.mostRows() > 0 || !options.partitionBy().isEmpty() || options.fileBytes() > 0;
         boolean single = settings.flag("single", !parts && !isFolder && (isFile || formatOf(location.name()) != null));
         if (single && (parts || isFolder)) {
-            throw settings.invalid("single", "A folder, partitions and a size limit all mean several files");
+            throw settings.invalid("single", "A folder, partitions and a limit on size or rows all mean several files");
         } else if (isFile && !single) {
             throw FileErrors.usage(
                     location + " is a file, and this copy writes a folder of parts",

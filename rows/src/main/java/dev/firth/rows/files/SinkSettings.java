@@ -9,7 +9,7 @@ import java.util.Map;
 
 /** A file sink's settings, by name. */
 record SinkSettings(String format, Map<String, String> given) {
-    private static final List<String> ANY = List.of("compression", "name", "extension", "single");
+    private static final List<String> ANY = List.of("compression", "name", "extension", "single", "max-rows");
     private static final List<String> TEXT =
             List.of("encoding", "bom", "date-format", "time-format", "timestamp-format", "binary");
     private static final List<String> CSV =
@@ -41,6 +41,14 @@ record SinkSettings(String format, Map<String, String> given) {
     String checked(String name, String usual) {
         String value = given.get(name);
         return value == null ? usual : WrittenText.checked(name, value);
+    }
+
+    /** 0 for no limit. */
+    long mostRows() {
+        if (has("max-rows") && !text("max-rows", "").matches("[1-9][0-9]{0,17}")) {
+            throw invalid("max-rows", "Give a whole number of 1 or more");
+        }
+        return Long.parseLong(text("max-rows", "0"));
     }
 
     boolean flag(String name, boolean usual) {

@@ -122,7 +122,9 @@ class FileSinkTest {
         assertThat(Sinks.tree(folder))
                 .filteredOn(name -> name.matches("[ab]-.*\\.txt\\.gz"))
                 .hasSize(2);
-        assertThat(Sinks.read(folder, sink, IDS)).isEqualTo(expected(ids(0, 3)));
+        assertThat(Sinks.read(folder, sink, IDS)).isEqualTo(expected(ids(2, 3)));
+        assertThat(Sinks.read(folder, Sinks.open(folder, "csv", "extension=txt.gz"), IDS))
+                .isEqualTo(expected(ids(0, 3)));
     }
 
     @Test
