@@ -88,8 +88,9 @@ class ClusterCompareTest extends CompareTestBase {
             sync(table, SyncOptions.defaults().mend(true).formatVersion(3));
             assertThat(outcome(assertSame(table, mirrorOf(table), CompareTestBase::options)))
                     .isEqualTo("pass_clean 0/0/0");
-            assertSame(
-                    side(table).at(Long.toString(Math.max(0, version.number() - 1))), table, CompareTestBase::options);
+            long earliest = table.readableVersions().get(0).number();
+            long before = Math.max(earliest, version.number() - 1);
+            assertSame(side(table).at(Long.toString(before)), table, CompareTestBase::options);
         });
     }
 
