@@ -127,7 +127,7 @@ final class Browser implements AutoCloseable {
 
     /** As a screen reader would name it. */
     String focused() {
-        return driver.switchTo().activeElement().getAccessibleName();
+        return until("the focus", () -> driver.switchTo().activeElement().getAccessibleName());
     }
 
     Browser tabTo(String name) {

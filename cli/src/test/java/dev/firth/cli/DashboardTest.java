@@ -322,7 +322,8 @@ class DashboardTest {
                 .sees("Delete doomed?")
                 .tabTo("Delete")
                 .press(Keys.ENTER)
-                .sees("Deleted doomed");
+                .sees("Deleted doomed")
+                .loses("Delete doomed?");
         assertThat(sql("SHOW DATABASES")).doesNotContain("doomed");
 
         browser.tabTo("Add a database").press(Keys.ENTER).field("Name");

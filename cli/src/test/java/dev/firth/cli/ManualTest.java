@@ -42,7 +42,7 @@ class ManualTest {
 
     /** Those of Spark, Docker and the JVM. */
     private static final Set<String> FLAGS_OF_OTHERS =
-            Set.of("--conf", "--packages", "--master", "--name", "--health-cmd", "--add-opens");
+            Set.of("--conf", "--packages", "--master", "--driver-memory", "--name", "--health-cmd", "--add-opens");
 
     private final CommandLine firth = Firth.commands();
 

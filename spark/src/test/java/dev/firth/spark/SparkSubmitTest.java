@@ -121,7 +121,7 @@ class SparkSubmitTest {
 
         assertThat(result.exitCode()).as(result.err()).isEqualTo(1);
         assertThat(result.busyExecutors()).hasSize(2);
-        assertThat(result.lostTasks()).isPositive();
+        assertThat(result.tasksAfterLoss()).isPositive();
         assertThat(report(result.out()))
                 .containsEntry("changed", 9998L)
                 .isEqualTo(report(alone(1, with(compare, "alone.csv"))));
@@ -136,13 +136,13 @@ class SparkSubmitTest {
 
         SparkRun.Result result;
         try (SparkRun run = submit(copy)) {
-            // Stage 0 finds how far the keys reach, 1 shuffles them, and 2 joins them and writes files.
-            result = run.killWorkerAfter("Finished task \\S+ in stage 2\\.").result();
+            // Stage 1 shuffles the keys, in tasks for both workers. Those of a later stage may all go to one.
+            result = run.killWorkerAfter("Finished task \\S+ in stage 1\\.").result();
         }
 
         assertThat(result.exitCode()).as(result.err()).isZero();
         assertThat(result.busyExecutors()).hasSize(2);
-        assertThat(result.lostTasks()).isPositive();
+        assertThat(result.tasksAfterLoss()).isPositive();
         assertThat(report(result.out()))
                 .containsEntry("rows_inserted", 20_000L)
                 .containsEntry("rows_updated", 10_000L)

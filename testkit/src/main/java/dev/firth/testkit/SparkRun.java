@@ -41,21 +41,18 @@ public final class SparkRun implements AutoCloseable {
     public record Result(int exitCode, String out, String err, String events) {
         /** Those that finished a task. Each worker has one. */
         public Set<String> busyExecutors() {
-            return taskEnds()
-                    .filter(end -> end.group(1).equals("Success"))
-                    .map(end -> end.group(2))
-                    .collect(Collectors.toSet());
+            return successes(events.lines()).map(end -> end.group(2)).collect(Collectors.toSet());
         }
 
-        /** How many tasks of a running job were lost with an executor, or had their output or their input lost. */
-        public long lostTasks() {
-            return taskEnds()
-                    .filter(end -> end.group(1).matches("ExecutorLostFailure|Resubmitted|FetchFailed"))
+        /** How many tasks succeeded after an executor was lost. None means that it was not lost in mid-run. */
+        public long tasksAfterLoss() {
+            return successes(events.lines().dropWhile(event -> !event.contains("SparkListenerExecutorRemoved")))
                     .count();
         }
 
-        private Stream<Matcher> taskEnds() {
-            return events.lines().map(TASK_END::matcher).filter(Matcher::find);
+        private static Stream<Matcher> successes(Stream<String> events) {
+            return events.map(TASK_END::matcher)
+                    .filter(end -> end.find() && end.group(1).equals("Success"));
         }
     }
 
