@@ -29,7 +29,7 @@ final class SyncRun {
     private final Attempt attempt;
 
     private SyncRun(
-            ObjectStore store,
+            ObjectStore given,
             Places asked,
             Clock clock,
             SyncOptions options,
@@ -38,11 +38,12 @@ final class SyncRun {
         this.clock = clock;
         this.options = options;
         this.head = head;
-        this.before = head.version() == 0 ? null : Published.load(store, asked.root(), head.version(), options.rebuild);
+        this.before = head.version() == 0 ? null : Published.load(given, asked.root(), head.version(), options.rebuild);
         if (options.forEngines && before != null && before.base() != null) {
             throw new TreeFound(before);
         }
         Places places = before == null ? asked : asked.spelledAs(before);
+        ObjectStore store = given.neverMaking(places.table());
         this.folder = new MetadataFolder(store, places.root());
         MirrorFiles files = new MirrorFiles(store, places.root(), head.version() + 1);
         this.attempt = new Attempt(

@@ -142,14 +142,26 @@ class LakeTest {
 
     @Test
     void grantsOutlastAFolderThatIsGoneForAWhile() throws IOException, InterruptedException {
+        CompletableFuture<Void> writing = new CompletableFuture<>();
+        CompletableFuture<Void> moved = new CompletableFuture<>();
+        // The folder goes while the first refresh is about to write into it.
+        ObjectStore files = Storage.choosing(file -> {
+            if (file.name().endsWith(".avro")) {
+                writing.complete(null);
+                moved.join();
+            }
+            return Storage.local();
+        });
         try (TestServer server = new TestServer(
                 Store.embedded(folder.resolve("c.db")),
-                Storage.local(),
+                files,
                 Location.of(folder),
                 Duration.ofMillis(50),
-                lake())) {
+                Lake.at(files, Location.of(root)))) {
             server.sql("CREATE ROLE r; GRANT SELECT ON TABLE orders TO r");
+            writing.join();
             Files.move(orders.root(), folder.resolve("away"));
+            moved.complete(null);
             while (!server.sql("SHOW TABLES").isEmpty()) {
                 Thread.sleep(20);
             }

@@ -84,6 +84,11 @@ final class ConfinedStore implements Forwarding {
     }
 
     @Override
+    public ObjectStore neverMaking(Location folder) {
+        return new ConfinedStore(store.neverMaking(folder), boundary);
+    }
+
+    @Override
     public void put(Location location, byte[] content) {
         store.put(boundary.checkWrite(location), content);
     }

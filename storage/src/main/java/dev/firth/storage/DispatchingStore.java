@@ -50,6 +50,11 @@ abstract class DispatchingStore implements Forwarding {
     }
 
     @Override
+    public ObjectStore neverMaking(Location folder) {
+        return folder.isLocal() ? Storage.choosing(location -> storeOf(location).neverMaking(folder)) : this;
+    }
+
+    @Override
     public void put(Location location, byte[] content) {
         storeOf(location).put(location, content);
     }

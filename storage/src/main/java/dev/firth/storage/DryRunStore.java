@@ -16,6 +16,11 @@ final class DryRunStore extends DispatchingStore {
     }
 
     @Override
+    public ObjectStore neverMaking(Location folder) {
+        return this;
+    }
+
+    @Override
     public void put(Location location, byte[] content) {}
 
     @Override

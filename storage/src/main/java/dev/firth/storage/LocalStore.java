@@ -28,6 +28,21 @@ import org.jspecify.annotations.Nullable;
  * or for a conditional put hard-linked, since a link fails if its name is taken and a rename does not.
  */
 final class LocalStore implements ObjectStore {
+    private final @Nullable Location neverMade;
+
+    LocalStore() {
+        this(null);
+    }
+
+    private LocalStore(@Nullable Location neverMade) {
+        this.neverMade = neverMade;
+    }
+
+    @Override
+    public ObjectStore neverMaking(Location folder) {
+        return new LocalStore(folder);
+    }
+
     @Override
     public @Nullable ObjectInfo stat(Location location) {
         try {
@@ -127,7 +142,7 @@ final class LocalStore implements ObjectStore {
         return create(location, channel -> copy(content, channel));
     }
 
-    private static PutOutcome create(Location location, Content content) {
+    private PutOutcome create(Location location, Content content) {
         Path target = location.toPath();
         Path draft = draft(location, content);
         try {
@@ -167,7 +182,7 @@ final class LocalStore implements ObjectStore {
         void writeTo(FileChannel channel) throws IOException;
     }
 
-    private static void replace(Location location, Content content) {
+    private void replace(Location location, Content content) {
         Path draft = draft(location, content);
         try {
             Files.move(draft, location.toPath(), StandardCopyOption.ATOMIC_MOVE);
@@ -177,14 +192,11 @@ final class LocalStore implements ObjectStore {
         }
     }
 
-    private static Path draft(Location location, Content content) {
+    private Path draft(Location location, Content content) {
         String suffix = Long.toHexString(ThreadLocalRandom.current().nextLong());
         Path draft = location.toPath().resolveSibling(location.name() + '.' + suffix + ".tmp");
         try {
-            Path folder = location.parent().toPath();
-            if (!Files.isDirectory(folder)) {
-                Files.createDirectories(folder);
-            }
+            make(location.parent());
             try (FileChannel channel =
                     FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
                 content.writeTo(channel);
@@ -196,6 +208,27 @@ final class LocalStore implements ObjectStore {
         } catch (IOException e) {
             discard(draft);
             throw translate("write", location, e);
+        }
+    }
+
+    /** Below the folder that is never made it goes a step at a time, since that folder may go between any two. */
+    private void make(Location folder) throws IOException {
+        Path path = folder.toPath();
+        if (Files.isDirectory(path)) {
+            return;
+        } else if (neverMade == null || !folder.isWithin(neverMade)) {
+            Files.createDirectories(path);
+            return;
+        } else if (folder.equals(neverMade)) {
+            throw StorageErrors.gone(folder);
+        }
+        make(folder.parent());
+        try {
+            Files.createDirectory(path);
+        } catch (FileAlreadyExistsException e) {
+            if (!Files.isDirectory(path)) {
+                throw e;
+            }
         }
     }
 

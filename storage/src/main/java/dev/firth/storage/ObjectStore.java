@@ -81,6 +81,14 @@ public interface ObjectStore extends AutoCloseable {
         return null;
     }
 
+    /**
+     * This store, except that no write makes the given folder. Once that is moved or deleted, a write into it is {@code
+     * NOT_FOUND}, so that a run in progress does not bring it back. Buckets have no folders. Do not close the result.
+     */
+    default ObjectStore neverMaking(Location folder) {
+        return this;
+    }
+
     /** Writes or replaces an object. A reader sees all of the old bytes or all of the new. */
     void put(Location location, byte[] content);
 

@@ -10,6 +10,13 @@ final class StorageErrors {
         return new FirthException(ErrorCode.NOT_FOUND, location + " does not exist", "Check the location", cause);
     }
 
+    static FirthException gone(Location folder) {
+        return new FirthException(
+                ErrorCode.NOT_FOUND,
+                folder + " was moved or deleted while Firth was writing into it",
+                "Run again where the table is now");
+    }
+
     static FirthException localDenied(String action, Location location, Throwable cause) {
         return new FirthException(
                 ErrorCode.ACCESS_DENIED,

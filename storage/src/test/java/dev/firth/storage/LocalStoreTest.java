@@ -36,6 +36,28 @@ class LocalStoreTest extends ObjectStoreContract {
     }
 
     @Test
+    void aFolderThatIsNeverMadeTakesWritesOnlyWhileItIsThere() throws IOException {
+        Location table = root.resolve("table");
+        Location file = table.resolve("a/b/file");
+        Path content = Files.write(scratch.resolve("content"), bytes("x"));
+        ObjectStore careful =
+                Storage.confine(Storage.mount(Map.of(root, store)), root).neverMaking(table);
+
+        assertFails(ErrorCode.NOT_FOUND, () -> careful.put(file, bytes("x")));
+        assertFails(ErrorCode.NOT_FOUND, () -> careful.putIfAbsent(file, bytes("x")));
+        assertFails(ErrorCode.NOT_FOUND, () -> careful.upload(file, content));
+        assertFails(ErrorCode.NOT_FOUND, () -> careful.uploadIfAbsent(table.resolve("file"), content));
+        assertFails(ErrorCode.OUTSIDE_ROOT, () -> careful.put(Location.of(content), bytes("y")));
+        careful.put(root.resolve("table2/a/file"), bytes("x"));
+        assertThat(table.toPath()).doesNotExist();
+
+        Files.createDirectory(table.toPath());
+        Storage.dryRun(store).neverMaking(table).put(table.resolve("dropped"), bytes("x"));
+        careful.put(file, bytes("x"));
+        assertThat(tree(root)).containsExactly("table/a/b/file", "table2/a/file");
+    }
+
+    @Test
     void aTreeFollowsLinksWithoutLooping() throws IOException {
         store.put(root.resolve("t/a/file"), bytes("x"));
         store.put(root.resolve("other/far"), bytes("xyz"));

@@ -103,7 +103,7 @@ public final class ReverseBridge {
     public SyncReport sync(@Nullable String at, boolean rebuild) {
         Roots.requireApart(table, root);
         try (Workers workers = workers()) {
-            Context context = new Context(store, table, root, workers, new LinkedHashSet<>());
+            Context context = new Context(store.neverMaking(table), table, root, workers, new LinkedHashSet<>());
             long commits = 0;
             for (int i = 0; i < ATTEMPTS; i++) {
                 Run run = new Run(context, rebuild && commits == 0);
