@@ -115,6 +115,8 @@ final class ServeCommand implements Subcommand {
                 Catalog catalog = new Catalog(store, files, brought)) {
             catalog.serve(roots(files), settings.options().forEngines(), pause);
             try (Server server = new Server(catalog, listening)) {
+                // Before a run is taken, and before anyone hears of a server that could be told to stop.
+                shutdown.arm();
                 catalog.jobs().serve(limits.settings(files, home, session, server.url(), pause, listening.bugs()));
                 announce(
                         server,

@@ -7,12 +7,16 @@ final class Shutdown implements AutoCloseable {
     private final CountDownLatch asked = new CountDownLatch(1);
     private final CountDownLatch done = new CountDownLatch(1);
 
-    /** Returns when the process is told to end, or the thread is interrupted. */
-    void await() {
+    /** Until this is called, a signal ends the process at once. */
+    void arm() {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             asked.countDown();
             waitFor(done);
         }));
+    }
+
+    /** Returns when the process is told to end, or the thread is interrupted. */
+    void await() {
         waitFor(asked);
     }
 

@@ -7,6 +7,8 @@ import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.IcebergReader;
 import dev.firth.testkit.Row;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,6 +29,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -138,6 +142,38 @@ class ServeProcessTest {
         assertThat(folder.resolve("home/catalog.db-wal"))
                 .as("a store that was closed")
                 .doesNotExist();
+    }
+
+    @Test
+    @Tag("engines")
+    void itStopsInOrderEvenAsItAnnouncesItself() throws Exception {
+        ProcessBuilder builder = Invocation.process("serve", "--port", 0, "--home", folder.resolve("home"), "--json");
+        builder.command().replaceAll(word -> word.equals(Main.class.getName()) ? StoppedAtOnce.class.getName() : word);
+        server = builder.redirectError(folder.resolve("stderr").toFile()).start();
+
+        assertThat(server.waitFor()).isEqualTo(StoppedAtOnce.STATUS);
+        assertThat(folder.resolve("stderr")).isEmptyFile();
+        assertThat(folder.resolve("home/catalog.db")).exists();
+        assertThat(folder.resolve("home/catalog.db-wal")).doesNotExist();
+    }
+
+    /** A command whose JVM starts to exit, as on a signal, during its first output. */
+    static final class StoppedAtOnce {
+        static final int STATUS = 143;
+
+        public static void main(String[] arguments) {
+            System.setProperty("slf4j.internal.verbosity", "ERROR");
+            CompletableFuture<Void> exiting = new CompletableFuture<>();
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> exiting.complete(null)));
+            StringWriter out = new StringWriter() {
+                @Override
+                public void flush() {
+                    new Thread(() -> System.exit(STATUS)).start();
+                    exiting.join();
+                }
+            };
+            Firth.run(arguments, new Console(new PrintWriter(out), new PrintWriter(System.err), false), Map.of());
+        }
     }
 
     private void start(Object... flags) throws IOException {
