@@ -86,7 +86,7 @@ class SparkSubmitTest {
                 "--to");
 
         SparkRun.Result result;
-        try (SparkRun run = submit(with(sync, "spread"))) {
+        try (SparkRun run = submit(List.of(), with(sync, "spread"))) {
             result = run.result();
         }
 
@@ -98,12 +98,10 @@ class SparkSubmitTest {
             assertThat(IcebergReader.open(metadata.toString()).rows())
                     .containsExactlyInAnyOrderElementsOf(table.latest().rows());
         }
-        try (Stream<Path> files = Files.walk(cluster.folder())) {
-            for (Path log : files.filter(file -> file.toString().matches(".*(\\.log|err|out|/events/app[^/]*)"))
-                    .toList()) {
-                assertThat(log).content(StandardCharsets.ISO_8859_1).doesNotContain(KEY);
-            }
-        }
+        assertThat(cluster.logs())
+                .anyMatch(log -> log.endsWith("stderr"))
+                .allSatisfy(log ->
+                        assertThat(log).content(StandardCharsets.ISO_8859_1).doesNotContain(KEY));
     }
 
     @Test
@@ -113,11 +111,8 @@ class SparkSubmitTest {
         Mirror.of(Storage.local(), Location.of(right.root())).sync(SyncOptions.defaults());
         List<String> compare = List.of("compare", "left", "iceberg:right", "--key", "id", "--json", "--diff");
 
-        SparkRun.Result result;
-        try (SparkRun run = submit(with(compare, "spread.csv"))) {
-            // Stages 0 and 1 are the proofs. So the worker takes shuffled rows with it, which have to be made again.
-            result = run.killWorkerAfter("Finished task \\S+ in stage 2\\.").result();
-        }
+        // Stages 0 and 1 are the proofs. So the worker takes shuffled rows with it, which have to be made again.
+        SparkRun.Result result = losingAWorkerAt(3, with(compare, "spread.csv"));
 
         assertThat(result.exitCode()).as(result.err()).isEqualTo(1);
         assertThat(result.busyExecutors()).hasSize(2);
@@ -134,11 +129,8 @@ class SparkSubmitTest {
         DeltaTable sink = table("sink", LongStream.range(0, 20_000), -1);
         List<String> copy = List.of("copy", "source", "sink", "--mode", "upsert", "--key", "id", "--json");
 
-        SparkRun.Result result;
-        try (SparkRun run = submit(copy)) {
-            // Stage 1 shuffles the keys, in tasks for both workers. Those of a later stage may all go to one.
-            result = run.killWorkerAfter("Finished task \\S+ in stage 1\\.").result();
-        }
+        // Stage 1 shuffles the keys, in tasks for both workers. Those of a later stage may all go to one.
+        SparkRun.Result result = losingAWorkerAt(2, copy);
 
         assertThat(result.exitCode()).as(result.err()).isZero();
         assertThat(result.busyExecutors()).hasSize(2);
@@ -173,9 +165,20 @@ class SparkSubmitTest {
         return table;
     }
 
-    private SparkRun submit(List<String> arguments) throws IOException, InterruptedException {
+    /** The worker is killed once a stage has begun, and before any of its tasks can end. */
+    private SparkRun.Result losingAWorkerAt(int stage, List<String> arguments) throws Exception {
+        Path opened = folder.resolve("opened");
+        try (SparkRun run = submit(Gate.flags(stage, opened), arguments)) {
+            run.await(Gate.REACHED);
+            run.killWorker();
+            Files.createFile(opened);
+            return run.result();
+        }
+    }
+
+    private SparkRun submit(List<String> flags, List<String> arguments) throws IOException, InterruptedException {
         return cluster.submit(
-                SparkCluster.frugal(),
+                Stream.concat(SparkCluster.frugal().stream(), flags.stream()).toList(),
                 Path.of(System.getProperty("jar")),
                 arguments,
                 folder,

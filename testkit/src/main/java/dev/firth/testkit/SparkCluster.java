@@ -1,17 +1,18 @@
 package dev.firth.testkit;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.stream.Stream;
 
 /** A standalone Spark master and two workers, each a process that listens on loopback alone. */
 public final class SparkCluster implements AutoCloseable {
     private static final String LOOPBACK = "127.0.0.1";
+    private static final String SCRATCH = "scratch";
     /** For a JVM that does little, or lives for seconds. */
     private static final String FRUGAL = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
@@ -34,14 +35,11 @@ public final class SparkCluster implements AutoCloseable {
         this.home = home.toRealPath();
         this.folder = Files.createDirectories(folder).toAbsolutePath();
         this.memory = memory;
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
-        this.address = "spark://" + LOOPBACK + ":" + port;
-        this.master = daemon("master", "master.Master", List.of("--port", Integer.toString(port)));
+        this.master = daemon("master", "master.Master", List.of("--port", "0"));
         boolean started = false;
         try {
+            this.address = await(master, "master", "Starting Spark master at (\\S+)\\s")
+                    .group(1);
             await(master, "master", "I have been elected leader");
             workers.add(worker(0));
             workers.add(worker(1));
@@ -100,12 +98,27 @@ public final class SparkCluster implements AutoCloseable {
                 .redirectOutput(run.resolve("out").toFile())
                 .redirectError(run.resolve("err").toFile());
         builder.environment().putAll(environment);
-        return new SparkRun(builder, run, workers.get(0), folder.resolve("worker0"));
+        return new SparkRun(builder, run, workers.get(0));
     }
 
     /** Where all logs are, at some depth. */
     public Path folder() {
         return folder;
+    }
+
+    /** Those of the daemons, the drivers and the executors, with the event logs. */
+    public List<Path> logs() throws IOException {
+        List<Path> logs = new ArrayList<>();
+        for (Path part : SparkRun.list(folder)) {
+            // Workers go on deleting scratch files after an application has ended.
+            if (!part.endsWith(SCRATCH)) {
+                try (Stream<Path> files = Files.walk(part)) {
+                    files.filter(file -> file.toString().matches(".*(\\.log|err|out|/events/app[^/]*)"))
+                            .forEach(logs::add);
+                }
+            }
+        }
+        return logs;
     }
 
     @Override
@@ -157,14 +170,14 @@ public final class SparkCluster implements AutoCloseable {
         environment.put("SPARK_LOCAL_HOSTNAME", LOOPBACK);
         environment.put(
                 "SPARK_LOCAL_DIRS",
-                Files.createDirectories(folder.resolve("scratch")).toString());
+                Files.createDirectories(folder.resolve(SCRATCH)).toString());
         environment.put("SPARK_LAUNCHER_OPTS", FRUGAL);
         environment.put("SPARK_DAEMON_MEMORY", "256m");
         environment.put("SPARK_DAEMON_JAVA_OPTS", FRUGAL + " -Dspark.master.rest.enabled=false");
         return builder;
     }
 
-    private void await(Process daemon, String name, String line) throws IOException, InterruptedException {
-        SparkRun.await(daemon, line, () -> Files.readString(folder.resolve(name + ".log")));
+    private MatchResult await(Process daemon, String name, String line) throws IOException, InterruptedException {
+        return SparkRun.await(daemon, line, folder.resolve(name + ".log"));
     }
 }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -21,15 +22,11 @@ public final class SparkRun implements AutoCloseable {
 
     private final Path folder;
     private final Process worker;
-    private final Path workerFolder;
-    private final List<Path> earlierApplications;
     private final Process driver;
 
-    SparkRun(ProcessBuilder submit, Path folder, Process worker, Path workerFolder) throws IOException {
+    SparkRun(ProcessBuilder submit, Path folder, Process worker) throws IOException {
         this.folder = folder;
         this.worker = worker;
-        this.workerFolder = workerFolder;
-        this.earlierApplications = list(workerFolder);
         this.driver = submit.start();
     }
 
@@ -56,24 +53,15 @@ public final class SparkRun implements AutoCloseable {
         }
     }
 
-    interface Log {
-        String read() throws IOException;
+    /** Waits until the driver has logged something. */
+    public void await(String regex) throws IOException, InterruptedException {
+        await(driver, regex, folder.resolve("err"));
     }
 
-    /** Kills the first worker and its executor once that has logged something like {@code Finished task .* in stage 2}. */
-    public SparkRun killWorkerAfter(String regex) throws IOException, InterruptedException {
-        await(driver, regex, () -> {
-            for (Path application : list(workerFolder)) {
-                for (Path executor : earlierApplications.contains(application) ? List.<Path>of() : list(application)) {
-                    if (Files.exists(executor.resolve("stderr"))) {
-                        return text(executor.resolve("stderr")) + text(folder.resolve("err"));
-                    }
-                }
-            }
-            return text(folder.resolve("err"));
-        });
+    /** Kills the first worker and its executor, and returns once the driver has noticed. */
+    public void killWorker() throws IOException, InterruptedException {
         kill(worker);
-        return this;
+        await("Lost executor");
     }
 
     /** For a benchmark to watch. */
@@ -110,12 +98,16 @@ public final class SparkRun implements AutoCloseable {
         process.onExit().join();
     }
 
-    static void await(Process process, String regex, Log log) throws IOException, InterruptedException {
+    static MatchResult await(Process process, String regex, Path log) throws IOException, InterruptedException {
         Pattern wanted = Pattern.compile(regex);
         long started = System.nanoTime();
-        for (String text = log.read(); !wanted.matcher(text).find(); text = log.read()) {
-            if (!process.isAlive() || System.nanoTime() - started > PATIENCE.toNanos()) {
-                throw new IllegalStateException("Spark never logged '" + regex + "':\n" + log.read());
+        while (true) {
+            boolean hopeless = !process.isAlive() || System.nanoTime() - started > PATIENCE.toNanos();
+            Matcher found = wanted.matcher(text(log));
+            if (found.find()) {
+                return found;
+            } else if (hopeless) {
+                throw new IllegalStateException("Spark never logged '" + regex + "':\n" + text(log));
             }
             Thread.sleep(20);
         }
@@ -126,7 +118,7 @@ public final class SparkRun implements AutoCloseable {
         return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
     }
 
-    private static List<Path> list(Path folder) throws IOException {
+    static List<Path> list(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             return List.of();
         }
