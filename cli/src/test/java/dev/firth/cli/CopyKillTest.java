@@ -205,6 +205,14 @@ class CopyKillTest {
             } finally {
                 process.destroyForcibly().waitFor();
             }
+            // A commit that was sent outlives its sender, and would be a rival of the next run.
+            while (!query(
+                            watcher,
+                            "SELECT pid, '' FROM pg_stat_activity WHERE datname = current_database()"
+                                    + " AND backend_xid IS NOT NULL")
+                    .isEmpty()) {
+                Thread.sleep(10);
+            }
             assertThat(process.exitValue())
                     .as("%s: %s", this, Files.readString(home.resolve("output")))
                     .isIn(0, KILLED);

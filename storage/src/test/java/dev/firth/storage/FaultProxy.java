@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -44,6 +45,7 @@ final class FaultProxy implements AutoCloseable {
     private final Queue<Action> script = new ConcurrentLinkedQueue<>();
     private final List<Request> requests = new CopyOnWriteArrayList<>();
     private final int upstreamPort;
+    private final CompletableFuture<Void> deaf = new CompletableFuture<>();
     private volatile Action otherwise = FORWARD;
 
     FaultProxy() throws IOException {
@@ -54,9 +56,13 @@ final class FaultProxy implements AutoCloseable {
     FaultProxy(int upstreamPort) throws IOException {
         this.upstreamPort = upstreamPort;
         threads.submit(() -> {
-            while (true) {
-                Socket client = listener.accept();
-                threads.submit(() -> serve(client));
+            try {
+                while (true) {
+                    Socket client = listener.accept();
+                    threads.submit(() -> serve(client));
+                }
+            } finally {
+                deaf.complete(null);
             }
         });
     }
@@ -122,6 +128,8 @@ final class FaultProxy implements AutoCloseable {
     @Override
     public void close() throws IOException {
         listener.close();
+        // The port takes connections for as long as a thread is inside accept.
+        deaf.join();
         threads.shutdownNow();
     }
 

@@ -160,7 +160,10 @@ abstract class RemoteStoreContract extends ObjectStoreContract {
     @Test
     void silenceTimesOut() throws IOException {
         byte[] content = noise(50_000);
-        try (ObjectStore impatient = open(settings(proxy.port()), "io.timeout-ms=1000")) {
+        // A busy server is silent too, which must not use up the attempts.
+        List<String> settings = new ArrayList<>(settings(proxy.port()));
+        settings.addAll(List.of("io.timeout-ms=1000", "io.max-attempts=20", "io.retry-delay-ms=1"));
+        try (ObjectStore impatient = Storage.open(settings, null, Map.of())) {
             proxy.next(both(DROP_REPLY, STALL));
             assertThat(impatient.putIfAbsent(object, content)).isEqualTo(new PutOutcome.Created());
             proxy.next(both(cutAfter(100), STALL));

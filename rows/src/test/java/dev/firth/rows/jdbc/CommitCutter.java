@@ -8,23 +8,28 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 
 /** Stands before a test's own PostgreSQL, and closes the connection in place of passing on the reply to a COMMIT. */
 final class CommitCutter implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 8, InetAddress.getByName("127.0.0.1"));
     private final boolean staysDown;
+    private final CompletableFuture<Void> deaf = new CompletableFuture<>();
     private volatile boolean cut;
 
     CommitCutter(int port, boolean staysDown) throws IOException {
         this.staysDown = staysDown;
         start(() -> {
-            while (!listener.isClosed()) {
-                Socket client = listener.accept();
-                Socket server = new Socket(listener.getInetAddress(), port);
-                start(() -> pass(client, server, false));
-                start(() -> pass(server, client, true));
+            try {
+                while (true) {
+                    Socket client = listener.accept();
+                    Socket server = new Socket(listener.getInetAddress(), port);
+                    start(() -> pass(client, server, false));
+                    start(() -> pass(server, client, true));
+                }
+            } finally {
+                deaf.complete(null);
             }
-            return true;
         });
     }
 
@@ -45,7 +50,7 @@ final class CommitCutter implements AutoCloseable {
                 if (replies && new String(buffer, 0, count, ISO_8859_1).contains("COMMIT\0")) {
                     cut = true;
                     if (staysDown) {
-                        listener.close();
+                        close();
                     }
                     break;
                 }
@@ -66,5 +71,7 @@ final class CommitCutter implements AutoCloseable {
     @Override
     public void close() throws IOException {
         listener.close();
+        // The port takes connections for as long as a thread is inside accept.
+        deaf.join();
     }
 }

@@ -1,5 +1,6 @@
 package dev.firth.rows.servers;
 
+import dev.firth.storage.servers.ServerProcess;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,6 +21,7 @@ public final class PostgresServer {
 
     private PostgresServer() throws IOException {
         port = EmbeddedPostgres.builder()
+                .setPort(ServerProcess.reservePort())
                 .setServerConfig("listen_addresses", "127.0.0.1")
                 .setLocaleConfig("locale", "C")
                 .setPGStartupWait(Duration.ofMinutes(2))

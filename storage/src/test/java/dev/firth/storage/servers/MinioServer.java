@@ -4,11 +4,15 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.firth.storage.Location;
 import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /**
@@ -25,9 +29,17 @@ public final class MinioServer {
     private final S3Client client;
     private final AtomicInteger buckets = new AtomicInteger();
 
-    private MinioServer(Path program) {
+    private MinioServer(Path program) throws IOException {
         endpoint = "http://127.0.0.1:" + ServerProcess.start("minio", (port, folder) -> command(program, port, folder));
         client = S3Server.stockClient(endpoint, ACCESS_KEY, SECRET_KEY);
+        // The port opens before the storage is ready, and the token service comes later still.
+        Instant limit = Instant.now().plusSeconds(300);
+        while (!isReady()) {
+            if (Instant.now().isAfter(limit)) {
+                throw new IOException("MinIO did not become ready");
+            }
+            LockSupport.parkNanos(50_000_000);
+        }
     }
 
     /** Skips the calling test where MinIO cannot be installed. */
@@ -44,7 +56,7 @@ public final class MinioServer {
         return endpoint;
     }
 
-    /** Creates an empty bucket and returns its root. The client's retries wait for a server that is still starting. */
+    /** Creates an empty bucket and returns its root. */
     public Location newBucket() {
         String name = "bucket-" + buckets.incrementAndGet();
         client.createBucket(request -> request.bucket(name));
@@ -55,6 +67,16 @@ public final class MinioServer {
     public List<String> settings() {
         return List.of(
                 "s3.endpoint=" + endpoint, "s3.access-key-id=" + ACCESS_KEY, "s3.secret-access-key=" + SECRET_KEY);
+    }
+
+    private boolean isReady() throws IOException {
+        HttpURLConnection health = (HttpURLConnection)
+                URI.create(endpoint + "/minio/health/cluster").toURL().openConnection();
+        try {
+            return health.getResponseCode() == 200;
+        } finally {
+            health.disconnect();
+        }
     }
 
     private static ProcessBuilder command(Path program, int port, Path folder) {

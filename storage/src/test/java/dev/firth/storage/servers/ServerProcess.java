@@ -15,13 +15,16 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A server in a child process, on a loopback port, with a scratch folder. It ends with this JVM at the latest. */
 public final class ServerProcess {
-    private static final Duration START_LIMIT = Duration.ofMinutes(2);
+    private static final Duration START_LIMIT = Duration.ofMinutes(5);
+    private static final List<Socket> RESERVATIONS = new CopyOnWriteArrayList<>();
 
     public interface Launcher {
         ProcessBuilder command(int port, Path folder) throws IOException;
@@ -34,7 +37,7 @@ public final class ServerProcess {
         try {
             Path folder = Files.createTempDirectory("firth-" + name);
             Path log = folder.resolve("log");
-            int port = freePort();
+            int port = reservePort();
             Process process = launcher.command(port, folder)
                     .directory(folder.toFile())
                     .redirectErrorStream(true)
@@ -76,15 +79,22 @@ public final class ServerProcess {
         return repository.resolve(".tools/" + name);
     }
 
-    private static int freePort() throws IOException {
+    /**
+     * A port on which nothing listens. A connection to it stays open, so the system gives it to no other test while the
+     * server starts. The server must bind with {@code SO_REUSEADDR}, as servers do.
+     */
+    public static int reservePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            RESERVATIONS.add(new Socket(socket.getInetAddress(), socket.getLocalPort()));
+            RESERVATIONS.add(socket.accept());
             return socket.getLocalPort();
         }
     }
 
     private static boolean listens(int port) {
-        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-            return socket.getLocalPort() != port;
+        try {
+            new Socket(InetAddress.getLoopbackAddress(), port).close();
+            return true;
         } catch (IOException notYet) {
             return false;
         }
