@@ -12,7 +12,10 @@ import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One refresh of one table, as the ledger and the table's history record it. Recording never fails it. */
+/**
+ * One refresh of one table, as the ledger and the table's history record it. Recording never fails it. The ledger is told
+ * last, so that whoever sees a status also finds its line and its count.
+ */
 final class Turn {
     private final Ledger ledger;
     private final Entry table;
@@ -82,21 +85,21 @@ final class Turn {
                 state.warnings().stream()
                         .map(text -> table.optional(Definition.LAKE) == null ? SyncSettings.forStatements(text) : text)
                         .toList());
-        ledger.note(table.id(), after);
         ledger.announce(new Refreshed(Duration.between(started, now), state.changed(), null));
         if (isNews) {
             Duration lag = version == null ? null : state.commits() == 0 ? Duration.ZERO : lag(now);
             new Refreshes(ledger.store()).succeeded(new Refreshes.Line(table, trigger, started, lag, after), state);
         }
+        ledger.note(table.id(), after);
         return after;
     }
 
     void failed(FirthException cause) {
         Freshness after = before.behind(waiting, Problem.of(cause));
-        ledger.note(table.id(), after);
         ledger.announce(new Refreshed(Duration.between(started, after.seen()), false, cause.code()));
         new Refreshes(ledger.store())
                 .failed(new Refreshes.Line(table, trigger, started, lag(after.seen()), after), cause);
+        ledger.note(table.id(), after);
     }
 
     private @Nullable Duration lag(Instant now) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firth.bridge.Mirror;
 import dev.firth.bridge.SyncOptions;
+import dev.firth.catalog.access.Principal;
+import dev.firth.catalog.status.TableStatus;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.Location;
@@ -14,10 +16,13 @@ import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.Row;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -42,13 +47,23 @@ class LinkedTableTest extends SqlTestBase {
     }
 
     @Test
-    void aServerPollsWhatAnotherProcessDefinesAndSaysWhyOneStalls() throws IOException, InterruptedException {
+    void aServerPollsWhatAnotherProcessDefinesAndSaysWhyOneStalls() throws Exception {
         DeltaTable other = delta("other");
+        AtomicInteger failures = new AtomicInteger();
+        CompletableFuture<Void> failedAgain = new CompletableFuture<>();
+        CompletableFuture<Void> mended = new CompletableFuture<>();
         try (Catalog server = catalog("a key for tests")) {
+            // A poll that listed the commit and then missed it would fail in another way, and get a line of its own.
+            server.overview().onRefresh(refresh -> {
+                if (refresh.failure() != null && failures.incrementAndGet() == 2) {
+                    failedAgain.complete(null);
+                    mended.join();
+                }
+            });
             server.serve(List.of(), SyncOptions.defaults(), Duration.ofHours(1));
             String polled = "AUTO_REFRESH = TRUE REFRESH_ON_LOAD = FALSE";
             run(link("broken", polled) + ";" + link("whole", polled).replace("'orders'", "'other'"));
-            Path commit = Files.writeString(orders.commitFile(2), "{");
+            orders.commitRaw("{");
             other.append(Row.of("id", 2L));
 
             while (loaded("whole").size() < 2
@@ -59,13 +74,35 @@ class LinkedTableTest extends SqlTestBase {
                     .contains("version 2");
             run("SELECT * FROM broken");
             assertThat(admin.takeWarnings()).singleElement().asString().contains("is stale", "version 2");
-            Files.delete(commit);
+            failedAgain.get();
+            Files.delete(orders.commitFile(2));
+            mended.complete(null);
             while (!status("broken").get("executionState").equals("RUNNING")) {
                 Thread.sleep(50);
             }
             assertThat(column(run("SHOW REFRESH HISTORY FOR broken"), "outcome"))
                     .containsExactly("unchanged", "failed", "published");
         }
+    }
+
+    @Test
+    void theStatusIsNeverAheadOfTheHistory() {
+        run(link("t", "AUTO_REFRESH = FALSE"));
+        Supplier<String> both = () -> {
+            TableStatus status = catalog.overview().tables(Principal.ADMIN).get(0);
+            return status.freshness().deltaVersion() + " " + status.health() + " "
+                    + column(run("SHOW REFRESH HISTORY FOR t"), "outcome");
+        };
+        List<String> seen = new ArrayList<>();
+        catalog.overview().onRefresh(refresh -> seen.add(both.get()));
+
+        orders.append(Row.of("id", 2L));
+        run("ALTER TABLE t REFRESH");
+        orders.commitRaw("{");
+        refusal("ALTER TABLE t REFRESH", ErrorCode.CORRUPT_LOG);
+
+        assertThat(seen).containsExactly("1 manual [published]", "2 manual [published, published]");
+        assertThat(both.get()).isEqualTo("2 failing [failed, published, published]");
     }
 
     @Test
