@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -33,6 +34,7 @@ public final class Child implements AutoCloseable {
     /** What {@link #next} gives once the child has closed its pipe. */
     public static final Message GONE = new Message(Message.Kind.DONE, -1, Map.of());
 
+    private static final int SWEEPS = 10;
     private static final String ARCHIVE = "-XX:SharedArchiveFile=";
 
     /** The parent's flags that hold no secret, and that a child needs to start as fast and as quietly. */
@@ -106,12 +108,18 @@ public final class Child implements AutoCloseable {
         return thread;
     }
 
+    /** Parent and child both clean up, since either may be killed, and a child does so while its task still runs. */
     public static void delete(Path folder) {
-        try (Stream<Path> paths = Files.walk(folder)) {
-            paths.sorted(Comparator.reverseOrder())
-                    .forEach(path -> path.toFile().delete());
-        } catch (IOException | UncheckedIOException gone) {
-            // Parent and child both clean up, since either may be killed.
+        delete(folder, path -> path.toFile().delete());
+    }
+
+    static void delete(Path folder, Consumer<Path> remove) {
+        for (int sweep = 0; sweep < SWEEPS && Files.exists(folder); sweep++) {
+            try (Stream<Path> paths = Files.walk(folder)) {
+                paths.sorted(Comparator.reverseOrder()).forEach(remove);
+            } catch (IOException | UncheckedIOException gone) {
+                // A file went while it was listed.
+            }
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 class ChildTest {
     @Test
@@ -24,6 +25,21 @@ class ChildTest {
             assertThat(child.next(TimeUnit.MINUTES.toNanos(2)).kind()).isEqualTo(Message.Kind.PROGRESS);
             assertThat(child.diskUse()).isBetween(3L << 20, 4L << 20);
         }
+        assertThat(folder).doesNotExist();
+    }
+
+    @Test
+    void aFolderGoesThoughFilesAppearMeanwhile(@TempDir Path root) throws IOException {
+        Path folder = Files.createDirectory(root.resolve("child"));
+        Files.createFile(folder.resolve("early"));
+
+        Child.delete(folder, path -> {
+            if (path.endsWith("early")) {
+                assertThat(folder.resolve("late").toFile().mkdir()).isTrue();
+            }
+            path.toFile().delete();
+        });
+
         assertThat(folder).doesNotExist();
     }
 
