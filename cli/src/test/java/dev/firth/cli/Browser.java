@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
 import org.openqa.selenium.InvalidElementStateException;
+import org.openqa.selenium.JavascriptException;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
@@ -28,17 +29,23 @@ import org.openqa.selenium.remote.RemoteWebDriver;
 /** Headless Chromium from the PATH, which finds things as a person does: by their labels. Each step waits. */
 final class Browser implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 180));
-    /** What can be seen and used: all else is inert while a dialog is open. */
+    /** What can be seen and used: all else is inert while a dialog is open, and nothing counts of a page being left. */
     private static final String USABLE = """
+            if (!('leaving' in window)) {
+              window.leaving = false;
+              navigation.addEventListener('navigate', (event) => { leaving ||= event.hashChange; });
+              addEventListener('hashchange', () => { leaving = false; });
+            }
             const scope = [...document.querySelectorAll('dialog[open]')].pop() ?? document;
-            const usable = (css) => [...scope.querySelectorAll(css)].filter((one) => one.checkVisibility());
+            const usable = (css) => [...scope.querySelectorAll(css)].filter((one) => !leaving && one.checkVisibility());
             const named = (css) => usable(css).find((one) => (one.ariaLabel ?? one.textContent) === arguments[0]);
             """;
 
     final RemoteWebDriver driver;
     private final ChromeDriverService service;
 
-    Browser(Path profile) throws IOException {
+    /** The driver makes the profile and deletes it, since Chromium's helpers may still write there after it has quit. */
+    Browser() throws IOException {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(onPath("chromium"))
                 .addArguments(
@@ -53,8 +60,7 @@ final class Browser implements AutoCloseable {
                         "--no-proxy-server",
                         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                         "--force-prefers-reduced-motion",
-                        "--window-size=1280,900",
-                        "--user-data-dir=" + profile);
+                        "--window-size=1280,900");
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
@@ -85,16 +91,23 @@ final class Browser implements AutoCloseable {
         return driver.executeScript(USABLE + script, arguments);
     }
 
-    /** A link, a button or a folded section. */
+    /** A link, a button or a folded section. A part that is still loading could move it from under the pointer. */
     Browser click(String name) {
         until("a click on " + name, () -> {
-            WebElement target =
-                    (WebElement) script("return named('main :is(a, button, summary)') ?? named('a, button')", name);
+            WebElement target = (WebElement) script("""
+                    return usable('.loading').length ? null : named('main :is(a, button, summary)') ?? named('a, button')""", name);
             if (target != null) {
                 target.click();
             }
             return target;
         });
+        return this;
+    }
+
+    /** For a click that loads the whole page anew. */
+    Browser reloadBy(String name) {
+        script("window.old = true");
+        click(name).until("the new page", () -> script("return !window.old"));
         return this;
     }
 
@@ -177,7 +190,7 @@ final class Browser implements AutoCloseable {
                 if (answer != null && !answer.equals(false)) {
                     return answer;
                 }
-            } catch (StaleElementReferenceException | InvalidElementStateException changing) {
+            } catch (StaleElementReferenceException | InvalidElementStateException | JavascriptException changing) {
                 last = changing;
             }
             LockSupport.parkNanos(Duration.ofMillis(150).toNanos());

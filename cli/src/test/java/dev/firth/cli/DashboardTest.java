@@ -42,7 +42,7 @@ class DashboardTest {
 
     @BeforeAll
     static void start() throws IOException {
-        browser = new Browser(folder.resolve("profile"));
+        browser = new Browser();
         ProcessBuilder serve = Invocation.process("serve", "--port", 0, "--home", folder.resolve("home"), "--json");
         serve.environment().remove("FIRTH_TOKEN");
         serve.environment().put("LINK_TOKEN_FOR_TESTS", "not the token");
@@ -137,7 +137,7 @@ class DashboardTest {
                 .click("Grant")
                 .sees("Revoke");
 
-        browser.click("Sign out");
+        browser.reloadBy("Sign out");
         signIn("ada", PASSWORD);
         assertThat(browser.texts("tbody .name")).containsExactly("firth.default.orders");
         assertThat(browser.texts(".side nav a")).containsExactly("Tables", "Runs", "Mappings", "Pipelines", "SQL");
@@ -150,7 +150,7 @@ class DashboardTest {
             browser.click("Runs").sees("No runs yet").driver.get(url + "/#/" + place);
             assertThat(browser.sees("Not allowed").has("form")).isFalse();
         }
-        browser.click("Sign out").field("User");
+        browser.reloadBy("Sign out").field("User");
     }
 
     @Test
@@ -365,7 +365,7 @@ class DashboardTest {
 
         browser.script(
                 "const link = named('a'); link.focus(); getSelection().selectAllChildren(link)", "many.public.t20x");
-        Files.writeString(breaking.commitFile(1), "not a commit\n");
+        breaking.commitRaw("not a commit");
         browser.until(
                 "the failure on top", () -> browser.texts("tbody tr").get(0).matches("many.public.t20x.+Failing.*"));
         assertThat(browser.focused()).isEqualTo("many.public.t20x");
