@@ -118,7 +118,7 @@ class RunnerLimitsTest extends RunnerTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"KILL, 3600", "STOP, 2"})
+    @CsvSource({"KILL, 3600", "STOP, 5"})
     @EnabledOnOs(OS.LINUX)
     void aChildEndsWithItsParent(String signal, String silence) throws Exception {
         Process parent = new ProcessBuilder(

@@ -151,10 +151,14 @@ class RestFaultsTest extends ProxiedRest {
         assertFails(ErrorCode.CATALOG_FAILED, () -> remote.tables(space));
         assertThat(proxy.takeCalls()).hasSize(1);
 
-        proxy.set(CatalogProxy.delay(Duration.ofHours(1)));
-        assertThat(assertFails(
-                        ErrorCode.CATALOG_FAILED, () -> open("timeout", "100ms").tables(space)))
-                .hasMessageContaining("through the test catalog");
+        // A proxy of its own, since the request that was given up may arrive after this test has ended.
+        try (CatalogProxy silent = new CatalogProxy(server.uri());
+                Remote hasty =
+                        Remote.open(server.settingsWith("uri", silent.uri(), "timeout", "100ms"), "the test catalog")) {
+            silent.set(CatalogProxy.delay(Duration.ofHours(1)));
+            assertThat(assertFails(ErrorCode.CATALOG_FAILED, () -> hasty.tables(space)))
+                    .hasMessageContaining("through the test catalog");
+        }
     }
 
     @Test

@@ -119,17 +119,17 @@ class GuardsTest {
 
     @Test
     void aQueryPastItsTimeEndsWithItsProcess() {
-        long before = ProcessHandle.current().children().count();
+        List<ProcessHandle> before = children();
         try (Queries queries = new Queries(new Queries.Limits(1 << 28, Duration.ofMillis(100)))) {
             assertThatThrownBy(() -> lake.run(queries, ENDLESS)).hasMessageContaining("longer than its limit of 0.1 s");
-            assertThat(ProcessHandle.current().children().count()).isEqualTo(before);
+            assertThat(children()).isSubsetOf(before);
         }
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void anInterruptOrClosingCancels(boolean interrupt) throws Exception {
-        long before = ProcessHandle.current().children().count();
+        List<ProcessHandle> before = children();
         CompletableFuture<FirthException> outcome = new CompletableFuture<>();
         Queries queries = new Queries(Queries.Limits.DEFAULTS);
         Thread caller = new Thread(
@@ -140,7 +140,7 @@ class GuardsTest {
         }
         (interrupt ? (Runnable) caller::interrupt : (Runnable) queries::close).run();
         assertThat(outcome.get(1, TimeUnit.MINUTES).code()).isEqualTo(ErrorCode.INTERRUPTED);
-        assertThat(ProcessHandle.current().children().count()).isEqualTo(before);
+        assertThat(children()).isSubsetOf(before);
     }
 
     @Test
@@ -159,5 +159,10 @@ class GuardsTest {
         Rows rows = lake.run(closed, "select System$F('a'), current_role as r");
         assertThat(rows.columns()).extracting(Rows.Heading::name).containsExactly("System$F('a')", "r");
         assertThat(rows.values()).containsExactly(List.of("SYSTEM$F[a]", "CURRENT_ROLE[]"));
+    }
+
+    /** Among them are other tests' warm processes, which may expire at any time. */
+    private static List<ProcessHandle> children() {
+        return ProcessHandle.current().children().toList();
     }
 }

@@ -205,7 +205,7 @@ class JobRunsTest {
     @Test
     void definitionsAreSavedAndRunsArePagedAndFiltered() {
         Map<String, Object> saved = Json.object();
-        save("a/b, c", "/right", "schedule", "0 3 1 1 *").forEach((key, value) -> saved.put((String) key, value));
+        save("a/b, c", "/right", "schedule", "0 3 29 2 *").forEach((key, value) -> saved.put((String) key, value));
         String path = "mappings/a%2Fb%2C%20c";
         saved.put("comment", "new");
         assertThat(saved).containsEntry("webhook", "****").doesNotContainEntry("next_run_at", null);

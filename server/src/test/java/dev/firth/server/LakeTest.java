@@ -177,7 +177,7 @@ class LakeTest {
     @Test
     void aBrokenTableSaysWhyAndStallsNoOtherAndIsNeverServedStale() throws IOException, InterruptedException {
         DeltaTable other = table("other");
-        try (TestServer server = TestServer.in(folder, lake())) {
+        try (TestServer server = TestServer.in(folder, lake()).polledOnce()) {
             assertRows(server.get(ORDERS), orders);
             Path commit = Files.writeString(orders.commitFile(2), "{");
 
@@ -195,8 +195,8 @@ class LakeTest {
     }
 
     @Test
-    void anotherTableAtThePathIsNotTakenForTheOldOne() throws IOException {
-        try (TestServer server = TestServer.in(folder, lake())) {
+    void anotherTableAtThePathIsNotTakenForTheOldOne() throws IOException, InterruptedException {
+        try (TestServer server = TestServer.in(folder, lake()).polledOnce()) {
             assertRows(server.get(ORDERS), orders);
             Files.move(orders.root().resolve("_delta_log"), folder.resolve("old"));
             DeltaTable.create(orders.root(), "name string").append(Row.of("name", "x"));
@@ -290,9 +290,10 @@ class LakeTest {
                             <= tables.size()) {
                         Thread.sleep(50);
                     }
-                } while (!Collections.disjoint(polled(first), polled(second)));
-                assertThat(polled(first)).isNotEmpty();
-                assertThat(polled(second)).isNotEmpty();
+                    // One of them may do a whole round before the other has begun.
+                } while (polled(first).isEmpty()
+                        || polled(second).isEmpty()
+                        || !Collections.disjoint(polled(first), polled(second)));
                 assertThat(states(other)).hasSize(tables.size() + 1);
             }
             tables.forEach(table -> table.append(Row.of("id", 2L)));

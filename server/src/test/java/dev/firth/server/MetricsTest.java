@@ -52,11 +52,11 @@ class MetricsTest {
         server.get("namespaces/default/tables/missing");
         server.call("BREW", "/coffee", "");
         monitor = Caller.user(server, "prometheus", "GRANT ROLE monitor TO USER prometheus");
-        do {
+        while (!scrape(monitor.token()).body().contains("firth_run_duration_seconds_count{kind=\"mapping\"} 1")) {
             Thread.sleep(50);
-            text = scrape(monitor.token()).body();
-        } while (!text.contains("firth_run_duration_seconds_count{kind=\"mapping\"} 1")
-                || !text.contains("firth_job_passed"));
+        }
+        // That scrape may have read other series before the run ended.
+        text = scrape(monitor.token()).body();
     }
 
     @AfterAll

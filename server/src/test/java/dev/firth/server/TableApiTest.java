@@ -107,7 +107,7 @@ class TableApiTest {
                 Duration.ofHours(1),
                 Lake.at(files, Location.of(folder.resolve("lake"))))) {
             Caller admin = Caller.admin(server);
-            await(() -> admin.list(LIST + "?health=starting").isEmpty());
+            server.polledOnce();
             Files.writeString(stuck.commitFile(2), "{");
             String table = admin.table("stuck");
             assertThat(admin.refusal(400, "POST", table + "/refresh", "")).contains("CORRUPT_LOG");
@@ -225,8 +225,9 @@ class TableApiTest {
         DeltaTable orders = lakeTable("orders");
         Supplier<Store> stores = TestServer.postgres();
         Lake lake = Lake.at(Storage.local(), Location.of(folder.resolve("lake")));
-        try (TestServer one = TestServer.on(stores.get(), folder, lake);
-                TestServer other = TestServer.on(stores.get(), folder, lake)) {
+        // The later of two findings holds, so the other's poll of the old version must not end after the refresh.
+        try (TestServer other = TestServer.on(stores.get(), folder, lake).polledOnce();
+                TestServer one = TestServer.on(stores.get(), folder, lake)) {
             Caller first = Caller.admin(one);
             Caller second = Caller.admin(other);
             String table = first.table("orders");

@@ -9,6 +9,7 @@ import dev.firth.catalog.CatalogNames;
 import dev.firth.catalog.access.Principal;
 import dev.firth.catalog.jobs.Jobs;
 import dev.firth.catalog.runner.Runner;
+import dev.firth.catalog.status.Health;
 import dev.firth.catalog.store.Store;
 import dev.firth.formats.Json;
 import dev.firth.overlay.Overlay;
@@ -88,6 +89,15 @@ final class TestServer implements AutoCloseable {
         Database database = PostgresServer.shared().newDatabase();
         return () -> Store.open(
                 new Secret(database.url() + "?user=" + PostgresServer.USER), new Secret(PostgresServer.PASSWORD));
+    }
+
+    /** Waits for the first poll of each table, which otherwise runs beside whatever the test does next. */
+    TestServer polledOnce() throws InterruptedException {
+        while (catalog.overview().tables(Principal.ADMIN).stream()
+                .anyMatch(table -> table.health() == Health.STARTING)) {
+            Thread.sleep(10);
+        }
+        return this;
     }
 
     /** Starts to schedule jobs, and to run so many at a time. */
