@@ -57,10 +57,15 @@ final class ServerThread implements AutoCloseable {
 
     /** Runs a job, such as {@code mappings/nightly}, and returns the run once it has ended. */
     Map<String, Object> run(String job) throws IOException, InterruptedException {
-        Map<String, Object> run = post("/api/" + job + "/runs", Map.of());
+        return await(post("/api/" + job + "/runs", Map.of()).get("id"));
+    }
+
+    /** The run of this id, once it has ended. */
+    Map<String, Object> await(Object id) throws IOException, InterruptedException {
+        Map<String, Object> run = Invocation.parse(get("/api/runs/" + id));
         for (Instant deadline = Instant.now().plusSeconds(600); run.get("ended_at") == null; thread.join(50)) {
             assertThat(Instant.now()).as("the end of %s", run).isBefore(deadline);
-            run = Invocation.parse(get("/api/runs/" + run.get("id")));
+            run = Invocation.parse(get("/api/runs/" + id));
         }
         return run;
     }

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -20,7 +22,8 @@ public final class S3Server {
 
     private static S3Server shared;
 
-    private final int port = ServerProcess.start("s3proxy", S3Server::command);
+    private Path data;
+    private final int port = ServerProcess.start("s3proxy", this::command);
     private final AtomicInteger buckets = new AtomicInteger();
     private final S3Client client = stockClient(endpoint(), ACCESS_KEY, SECRET_KEY);
 
@@ -64,6 +67,11 @@ public final class S3Server {
         return client;
     }
 
+    /** Gives an object another time of change, which no request can. */
+    public void setModified(Location object, Instant time) throws IOException {
+        Files.setLastModifiedTime(data.resolve(object.toString().substring("s3://".length())), FileTime.from(time));
+    }
+
     static S3Client stockClient(String endpoint, String id, String secret) {
         return S3Client.builder()
                 .httpClient(UrlConnectionHttpClient.create())
@@ -75,7 +83,8 @@ public final class S3Server {
                 .build();
     }
 
-    private static ProcessBuilder command(int port, Path folder) throws IOException {
+    private ProcessBuilder command(int port, Path folder) throws IOException {
+        data = Files.createDirectory(folder.resolve("data"));
         Path properties = Files.write(
                 folder.resolve("s3proxy.conf"),
                 List.of(
@@ -86,7 +95,7 @@ public final class S3Server {
                         "jclouds.provider=filesystem",
                         "jclouds.identity=unused",
                         "jclouds.credential=unused",
-                        "jclouds.filesystem.basedir=" + Files.createDirectory(folder.resolve("data"))));
+                        "jclouds.filesystem.basedir=" + data));
         return new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",
