@@ -1,40 +1,30 @@
 package dev.firth.rows.iceberg;
 
-import dev.firth.rows.Batch;
 import dev.firth.rows.Pin;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.BatchWriter;
 import dev.firth.rows.sink.KeyedMerge;
 import dev.firth.rows.sink.LoadMark;
-import dev.firth.rows.sink.LoadPlan;
 import dev.firth.rows.sink.Loaded;
 import dev.firth.rows.sink.SharedLoad;
-import dev.firth.rows.sink.SinkColumn;
 import dev.firth.storage.FirthException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.IntConsumer;
-import org.apache.iceberg.DataFile;
+import java.util.UUID;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 
-/** Stores each data file as soon as it is full, and lists them all in one commit. */
+/** Lists the files that it has staged, and those of its shares, in one commit. */
 final class IcebergLoad implements SharedLoad {
     private final TablePointer pointer;
     private final TableShape shape;
     private final @Nullable TableMetadata base;
     private final TableMetadata shaped;
     private final String compression;
-    private final NewFiles files;
-    private final TableWriter rows;
+    private final Staging staging;
     private final @Nullable KeyedChanges keyed;
-    private final List<DataFile> added = Collections.synchronizedList(new ArrayList<>());
-    private final LongAdder appended = new LongAdder();
     private @Nullable LoadMark shared;
 
     IcebergLoad(
@@ -48,36 +38,8 @@ final class IcebergLoad implements SharedLoad {
         this.base = base;
         this.shaped = shaped;
         this.compression = choices.compression(shaped);
-        this.files = new NewFiles(pointer.files(), shaped);
-        LoadPlan plan = shape.plan();
-        this.rows = new TableWriter(
-                shaped,
-                carriesLineage(plan, shaped),
-                choices,
-                file -> added.add(file.entry(shaped.spec(), files.upload(file.file()))));
-        this.keyed = plan.onlyAppends() ? null : new KeyedChanges(plan, shaped, pointer.files(), files);
-    }
-
-    /** Whether the load's files have the columns of row lineage. */
-    static boolean carriesLineage(LoadPlan plan, TableMetadata shaped) {
-        boolean updates =
-                plan.actions().contains(Action.UPDATE) || plan.actions().contains(Action.UPSERT);
-        return updates && shaped.formatVersion() >= 3 && shaped.currentSnapshot() != null;
-    }
-
-    static BatchWriter counting(BatchWriter out, IntConsumer rows) {
-        return new BatchWriter() {
-            @Override
-            public void write(Batch batch) {
-                out.write(batch);
-                rows.accept(batch.shown());
-            }
-
-            @Override
-            public void finish() {
-                out.finish();
-            }
-        };
+        this.staging = new Staging(pointer.files(), shape.plan(), shaped, choices, UUID::randomUUID);
+        this.keyed = staging.keyed;
     }
 
     @Override
@@ -86,10 +48,7 @@ final class IcebergLoad implements SharedLoad {
             KeyedChanges changes = Objects.requireNonNull(keyed);
             return changes.noting(changes.merge().writer(action));
         }
-        return counting(
-                rows.writer(
-                        shape.plan().columns().stream().map(SinkColumn::name).toList()),
-                appended::add);
+        return staging.appender();
     }
 
     @Override
@@ -101,9 +60,9 @@ final class IcebergLoad implements SharedLoad {
     @Override
     public void adopt(Result result) {
         IcebergShare.Result share = (IcebergShare.Result) result;
-        share.added().forEach(file -> files.note(file.location()));
-        added.addAll(share.added());
-        appended.add(share.appended());
+        share.added().forEach(file -> staging.files.note(file.location()));
+        staging.added.addAll(share.added());
+        staging.appended.add(share.appended());
         if (keyed != null) {
             keyed.adopt(share.keys(), share.merged());
         }
@@ -130,11 +89,12 @@ final class IcebergLoad implements SharedLoad {
         Snapshot snapshot;
         try {
             if (keyed != null && shared == null) {
-                keyed.apply(rows);
+                keyed.apply(staging.rows);
             }
             Removals removals = keyed == null ? Removals.NONE : keyed.removals(compression);
-            rows.finish();
-            snapshot = new LoadCommit(pointer, shape, base, shaped, files, added, removals, keyed).publish(cursor);
+            staging.rows.finish();
+            snapshot = new LoadCommit(pointer, shape, base, shaped, staging.files, staging.added, removals, keyed)
+                    .publish(cursor);
         } catch (FirthException e) {
             throw e;
         } catch (RuntimeException e) {
@@ -142,23 +102,19 @@ final class IcebergLoad implements SharedLoad {
         }
         KeyedMerge counts = keyed == null ? null : keyed.merge();
         return new Loaded(
-                appended.sum() + (counts == null ? 0 : counts.inserted()),
+                staging.appended.sum() + (counts == null ? 0 : counts.inserted()),
                 counts == null ? 0 : counts.updated(),
                 counts == null ? 0 : counts.deleted(),
-                added.size(),
+                staging.added.size(),
                 snapshot == null ? Pin.NONE : new Pin("snapshot", Long.toString(snapshot.snapshotId())),
                 List.of());
     }
 
     @Override
     public void close() {
-        rows.close();
-        if (keyed != null) {
-            keyed.close();
-        }
-        files.discard();
+        staging.close();
         if (shared != null) {
-            files.sweep(shared);
+            staging.files.sweep(shared);
         }
     }
 

@@ -7,11 +7,8 @@ import dev.firth.rows.sink.LoadPlan;
 import dev.firth.rows.sink.LoadShare;
 import dev.firth.rows.sink.Merged;
 import dev.firth.rows.sink.SharedLoad;
-import dev.firth.rows.sink.SinkColumn;
 import dev.firth.storage.ObjectStore;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -19,18 +16,12 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 
 /** Data files for a load that another process commits. */
 final class IcebergShare implements LoadShare, LoadShare.Matching {
-    private final List<String> names;
-    private final NewFiles files;
-    private final TableWriter rows;
-    private final @Nullable KeyedChanges keyed;
-    private final List<DataFile> added = Collections.synchronizedList(new ArrayList<>());
-    private long appended;
+    private final Staging staging;
     private Merged merged = Merged.NOTHING;
 
     /** @param shaped the table's metadata as the load leaves it, in JSON */
@@ -44,22 +35,12 @@ final class IcebergShare implements LoadShare, LoadShare.Matching {
     record Held(FileScanTask task, BitSet deleted) implements SharedLoad.TableFile {}
 
     IcebergShare(ObjectStore store, LoadPlan plan, TableWriter.Choices choices, Terms terms) {
-        TableMetadata shaped = TableMetadataParser.fromJson(terms.shaped);
-        this.names = plan.columns().stream().map(SinkColumn::name).toList();
-        this.files = new NewFiles(store, shaped);
-        this.rows = new TableWriter(
-                shaped,
-                IcebergLoad.carriesLineage(plan, shaped),
-                choices,
-                file -> added.add(file.entry(shaped.spec(), files.upload(file.file(), terms.mark.next()))));
-        this.keyed = plan.onlyAppends() ? null : new KeyedChanges(plan, shaped, store, files);
+        this.staging = new Staging(store, plan, TableMetadataParser.fromJson(terms.shaped), choices, terms.mark::next);
     }
 
     @Override
     public BatchWriter writer(Action action) {
-        return action == Action.APPEND
-                ? IcebergLoad.counting(rows.writer(names), count -> appended += count)
-                : keyed().noting(batch -> {});
+        return action == Action.APPEND ? staging.appender() : keyed().noting(batch -> {});
     }
 
     @Override
@@ -79,31 +60,31 @@ final class IcebergShare implements LoadShare, LoadShare.Matching {
 
     @Override
     public void merge(Consumer<BiConsumer<byte[], byte[]>> input) {
-        merged = keyed().merge().joinApart(input, () -> rows.writer(names), () -> keyed().changed(rows));
+        merged = keyed().merge().joinApart(input, staging::writer, () -> keyed().changed(staging.rows));
     }
 
     @Override
     public void rewrite(SharedLoad.TableFile file, BooleanSupplier goOn) {
-        keyed().copySurvivors(keyed().target((Held) file), rows, goOn);
+        keyed().copySurvivors(keyed().target((Held) file), staging.rows, goOn);
     }
 
     @Override
     public SharedLoad.Result finish() {
-        rows.finish();
-        files.keep();
-        return new Result(appended, List.copyOf(added), keyed == null ? null : keyed.bounds(), merged);
+        staging.rows.finish();
+        staging.files.keep();
+        return new Result(
+                staging.appended.sum(),
+                List.copyOf(staging.added),
+                staging.keyed == null ? null : staging.keyed.bounds(),
+                merged);
     }
 
     @Override
     public void close() {
-        rows.close();
-        if (keyed != null) {
-            keyed.close();
-        }
-        files.discard();
+        staging.close();
     }
 
     private KeyedChanges keyed() {
-        return Objects.requireNonNull(keyed);
+        return Objects.requireNonNull(staging.keyed);
     }
 }
