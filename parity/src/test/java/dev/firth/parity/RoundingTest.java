@@ -2,18 +2,15 @@ package dev.firth.parity;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firth.rows.Batch;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.ColumnType.Kind;
-import dev.firth.rows.Part;
-import dev.firth.rows.Pin;
+import dev.firth.rows.OneRow;
 import dev.firth.rows.Source;
 import dev.firth.rows.Values;
 import dev.firth.rows.address.Tables;
 import dev.firth.storage.Storage;
 import java.math.RoundingMode;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,7 +35,7 @@ class RoundingTest {
     void aValueMayBeCutOrRoundedAndNoMore(long stored, long read, long differences) {
         for (CompareOptions options : List.of(new CompareOptions().key("id"), new CompareOptions())) {
             Sides sides = new Sides(
-                    new OneRow(ColumnType.INSTANT, stored), new OneRow(CUT, read), false, new Tables(Storage.local()));
+                    source(ColumnType.INSTANT, stored), source(CUT, read), false, new Tables(Storage.local()));
             Plan plan = Planner.plan(new Partners(sides.left(), sides.right(), Map.of()), options);
             Findings findings = new Findings(plan, 0, null, null);
 
@@ -50,26 +47,10 @@ class RoundingTest {
         }
     }
 
-    private record OneRow(ColumnType type, long micros) implements Source {
-        @Override
-        public String format() {
-            return "test";
-        }
-
-        @Override
-        public Pin pin() {
-            return new Pin("version", "0");
-        }
-
-        @Override
-        public List<Column> columns() {
-            return List.of(new Column("at", type), new Column("id", ColumnType.LONG));
-        }
-
-        @Override
-        public List<Part> parts(List<Column> wanted) {
-            List<Object[]> rows = Collections.singletonList(new Object[] {Values.instant(micros), 1L});
-            return List.of(consumer -> consumer.test(Batch.of(rows, 2)));
-        }
+    private static Source source(ColumnType type, long micros) {
+        return new OneRow(
+                List.of(new Column("at", type), new Column("id", ColumnType.LONG)),
+                List.of(Values.instant(micros), 1L),
+                false);
     }
 }

@@ -3,11 +3,9 @@ package dev.firth.copy.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firth.copy.pipeline.StepReport.Status;
-import dev.firth.rows.Batch;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
-import dev.firth.rows.Part;
-import dev.firth.rows.Pin;
+import dev.firth.rows.OneRow;
 import dev.firth.rows.Source;
 import dev.firth.rows.Variant;
 import dev.firth.rows.address.TableNames;
@@ -18,7 +16,6 @@ import dev.firth.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +24,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A step that proves nothing fails its run, whatever follows it. */
 class UnprovenTest {
+    private static final Source ROUNDED =
+            new OneRow(List.of(new Column("v", ColumnType.VARIANT)), List.of(Variant.parse("{\"n\": 0.5}")), true);
+
     @TempDir
     Path folder;
 
@@ -67,41 +67,12 @@ class UnprovenTest {
     private static final class Names implements TableNames {
         @Override
         public String resolve(String address, Tables tables) {
-            return address.equals("rounded") ? tables.bind(new Rounded()) : address;
+            return address.equals("rounded") ? tables.bind(ROUNDED) : address;
         }
 
         @Override
         public Sink sink(String address, WriteOptions options) {
             return null;
-        }
-    }
-
-    /** A reader that has met a number in a variant which it may have rounded. */
-    private static final class Rounded implements Source {
-        @Override
-        public String format() {
-            return "test";
-        }
-
-        @Override
-        public Pin pin() {
-            return new Pin("version", "0");
-        }
-
-        @Override
-        public List<Column> columns() {
-            return List.of(new Column("v", ColumnType.VARIANT));
-        }
-
-        @Override
-        public List<Part> parts(List<Column> wanted) {
-            List<Object[]> rows = Collections.singletonList(new Object[] {Variant.parse("{\"n\": 0.5}")});
-            return List.of(consumer -> consumer.test(Batch.of(rows, 1)));
-        }
-
-        @Override
-        public boolean roundedVariants() {
-            return true;
         }
     }
 }
