@@ -19,6 +19,7 @@ import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import dev.firth.storage.Storage;
 import dev.firth.testkit.IcebergReader;
+import dev.firth.testkit.KernelFaults;
 import dev.firth.testkit.KernelReader;
 import dev.firth.testkit.RandomHistory;
 import dev.firth.testkit.Row;
@@ -226,9 +227,11 @@ class TreeCopyTest {
         TreeSettings.disable(STORE, TableHead.latest(STORE, location)).commit("DROP FEATURE", Map.of(), Map.of());
 
         assertThat(mirror(table).rows()).as("%s", history).containsExactlyInAnyOrderElementsOf(rows);
-        if (!KernelReader.misreads(history, start)) {
-            assertThat(KernelReader.open(table).rows()).as("%s", history).containsExactlyInAnyOrderElementsOf(rows);
-        }
+        List<String> misread = KernelFaults.misreadColumns(history.table(), start);
+        assertThat(KernelReader.open(table).without(misread).rows())
+                .as("%s", history)
+                .containsExactlyInAnyOrderElementsOf(
+                        rows.stream().map(row -> row.without(misread)).toList());
     }
 
     private IcebergReader mirror(Path table, String... flags) {

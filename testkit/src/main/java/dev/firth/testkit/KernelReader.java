@@ -44,35 +44,25 @@ public final class KernelReader {
     private static final Engine ENGINE = DefaultEngine.create(new Configuration());
 
     private final Snapshot snapshot;
+    private final List<String> skipped;
 
-    private KernelReader(Snapshot snapshot) {
+    private KernelReader(Snapshot snapshot, List<String> skipped) {
         this.snapshot = snapshot;
+        this.skipped = skipped;
     }
 
     public static KernelReader open(Path root) {
-        return new KernelReader(TableManager.loadSnapshot(root.toString()).build(ENGINE));
+        return new KernelReader(TableManager.loadSnapshot(root.toString()).build(ENGINE), List.of());
     }
 
     public static KernelReader open(Path root, long version) {
         return new KernelReader(
-                TableManager.loadSnapshot(root.toString()).atVersion(version).build(ENGINE));
+                TableManager.loadSnapshot(root.toString()).atVersion(version).build(ENGINE), List.of());
     }
 
-    /** Whether Kernel is known to get the rows of this version wrong, so that it can judge only its files. */
-    public static boolean misreads(RandomHistory history, Version version) {
-        return misreadsMaps(history) || misreadsPartitions(version);
-    }
-
-    /** Kernel takes a struct inside a map as the file lays it out: it throws after a drop, and swaps after a move. */
-    private static boolean misreadsMaps(RandomHistory history) {
-        return history.toString().lines().anyMatch(step -> step.matches("\\d+: (drop|move) .*\\.value\\..*"));
-    }
-
-    /** Kernel parses partition values with the hybrid calendar, which lacks ten days of October 1582. */
-    private static boolean misreadsPartitions(Version version) {
-        return version.rows().stream()
-                .anyMatch(row -> version.partitionColumns().stream()
-                        .anyMatch(column -> String.valueOf(row.get(column)).startsWith("1582-10-10")));
+    /** Leaves these columns out too, such as those of {@link KernelFaults}. */
+    public KernelReader without(List<String> columns) {
+        return new KernelReader(snapshot, List.copyOf(columns));
     }
 
     public long version() {
@@ -84,10 +74,10 @@ public final class KernelReader {
         return Instant.ofEpochMilli(snapshot.getTimestamp(ENGINE));
     }
 
-    /** The columns that rows leave out: those that hold a variant, for which the default engine has no reader. */
+    /** The columns that rows leave out: the skipped ones, and those that hold a variant, for which the default engine has no reader. */
     public List<String> unreadableColumns() {
         return snapshot.getSchema().fields().stream()
-                .filter(field -> holdsVariant(field.getDataType()))
+                .filter(field -> skipped.contains(field.getName()) || holdsVariant(field.getDataType()))
                 .map(field -> field.getName())
                 .toList();
     }
@@ -122,8 +112,9 @@ public final class KernelReader {
     }
 
     private StructType readableSchema() {
+        List<String> unreadable = unreadableColumns();
         return new StructType(snapshot.getSchema().fields().stream()
-                .filter(field -> !holdsVariant(field.getDataType()))
+                .filter(field -> !unreadable.contains(field.getName()))
                 .toList());
     }
 

@@ -52,13 +52,10 @@ class RandomHistoryTest {
     }
 
     private static void assertKernelAgrees(RandomHistory history, Version version) {
-        KernelReader kernel = KernelReader.open(history.table().root(), version.number());
+        KernelReader kernel = KernelReader.open(history.table().root(), version.number())
+                .without(KernelFaults.misreadColumns(history.table(), version));
         List<String> unreadable = kernel.unreadableColumns();
         assertThat(kernel.time()).isEqualTo(history.table().timeOf(version.number()));
-        if (KernelReader.misreads(history, version)) {
-            assertThat(kernel.files()).containsExactlyInAnyOrderElementsOf(version.files());
-            return;
-        }
         assertThat(version.tracksRows() ? kernel.rowsWithLineage() : kernel.rows())
                 .as("%s of %s", version, history)
                 .containsExactlyInAnyOrderElementsOf(version.rowsWithLineage().stream()
