@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class CatalogNamesTest extends SqlTestBase {
@@ -59,6 +60,27 @@ class CatalogNamesTest extends SqlTestBase {
             assertRefused(() -> commit(other, cursor), ErrorCode.SINK_CHANGED);
         }
         assertThat(loaded("t")).isEmpty();
+    }
+
+    @Test
+    @Tag("engines")
+    void onlyAStatementThatLeavesNoRowEndsAStream() {
+        commit(begin(sink("firth.default.t"), Start.KEEP, Action.APPEND, 1, 2), "1");
+        run("update t set id = 3 where id = 2; delete from t where id = 1");
+        assertThat(reader().table().currentSnapshot().summary())
+                .containsEntry("added-data-files", "1")
+                .containsEntry("total-data-files", "1");
+        assertThat(sink("firth.default.t").cursor("s")).isEqualTo("1");
+
+        for (String statement : List.of(
+                "delete from t",
+                "truncate t",
+                "insert overwrite into t values (1)",
+                "create or replace table t (id bigint)")) {
+            commit(begin(sink("firth.default.t"), Start.OVERWRITE, Action.APPEND, 1), "1");
+            run(statement);
+            assertThat(sink("firth.default.t").cursor("s")).as(statement).isEqualTo(Sink.REPLACED);
+        }
     }
 
     @Test

@@ -15,6 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.hadoop.HadoopTables;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -211,6 +215,19 @@ class CopyCommandTest {
         copy(table, replica, "--mode=overwrite", "--incremental", "--stream=named");
         assertThat(copy(table, replica, "--incremental", "--stream=named", "--verify"))
                 .containsEntry("status", "no_new_data");
+    }
+
+    @Test
+    void anotherWritersTruncationEndsAStreamIntoIceberg() {
+        Path replica = folder.resolve("replica");
+        copy(table, "iceberg:" + replica, "--incremental");
+        Table other = new HadoopTables(new Configuration()).load(replica.toString());
+        other.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
+
+        assertThat(refusal(table, replica, "--incremental"))
+                .contains("CHANGES_UNAVAILABLE", other.currentSnapshot().snapshotId() + " deleted them all");
+        assertThat(copy(table, replica, "--incremental", "--mode=overwrite", "--verify"))
+                .containsEntry("rows_written", 3L);
     }
 
     @ParameterizedTest

@@ -199,7 +199,7 @@ public final class Copy {
         boolean anew = options.mode == Mode.OVERWRITE || options.mode == Mode.TRUNCATE || options.mode == Mode.RECREATE;
         String cursor = anew ? null : stored;
         if (Sink.REPLACED.equals(cursor)) {
-            throw CopyErrors.replaced(ends.to());
+            throw CopyErrors.replaced(ends.to(), ends.sink().cursorWarnings());
         } else if (cursor != null) {
             warnings.addAll(ends.sink().cursorWarnings());
         }

@@ -65,10 +65,11 @@ final class CopyErrors {
                         "Copy to a Delta, Iceberg or database table" + (incremental ? ", " + reload : ""));
     }
 
-    static FirthException replaced(String sink) {
+    static FirthException replaced(String sink, List<String> details) {
         return new FirthException(
                 ErrorCode.CHANGES_UNAVAILABLE,
-                "Since the last incremental run, a full copy or a rollback replaced the rows of " + sink,
+                "Since the last incremental run, a full copy, a rollback or another writer replaced the rows of " + sink
+                        + (details.isEmpty() ? "" : ". " + String.join(". ", details)),
                 "Run once with --mode overwrite --incremental");
     }
 

@@ -3,6 +3,7 @@ package dev.firth.query;
 import dev.firth.overlay.Plan;
 import dev.firth.overlay.Scan;
 import dev.firth.rows.iceberg.NewFiles;
+import dev.firth.rows.iceberg.Overwrites;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -100,6 +101,8 @@ public final class Commit {
         }
         if (!wanted.isEmpty()) {
             throw new IllegalStateException("A replaced file was never planned");
+        } else if (!all && !added.isEmpty()) {
+            Overwrites.markRowLevel(overwrite);
         }
         overwrite.commit();
     }

@@ -20,6 +20,7 @@ import dev.firth.storage.Location;
 import dev.firth.storage.ObjectStore;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,6 +39,7 @@ public final class IcebergSink implements SharedSink {
     private final WriteOptions options;
     private final SinkSettings settings;
     private final @Nullable TableMetadata table;
+    private final Set<String> doubts = new LinkedHashSet<>();
 
     IcebergSink(TablePointer pointer, WriteOptions options, Supplier<@Nullable TableMetadata> state) {
         this.pointer = pointer;
@@ -104,8 +106,13 @@ public final class IcebergSink implements SharedSink {
     @Override
     public @Nullable String cursor(String stream) {
         StreamCursor cursor = new StreamCursor(pointer, stream);
-        StreamCursor.Mark mark = cursor.find(table);
+        StreamCursor.Mark mark = cursor.find(table, doubts::add);
         return table == null || mark == null ? null : cursor.read(table, mark);
+    }
+
+    @Override
+    public List<String> cursorWarnings() {
+        return List.copyOf(doubts);
     }
 
     @Override

@@ -56,7 +56,7 @@ record LoadCommit(
             long started = System.nanoTime();
             TableMetadata now = pointer.load();
             if (stream != null && !Objects.equals(stream.find(now), before)) {
-                throw changed("another run, or a rollback, moved the cursor " + name);
+                throw changed("another run, a rollback or an overwrite moved the cursor " + name);
             }
             TableMetadata start = rebased(now);
             if (now != null && start.changes().isEmpty() && isIdle() && Objects.equals(before, after)) {
@@ -136,6 +136,9 @@ record LoadCommit(
 
         TableMetadata next = files.drafted(start, table -> {
             SnapshotUpdate<?> update = update(table);
+            if (!removals.isEmpty()) {
+                Overwrites.markRowLevel(update);
+            }
             marks.forEach((name, own) -> update.set(new StreamCursor(pointer, name).key(), Json.write(own.fields())));
             update.commit();
         });

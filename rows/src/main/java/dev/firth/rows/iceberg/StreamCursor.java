@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
@@ -56,9 +57,14 @@ record StreamCursor(TablePointer table, String stream) {
         return KEY + stream;
     }
 
-    /** That of the last load whose rows the table has. Null if the stream has not begun. */
     @Nullable
     Mark find(@Nullable TableMetadata state) {
+        return find(state, doubt -> {});
+    }
+
+    /** That of the last load whose rows the table has. Null if the stream has not begun. */
+    @Nullable
+    Mark find(@Nullable TableMetadata state, Consumer<String> doubts) {
         String property = state == null ? null : state.properties().get(key());
         if (state == null || property == null) {
             return null;
@@ -66,11 +72,19 @@ record StreamCursor(TablePointer table, String stream) {
         Map<?, ?> last = parse(property);
         long committed = number(last, "snapshot");
         boolean undone = false;
+        Runnable unknown = () -> doubts.accept("The history of " + table.name()
+                + " was cleaned since the last run, so a rollback or an overwrite in that time would not have been"
+                + " noticed. Check the copy with firth compare");
         History history = new History(state);
         for (Snapshot snapshot = state.currentSnapshot(); snapshot != null; ) {
             Map<String, String> summary = Objects.requireNonNullElse(snapshot.summary(), Map.of());
             if (summary.containsKey(key())) {
                 return mark(parse(summary.get(key())));
+            }
+            String overwrite = new Overwrites(table, history.state, snapshot).find(unknown);
+            if (overwrite != null) {
+                doubts.accept(overwrite);
+                return Mark.REPLACED;
             }
             Long parent = snapshot.parentId();
             if (Objects.equals(parent, committed)
@@ -82,6 +96,7 @@ record StreamCursor(TablePointer table, String stream) {
                     : snapshot.sequenceNumber() < number(last, "sequence");
             snapshot = parent == null ? null : history.find(parent);
             if (parent != null && snapshot == null && !undone) {
+                unknown.run();
                 return mark(last);
             }
         }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public interface Sink extends AutoCloseable {
     int CURSOR_BYTES = 8 << 20;
 
-    /** The cursor of a stream that cannot go on, since a full copy or a rollback has replaced its rows. */
+    /** The cursor of a stream that cannot go on, since a full copy, a rollback or another writer has replaced its rows. */
     String REPLACED = "{\"version\":1,\"replaced\":true}";
 
     /** As {@link Source#format}. */
@@ -49,7 +49,7 @@ public interface Sink extends AutoCloseable {
     @Nullable
     String cursor(String stream);
 
-    /** Why the cursors that it has given may not stand for the rows that it has. */
+    /** Why the cursors that it has given may not stand for the rows that it has, or are {@link #REPLACED}. */
     default List<String> cursorWarnings() {
         return List.of();
     }
