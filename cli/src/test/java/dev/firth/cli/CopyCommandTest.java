@@ -352,7 +352,117 @@ class CopyCommandTest {
         copy(source, source.resolve("all.csv"), "--mode=overwrite");
         assertThat(refusal(source, source.resolve("all.csv"), "--mode=overwrite"))
                 .contains("among the source's");
+        Path link = Files.createSymbolicLink(folder.resolve("link"), source);
+        assertThat(refusal(link, source.resolve("all.csv"), "--mode=overwrite")).contains("among the source's");
         copy(source, source.resolve("all.csv"), "--mode=overwrite", "--files=a.csv");
+    }
+
+    @Test
+    void copiesOntoItselfOnlyOnceAndWithoutAProofOfReplacedFiles() throws IOException {
+        Path source = Files.createDirectory(folder.resolve("in"));
+        Path file = Files.writeString(source.resolve("a.csv"), "id\n1\n2\n");
+
+        assertThat(refusal(table, "delta:" + table + "/", "--incremental")).contains("The source is the sink");
+        assertThat(refusal(source, source, "--incremental")).contains("The source is the sink");
+        assertThat(refusal(source, source, "--mode=overwrite", "--verify")).contains("could not read them again");
+        assertThat(refusal(file, file, "--mode=append", "--verify")).contains("could not read them again");
+
+        copy(file, file, "--mode=overwrite", "--where=id > 1");
+        copy(file, source, "--incremental", "--sink-format=csv", "--write=name=out");
+        assertThat(file).hasContent("id\n2\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --mode=delete   | --delete-where=id = 2 | --key=id         | rows that do not meet
+            --mode=append   | --map=id=a            | --map=id=b       | --map has two values for id
+            --mode=append   | --map=id=a            | --map=ID=b       | --map has two values for id
+            --mode=append   | --cast=id=int         | --cast=ID=string | --cast has two values for id
+            --mode=append   | --add=x=1             | --add=x=2        | --add has two values for x
+            --mode=append   | --read=null=N/A       | --read=null=-    | --read has two values for null
+            """)
+    void refusesFlagsOfWhichOneWouldBeDropped(String mode, String first, String second, String cause)
+            throws IOException {
+        assertThat(refusal(csv("id,name,price\n1,a,1\n2,b,2\n"), table, mode, first, second))
+                .contains("USAGE", cause);
+    }
+
+    @Test
+    void aReplicaCannotGainAColumnThatItsOldRowsLack() throws IOException {
+        Path replica = folder.resolve("replica");
+        copy(table, replica, "--sink-format=delta", "--incremental", "--key=id", "--exclude=price");
+
+        assertThat(refusal(table, replica, "--incremental", "--key=id", "--allow-drift"))
+                .contains("SCHEMA_DRIFT", "price was left out of an earlier run");
+
+        copy(table, replica, "--incremental", "--key=id", "--allow-drift", "--mode=overwrite");
+        assertThat(copy(table, replica, "--incremental", "--key=id", "--verify"))
+                .containsEntry("status", "no_new_data");
+        assertThat(copy(table, replica, "--incremental", "--key=id", "--allow-drift", "--add-copy=cost=price")
+                        .toString())
+                .contains("Rows of earlier runs are NULL there");
+        assertThat(copy(table, replica, "--incremental", "--key=id", "--first=recreate")
+                        .toString())
+                .contains("keeps only the changes of this run");
+    }
+
+    @Test
+    void appendsNoDecimalPointAmongDecimalCommas() throws IOException {
+        Path sink = csv("id;price\n1;2,5\n");
+        Path source = csv("price;id\n1,500;2\n0,5;3\n");
+
+        assertThat(refusal(source, sink, "--mode=append")).contains("does not fit the sink's settings", "--write");
+        assertThat(refusal(source, sink, "--mode=append", "--write=delimiter=;"))
+                .contains("price", "decimal comma");
+
+        copy(source, sink, "--mode=append", "--write=delimiter=;", "--cast=price=string");
+        assertThat(sink).hasContent("id;price\n1;2,5\n2;1,500\n3;0,5\n");
+    }
+
+    @Test
+    void warnsOfCodesThatPassForNumbers() throws IOException {
+        Path source = csv("""
+                id,phone,host,note,part,name,amount
+                1,112,192.168.100.200,(12),7,Nan,(1 200.50)
+                2,612 345 678,172.116.100.101,13-,3E2,Inf,5
+                """);
+
+        assertThat(copy(source, folder.resolve("out.csv"), "--dry-run").toString())
+                .contains("line 3: '612 345 678'", "text=phone", "text=host", "text=note", "text=part", "text=name")
+                .doesNotContain("text=id", "text=amount");
+        assertThat(copy(source, folder.resolve("out.csv"), "--dry-run", "--exclude=phone", "--cast=host=string")
+                        .toString())
+                .doesNotContain("text=phone", "text=host");
+    }
+
+    @Test
+    void warnsOfAnAddedColumnThatIsNotChosen() throws IOException {
+        assertThat(copy(table, folder.resolve("out.csv"), "--add=a=1", "--add=b=2", "--columns=id,a")
+                        .toString())
+                .contains("added column b is not copied")
+                .doesNotContain("added column a");
+    }
+
+    @Test
+    void readsTextInTheZoneOfTheCopy() throws Exception {
+        Path zoned = folder.resolve("zoned.parquet");
+        Path local = folder.resolve("local.parquet");
+        Path source = csv("t\n2024-01-31 09:00:00\n2024-01-31T01:00:00Z\n");
+
+        copy(source, zoned, "--cast=t=timestamp", "--zone=Asia/Tokyo");
+        copy(source, local, "--cast=t=timestamp_ntz", "--zone=+09:00");
+
+        assertThat(query("SELECT epoch_ms(t) FROM '" + zoned + "'")).containsExactly("1706659200000", "1706662800000");
+        assertThat(query("SELECT hour(t) FROM '" + local + "'")).containsExactly("9", "10");
+    }
+
+    @Test
+    void sendsAWriterFromAReverseLogToItsTable() throws IOException {
+        Path iceberg = folder.resolve("iceberg");
+        copy(table, iceberg, "--sink-format=iceberg");
+        assertThat(Invocation.of("sync", iceberg).exitCode()).isZero();
+
+        assertThat(refusal(table, iceberg.resolve("_delta"), "--mode=append")).contains("Write to that table");
     }
 
     private Path csv(String text) throws IOException {

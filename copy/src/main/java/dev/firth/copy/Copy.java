@@ -14,7 +14,6 @@ import dev.firth.rows.FileChoice;
 import dev.firth.rows.Part;
 import dev.firth.rows.Pin;
 import dev.firth.rows.Source;
-import dev.firth.rows.address.Place;
 import dev.firth.rows.address.Tables;
 import dev.firth.rows.filter.Filters;
 import dev.firth.rows.jdbc.SnowflakeOptions;
@@ -28,8 +27,6 @@ import dev.firth.rows.sink.SinkColumn;
 import dev.firth.rows.sink.Start;
 import dev.firth.rows.sink.WriteOptions;
 import dev.firth.storage.FirthException;
-import dev.firth.storage.Location;
-import dev.firth.storage.ObjectInfo;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,7 +37,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One run of {@code firth copy}: plan, stream into one load, commit, and if asked, prove. */
@@ -115,7 +111,7 @@ public final class Copy {
         if (ends.source().columns().isEmpty()) {
             return withoutColumns();
         }
-        requireSinkOutsideSource();
+        Overlap.check(tables, ends, options);
         Plan plan = new Plan(ends.source(), ends.folder(tables), ends.sink(), options);
         if (awaitsRows(plan)) {
             warnings.add("The source has no rows yet to tell the types of its columns, so no sink was made");
@@ -136,25 +132,6 @@ public final class Copy {
                 && ends.sink().columns() == null
                 && ends.source().parts(List.of()).stream().noneMatch(Part::hasRows)
                 && rejects.count() == 0;
-    }
-
-    /** Each run would copy what the last one wrote. Files that are only rewritten in their place do no harm. */
-    private void requireSinkOutsideSource() {
-        Place target = tables.place(ends.to());
-        if (target == null || !ends.source().pin().kind().equals("files")) {
-            return;
-        }
-        Map<Boolean, List<Location>> files = ends.source().parts(List.of()).stream()
-                .map(Part::plainFile)
-                .filter(Objects::nonNull)
-                .map(ObjectInfo::location)
-                .collect(Collectors.groupingBy(file -> file.isWithin(target.location())));
-        List<Location> own = files.get(true);
-        if (own != null && files.size() > 1) {
-            throw CopyErrors.usage(
-                    "The sink's file " + own.get(0) + " is among the source's files, so its rows would be repeated",
-                    "Write outside the source's folder, or choose the source's files with --files");
-        }
     }
 
     private CopyReport full(Plan plan) {
@@ -202,6 +179,10 @@ public final class Copy {
             throw CopyErrors.replaced(ends.to(), ends.sink().cursorWarnings());
         } else if (cursor != null) {
             warnings.addAll(ends.sink().cursorWarnings());
+            if (options.first != null) {
+                warnings.add("The sink is emptied first, and keeps only the changes of this run."
+                        + " To load everything anew, give --mode overwrite");
+            }
         }
         Increment increment = new Increment(
                 asked.watermark(),

@@ -57,7 +57,7 @@ public final class CopySettings {
                                 given.one(CopySetting.AT),
                                 given.one(CopySetting.QUERY),
                                 partitionZone,
-                                pairs(CopySetting.READ),
+                                textOptions(),
                                 "--read")
                         .choosing(files()))
                 .writing(write());
@@ -68,11 +68,26 @@ public final class CopySettings {
                 "a number of rows");
         options.rejectAtMost(most == null ? Long.MAX_VALUE : most);
         if (given.one(CopySetting.DELETE_WHERE) != null) {
+            if (options.mode == Mode.DELETE) {
+                throw CopyErrors.usage(
+                        "--mode delete would also delete the rows that do not meet --delete-where",
+                        "Choose the rows with --where, or leave out the mode to upsert the others");
+            }
             options.rule(Action.DELETE, given.one(CopySetting.DELETE_WHERE));
             options.mode(options.mode == null && options.increment == null ? Mode.UPSERT : options.mode);
         }
         shape(options);
         return options;
+    }
+
+    /** Text is read as the sink's types, so its reader makes the conversions that the zone is for. */
+    private Map<String, String> textOptions() {
+        Map<String, String> text = pairs(CopySetting.READ);
+        ZoneId zone = given.zone(CopySetting.ZONE);
+        if (zone != null) {
+            text.putIfAbsent("zone", zone.getId());
+        }
+        return text;
     }
 
     private void shape(CopyOptions options) {
@@ -87,7 +102,7 @@ public final class CopySettings {
             options.select(item.get(0), item.get(item.size() - 1));
         }
         Lists.pairs("--map", "SOURCE=SINK", given.all(CopySetting.MAP))
-                .forEach(pair -> options.rename(pair.getKey(), pair.getValue()));
+                .forEach(pair -> GivenSettings.putOnce("--map", options.renames, pair.getKey(), pair.getValue()));
         for (String cast : terms(CopySetting.CAST)) {
             int equals = cast.lastIndexOf('=');
             if (equals < 1) {
@@ -97,7 +112,9 @@ public final class CopySettings {
             if (!type.equalsIgnoreCase("sink")) {
                 Types.parse(type);
             }
-            options.cast(
+            GivenSettings.putOnce(
+                    "--cast",
+                    options.casts,
                     Lists.items("--cast", List.of(cast.substring(0, equals)))
                             .get(0)
                             .get(0),

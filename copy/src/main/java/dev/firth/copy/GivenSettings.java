@@ -85,9 +85,17 @@ public record GivenSettings<K>(Map<K, List<String>> given) {
             if (equals < 1) {
                 throw CopyErrors.usage("--" + setting + " has an item with no name or no value", "Write " + shape);
             }
-            pairs.put(pair.substring(0, equals), pair.substring(equals + 1));
+            putOnce("--" + setting, pairs, pair.substring(0, equals), pair.substring(equals + 1));
         }
         return pairs;
+    }
+
+    /** Refuses a second value for a name, since one of the two would be dropped. */
+    static void putOnce(String flag, Map<String, String> values, String name, String value) {
+        String earlier = values.put(name, value);
+        if (earlier != null && !earlier.equals(value)) {
+            throw CopyErrors.usage(flag + " has two values for " + name, "Give it one");
+        }
     }
 
     static FirthException invalid(Object setting, String text, String expected) {

@@ -11,6 +11,7 @@ import dev.firth.rows.Source;
 import dev.firth.rows.Vector;
 import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.SinkColumn;
+import dev.firth.rows.sink.Start;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import java.util.ArrayList;
@@ -57,7 +58,8 @@ final class Schemas {
                 Selection.of(
                         Stream.concat(source.columns().stream(), system.stream())
                                 .toList(),
-                        options),
+                        options,
+                        warnings::add),
                 held);
         List<String> names = List.copyOf(written.keySet());
         List<String> keys = options.key.stream()
@@ -65,8 +67,8 @@ final class Schemas {
                 .distinct()
                 .toList();
         Map<String, String> casts = new HashMap<>();
-        options.casts.forEach(
-                (name, type) -> casts.put(name.equals("*") ? name : Selection.name("--cast", name, names), type));
+        options.casts.forEach((name, type) -> GivenSettings.putOnce(
+                "--cast", casts, name.equals("*") ? name : Selection.name("--cast", name, names), type));
         if (options.mode == Mode.DELETE && options.rules.isEmpty()) {
             written.keySet().retainAll(keys);
         }
@@ -148,6 +150,10 @@ final class Schemas {
         }
         if (!extra.isEmpty()) {
             warnings.add("The sink gets the new columns " + String.join(", ", extra));
+            if (options.increment != null && Plan.start(options) == Start.KEEP) {
+                warnings.add("Rows of earlier runs are NULL there. If the source has values for them,"
+                        + " load everything anew with --mode overwrite");
+            }
         }
         if (addsRows && options.selected.isEmpty() && !missing.isEmpty()) {
             warnings.add("The source has nothing for " + String.join(", ", missing) + ", which new rows have as NULL");
@@ -198,7 +204,7 @@ final class Schemas {
                 && asked.kind() != Kind.NULL
                 && asked.kind() != Kind.OTHER
                 && supply.steps().isEmpty()
-                && system.stream().noneMatch(column -> column.name().equals(supply.text()))
+                && !isSystem(supply.text())
                 && source.takesAnyType(supply.text());
         return asked != null && yields && !(options.drift && asked.isNested())
                 ? new Column(supply.text(), asked)
@@ -206,11 +212,18 @@ final class Schemas {
     }
 
     private Column own(String name) {
-        if (exact == null) {
-            exact = ColumnNames.index(Stream.concat(source.exactColumns().stream(), system.stream())
-                    .toList());
+        if (source instanceof Source.Untyped text && !isSystem(name)) {
+            return text.exactColumn(name);
+        } else if (exact == null) {
+            List<Column> typed = source instanceof Source.Untyped ? List.of() : source.exactColumns();
+            exact = ColumnNames.index(
+                    Stream.concat(typed.stream(), system.stream()).toList());
         }
         return Objects.requireNonNull(exact.get(name));
+    }
+
+    private boolean isSystem(String name) {
+        return system.stream().anyMatch(column -> column.name().equals(name));
     }
 
     private SinkColumn define(String name, ColumnType offered, @Nullable Supply supply) {

@@ -6,13 +6,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Applies the options that add, choose and rename columns. */
 final class Selection {
     private Selection() {}
 
     /** What is written, by the name that it is given. */
-    static Map<String, Supply> of(List<Column> source, CopyOptions options) {
+    static Map<String, Supply> of(List<Column> source, CopyOptions options, Consumer<String> warnings) {
         Map<String, Supply> available = new LinkedHashMap<>();
         ColumnNames.index(source).keySet().forEach(name -> available.put(name, Supply.column(name)));
         for (Mapping added : options.added) {
@@ -32,10 +33,15 @@ final class Selection {
         if (chosen.isEmpty()) {
             chosen.putAll(available);
         }
+        for (Mapping added : options.added) {
+            if (added.kind() != Mapping.Kind.COLUMN && !chosen.containsValue(available.get(added.to()))) {
+                warnings.accept("The added column " + added.to() + " is not copied, since --columns does not name it");
+            }
+        }
         List<String> names = List.copyOf(chosen.keySet());
         options.excluded.forEach(name -> chosen.remove(name("--exclude", name, names)));
         Map<String, String> renames = new HashMap<>();
-        options.renames.forEach((from, to) -> renames.put(name("--map", from, names), to));
+        options.renames.forEach((from, to) -> GivenSettings.putOnce("--map", renames, name("--map", from, names), to));
         Map<String, Supply> written = new LinkedHashMap<>();
         chosen.forEach((name, supply) -> put(written, renames.getOrDefault(name, name), supply));
         if (written.isEmpty()) {

@@ -110,6 +110,9 @@ public interface Source extends AutoCloseable {
      * scale, and a column of integers or floats gives a {@code BigDecimal} for a value that it cannot hold.
      */
     interface Untyped extends Source {
+        /** One of {@link #exactColumns}, with no warning about the types of the others. */
+        Column exactColumn(String name);
+
         /** The type in which to read a column of this source and one of another, to compare the two. */
         ColumnType commonType(String column, Untyped other, String otherColumn);
     }

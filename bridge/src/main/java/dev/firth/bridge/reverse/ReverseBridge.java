@@ -4,6 +4,7 @@ import dev.firth.bridge.Inspection;
 import dev.firth.bridge.SyncReport;
 import dev.firth.bridge.Workers;
 import dev.firth.formats.delta.DeltaLog;
+import dev.firth.formats.delta.Protocol;
 import dev.firth.formats.iceberg.TableRoot;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ReverseBridge {
     /** A writer feature that no other program knows, which keeps them from writing to the log. */
-    public static final String FEATURE = "firthReverseBridge";
+    public static final String FEATURE = Protocol.REVERSE_BRIDGE;
 
     /** The domains in which a log keeps what the next sync needs. */
     public static final List<String> DOMAINS = List.of(Progress.DOMAIN, StoredColumns.DOMAIN);

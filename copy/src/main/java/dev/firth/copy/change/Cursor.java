@@ -30,7 +30,7 @@ final class Cursor {
     private final Map<String, @Nullable Object> terms;
     private final Map<?, ?> last;
     private final Set<String> columns = new TreeSet<>();
-    /** Once copied, and then not: the sink has their old values. */
+    /** Not copied in some run, so that the sink has old values for them, or none. */
     private final Set<String> leftOut = new TreeSet<>();
 
     /** Refuses the request's cursor if it was written under other options. */
@@ -52,6 +52,12 @@ final class Cursor {
         if (!isFirst()) {
             requireSameTerms();
             requireFreshColumns();
+        }
+        if (method.equals("history")) {
+            layout.source().columns().stream()
+                    .map(Column::name)
+                    .filter(name -> !columns.contains(name))
+                    .forEach(leftOut::add);
         }
     }
 

@@ -113,7 +113,7 @@ final class FeedErrors {
         return new FirthException(
                 ErrorCode.SCHEMA_DRIFT,
                 "The column " + column
-                        + " was copied once, then was not, and is back. The sink still has its old values",
+                        + " was left out of an earlier run, and is back. The sink's rows lack its present values",
                 ANEW + ", or leave the column out");
     }
 

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a table asks of its readers and writers. */
 public record Protocol(int readerVersion, int writerVersion, List<String> readerFeatures, List<String> writerFeatures) {
+    /** The writer feature that keeps other writers from a log which follows another table. */
+    public static final String REVERSE_BRIDGE = "firthReverseBridge";
+
     /** The versions from which a protocol names its features. */
     public static final int LISTING_READER = 3;
 

@@ -88,6 +88,11 @@ public enum WriterFeature {
                         table,
                         "has the feature " + name + ", so only its catalog may commit to it",
                         "Write to it through that catalog");
+            } else if (name.equals(Protocol.REVERSE_BRIDGE)) {
+                throw WriteErrors.unsupported(
+                        table,
+                        "is a Delta log that firth sync keeps for another table, as its feature " + name + " says",
+                        "Write to that table, and sync it again");
             } else if (Stream.of(values()).noneMatch(feature -> feature.names.contains(name))) {
                 throw WriteErrors.unsupported(
                         table,

@@ -52,8 +52,16 @@ final class FileErrors {
         return new FirthException(
                 ErrorCode.WRONG_FORMAT,
                 "Rows cannot be appended, since " + file + " " + problem,
-                "Give the settings that it was written with, or replace it with --mode overwrite",
+                "Give the settings that it was written with as --write KEY=VALUE, or replace it with --mode overwrite",
                 cause);
+    }
+
+    static FirthException decimalCommas(Location file, String column) {
+        return new FirthException(
+                ErrorCode.WRONG_FORMAT,
+                "Rows cannot be appended, since the numbers in the column " + column + " of " + file
+                        + " have a decimal comma, and Firth writes a point",
+                "Write to another file. Text that has commas too keeps them with --cast " + column + "=string");
     }
 
     static FirthException changed(Location sink, String how) {

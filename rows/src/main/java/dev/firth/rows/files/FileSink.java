@@ -100,6 +100,11 @@ public final class FileSink implements SharedSink {
         return columns;
     }
 
+    /** The data files that are the sink's own, which a replace would delete. */
+    public List<Location> files() {
+        return content.files().values().stream().map(ObjectInfo::location).toList();
+    }
+
     @Override
     public boolean hasRows() {
         return content.hasRows();
@@ -325,6 +330,9 @@ public final class FileSink implements SharedSink {
                 FileShape.of(place, SinkColumn.columns(plan.columns()), options.partitionBy(), keeps ? content : null);
         if (style != null) {
             requireNames(style, shape.stored());
+        }
+        if (keeps && place.single()) {
+            content.requireDecimalPoints(shape.stored());
         }
         return shape;
     }

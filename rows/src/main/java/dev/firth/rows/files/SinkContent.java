@@ -4,11 +4,13 @@ import dev.firth.formats.parquet.FileField;
 import dev.firth.formats.parquet.ParquetFile;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
+import dev.firth.rows.ColumnType.Kind;
 import dev.firth.rows.Part;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.Source;
 import dev.firth.rows.lake.ParquetSource;
 import dev.firth.rows.text.TextFiles;
+import dev.firth.rows.text.WrittenText;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.ObjectInfo;
@@ -36,6 +38,8 @@ final class SinkContent {
     private final NavigableMap<String, ObjectInfo> files;
     private final List<String> others;
     private @Nullable List<Column> stored;
+    /** By their places among the stored columns. Known only where those were read. */
+    private List<Integer> decimalCommas = List.of();
 
     /** The same as a value, for another process. */
     record Known(
@@ -100,7 +104,7 @@ final class SinkContent {
         return files.values().stream()
                 .filter(file -> file.size() > 0)
                 .sorted(Comparator.comparingLong(ObjectInfo::size))
-                .filter(file -> style == null || !read(file).columns().isEmpty())
+                .filter(file -> style == null || !readAlike(file).columns().isEmpty())
                 .findFirst()
                 .orElse(null);
     }
@@ -118,6 +122,20 @@ final class SinkContent {
     boolean knowsNames() {
         return !isHeaderless()
                 || (last != null && last.columns().size() - last.partitions().size() == stored().size());
+    }
+
+    /** Among numbers such as 2,5, a reader takes 1.500 for fifteen hundred. The columns are in the file's order. */
+    void requireDecimalPoints(List<Column> written) {
+        List<Column> held = stored();
+        for (int position : decimalCommas) {
+            ColumnType type = written.get(position).type();
+            if (type.kind() == Kind.FLOAT
+                    || type.kind() == Kind.DOUBLE
+                    || (type.kind() == Kind.DECIMAL && (type.scale() > 0 || type.precision() == 0))) {
+                throw FileErrors.decimalCommas(
+                        place.location(), held.get(position).name());
+            }
+        }
     }
 
     List<Column> partitions() {
@@ -178,7 +196,9 @@ final class SinkContent {
     }
 
     private List<Column> textColumns(ObjectInfo sample) {
-        List<String> names = read(sample).columns().stream().map(Column::name).toList();
+        Source text = readAlike(sample);
+        decimalCommas = WrittenText.decimalCommas(text);
+        List<String> names = text.columns().stream().map(Column::name).toList();
         if (isHeaderless()
                 && last != null
                 && last.columns().size() - last.partitions().size() == names.size()) {
@@ -201,6 +221,18 @@ final class SinkContent {
         return source.columns().stream()
                 .map(column -> legacy.contains(column.name()) ? new Column(column.name(), ColumnType.INSTANT) : column)
                 .toList();
+    }
+
+    /** The reader's own hints name the options of a source, which do not reach a sink. */
+    private Source readAlike(ObjectInfo file) {
+        try {
+            return read(file);
+        } catch (FirthException e) {
+            if (e.code() == ErrorCode.MALFORMED_TEXT || e.code() == ErrorCode.AMBIGUOUS_TEXT) {
+                throw FileErrors.unlike(file.location(), "does not fit the sink's settings. " + e.getMessage(), e);
+            }
+            throw e;
+        }
     }
 
     private Source read(ObjectInfo file) {

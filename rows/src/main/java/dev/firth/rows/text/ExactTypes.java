@@ -47,7 +47,29 @@ final class ExactTypes {
                     "has a unit as all values there do, so they are text. For numbers, give "
                             + options.hint(Option.UNIT, column, unit));
         }
-        return typeOf(contents);
+        ColumnType type = typeOf(contents);
+        noteLookalike(profile, type);
+        return type;
+    }
+
+    /** Phone numbers, addresses and names such as Nan can pass for numbers. A fraction among them ends the doubt. */
+    private void noteLookalike(Profile profile, ColumnType type) {
+        Contents contents = profile.contents();
+        boolean numeric = type.kind() == Kind.INTEGER || type.kind() == Kind.DECIMAL || type.kind() == Kind.DOUBLE;
+        Example value = contents.has(Sort.NUMBER)
+                ? profile.firstOrnate()
+                : contents.firsts().get(Sort.SPECIAL);
+        boolean told = options.get(Option.DECIMAL, column) != null || options.get(Option.UNIT, column) != null;
+        if (value != null
+                && numeric
+                && !told
+                && contents.isDelimited()
+                && contents.digits().scale() == 0) {
+            note(
+                    value,
+                    "counts as a number in a new column, and loses its spelling. If text is meant, give "
+                            + options.hint(Option.TEXT, column));
+        }
     }
 
     private ColumnType typeOf(Contents contents) {

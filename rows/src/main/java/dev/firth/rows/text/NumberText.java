@@ -114,6 +114,11 @@ final class NumberText {
                 && (text.charAt(0) == '0' || (text.charAt(0) == '+' && text.indexOf('.') < 0 && text.indexOf(',') < 0));
     }
 
+    /** Whether it is digits with at most a minus, and one mark between them. */
+    static boolean isSimple(String text) {
+        return simpleMark(text) > 0;
+    }
+
     /** The currency or unit beside a number, or null if the text is no such thing. */
     static @Nullable String unit(String text) {
         Matcher parts = WITH_UNIT.matcher(text);

@@ -15,6 +15,7 @@ final class Profile implements Serializable {
     private final long[] counts = new long[Trait.values().length];
     private final Contents contents = new Contents();
     private @Nullable Example firstText;
+    private @Nullable Example firstOrnate;
     private @Nullable String unit;
 
     /** What is counted. A value can have several. */
@@ -85,6 +86,12 @@ final class Profile implements Serializable {
         return firstText;
     }
 
+    /** The first number in a cell that has more than digits, a minus and a plain fraction, such as (12) or 1 234. */
+    @Nullable
+    Example firstOrnate() {
+        return firstOrnate;
+    }
+
     /** The unit beside the first value. */
     @Nullable
     String unit() {
@@ -106,6 +113,7 @@ final class Profile implements Serializable {
             counts[i] += other.counts[i];
         }
         firstText = firstText == null && other.firstText != null ? other.firstText.below(lines) : firstText;
+        firstOrnate = firstOrnate == null && other.firstOrnate != null ? other.firstOrnate.below(lines) : firstOrnate;
         unit = unit == null ? other.unit : unit;
     }
 
@@ -186,6 +194,9 @@ final class Profile implements Serializable {
             addIf(shape == NumberText.Shape.OPEN_COMMA, Trait.OPEN_COMMA);
             if (spot != null) {
                 contents.addCell(code ? Sort.CODE : addDigits(number, shape, spelling), text, spot);
+                if (firstOrnate == null && !code && !NumberText.isSimple(number)) {
+                    firstOrnate = spot.example(text);
+                }
             }
             return !code;
         } else if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {

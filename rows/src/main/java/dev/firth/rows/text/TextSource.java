@@ -109,10 +109,12 @@ final class TextSource implements Source.Untyped {
 
     @Override
     public List<Column> exactColumns() {
-        List<Column> exact = new ArrayList<>();
-        profiles.forEach(
-                (name, profile) -> exact.add(new Column(name, new ExactTypes(name, options, notes).of(profile))));
-        return exact;
+        return profiles.keySet().stream().map(this::exactColumn).toList();
+    }
+
+    @Override
+    public Column exactColumn(String name) {
+        return new Column(name, new ExactTypes(name, options, notes).of(profile(name)));
     }
 
     @Override

@@ -2,11 +2,16 @@ package dev.firth.rows.text;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.firth.rows.Column;
+import dev.firth.rows.Source;
 import dev.firth.rows.Values;
+import dev.firth.rows.text.Profile.Trait;
 import java.nio.charset.Charset;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -32,6 +37,23 @@ public final class WrittenText {
         Charset marked = Encodings.marked(head);
         return (marked == null || marked.equals(charset))
                 && !new String(head, ISO_8859_1).matches("(?s)(\u001f\u008b|BZh[1-9]1AY&SY|\\(\u00b5/\u00fd).*");
+    }
+
+    /** The places of a CSV source's columns of numbers in which a comma is, or may be, the decimal mark. */
+    public static List<Integer> decimalCommas(Source source) {
+        List<Integer> found = new ArrayList<>();
+        if (source instanceof TextSource text && source.format().equals(TextFiles.CSV)) {
+            List<Column> columns = text.columns();
+            for (int i = 0; i < columns.size(); i++) {
+                Profile profile = text.profile(columns.get(i).name());
+                if (profile.isMostly(Trait.NUMBER)
+                        && !profile.has(Trait.POINT)
+                        && (profile.has(Trait.COMMA) || profile.has(Trait.OPEN_COMMA))) {
+                    found.add(i);
+                }
+            }
+        }
+        return found;
     }
 
     /** Tells whether a text in this format is read as exactly the given date, time or timestamp. */
