@@ -532,6 +532,9 @@ class ReverseBridgeTest {
         ObjectStore store = Storage.local();
         return (ObjectStore) Proxy.newProxyInstance(
                 ObjectStore.class.getClassLoader(), new Class<?>[] {ObjectStore.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("neverMaking")) {
+                        return proxy;
+                    }
                     arguments[0] = route.apply(method.getName(), (Location) arguments[0]);
                     try {
                         return method.invoke(store, arguments);
