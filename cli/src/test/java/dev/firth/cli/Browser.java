@@ -111,6 +111,20 @@ final class Browser implements AutoCloseable {
         return this;
     }
 
+    /** Notices fade after some seconds, so they are noted as they come, from now until the page loads again. */
+    Browser notingNotices() {
+        script("""
+                const toasts = document.querySelector('.toasts');
+                window.notices = '';
+                new MutationObserver(() => notices += toasts.innerText).observe(toasts, {childList: true});""");
+        return this;
+    }
+
+    Browser wasTold(String notice) {
+        until("the notice " + notice, () -> script("return notices.includes(arguments[0])", notice));
+        return this;
+    }
+
     WebElement field(String label) {
         return until("the field " + label, () -> (WebElement) script("""
                 return named('input, select, textarea') ?? named('label, label > span')?.closest('label').control""", label));

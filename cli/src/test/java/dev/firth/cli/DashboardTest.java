@@ -105,7 +105,9 @@ class DashboardTest {
                     && newest.get(2).matches("\\d+append.*")
                     && newest.get(5).equals("2");
         });
-        assertThat(browser.element(".chart svg").getAccessibleName()).contains("Lag over time", "highest");
+        browser.until(
+                "a lag in the chart",
+                () -> browser.element(".chart svg").getAccessibleName().matches("Lag over time.*highest.*"));
 
         browser.click("Mappings").click("Add a mapping").fill("Name", "orders_export");
         browser.fill("Left", "firth.default.orders").fill("Right", export).fill("Key", "id");
@@ -309,7 +311,7 @@ class DashboardTest {
     void theKeyboardAloneIsEnoughAndAnEndedSessionLosesNothing() {
         sql("CREATE DATABASE doomed");
         open("databases").driver.navigate().refresh();
-        browser.sees("doomed").press(Keys.TAB);
+        browser.sees("doomed").notingNotices().press(Keys.TAB);
         assertThat(browser.focused()).isEqualTo("Skip to content");
         assertThat(browser.press(Keys.ENTER, Keys.TAB).focused()).isEqualTo("Add a database");
         assertThat(browser.driver.switchTo().activeElement().getCssValue("outline-style"))
@@ -322,7 +324,7 @@ class DashboardTest {
                 .sees("Delete doomed?")
                 .tabTo("Delete")
                 .press(Keys.ENTER)
-                .sees("Deleted doomed")
+                .wasTold("Deleted doomed")
                 .loses("Delete doomed?");
         assertThat(sql("SHOW DATABASES")).doesNotContain("doomed");
 
@@ -334,7 +336,7 @@ class DashboardTest {
         browser.press(Keys.ENTER).sees("Your session has ended");
         browser.tabTo("Password or token")
                 .press(token, Keys.ENTER)
-                .sees("Added the database typed")
+                .wasTold("Added the database typed")
                 .sees("own databases");
 
         browser.press("/").until("the search", () -> browser.focused().equals("Search tables"));
