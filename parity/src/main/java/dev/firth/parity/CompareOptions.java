@@ -18,7 +18,9 @@ public final class CompareOptions {
     final Map<String, String> renames = new LinkedHashMap<>();
     final Map<String, Tolerance> tolerances = new LinkedHashMap<>();
     final Map<String, BinaryMode> binaryColumns = new LinkedHashMap<>();
-    BinaryMode binary = BinaryMode.BYTES;
+
+    @Nullable
+    BinaryMode binary;
 
     @Nullable
     String filter;
@@ -76,18 +78,28 @@ public final class CompareOptions {
 
     /** The amount is a number, a percentage such as {@code 0.1%}, or a time such as {@code 5ms}. */
     public CompareOptions tolerate(String column, String amount) {
-        tolerances.put(column, Tolerance.parse(column, amount));
+        putOnce(tolerances, column, Tolerance.parse(column, amount), "tolerances");
         return this;
     }
 
     /** For one column, or with null for every column that has no mode of its own. */
     public CompareOptions binary(@Nullable String column, BinaryMode mode) {
-        if (column == null) {
+        if (column != null) {
+            putOnce(binaryColumns, column, mode, "binary modes");
+        } else if (binary == null || binary == mode) {
             binary = mode;
         } else {
-            binaryColumns.put(column, mode);
+            throw ParityErrors.usage("There are two binary modes for all columns", "Give one");
         }
         return this;
+    }
+
+    /** Refuses a second value for a column, since the laxer of the two might be the one that counts. */
+    static <T> void putOnce(Map<String, T> byColumn, String column, T value, String what) {
+        T earlier = byColumn.putIfAbsent(column, value);
+        if (earlier != null && !earlier.equals(value)) {
+            throw ParityErrors.usage("The column " + column + " has two " + what, "Give it one");
+        }
     }
 
     /** Compares only the rows, on either side, for which this condition is true. */

@@ -48,7 +48,7 @@ final class Planner {
                         "The column " + name + " is " + pair.left().type() + ", and has a binary mode",
                         "Use --exclude to leave out a column that is not binary");
             }
-            binary.put(pair.left().name(), mode);
+            CompareOptions.putOnce(binary, pair.left().name(), mode, "binary modes");
         });
         for (String name : options.excluded) {
             if (partners.find(name) == null && name.contains(".")) {
@@ -112,7 +112,10 @@ final class Planner {
         Partners.Pair pair = onTheLeft ? partners.pair(name) : null;
         if (pair != null) {
             Forms.Cells cells = forms.unify(
-                    name, pair.left().type(), pair.right().type(), binary.getOrDefault(name, options.binary));
+                    name,
+                    pair.left().type(),
+                    pair.right().type(),
+                    binary.getOrDefault(name, Objects.requireNonNullElse(options.binary, BinaryMode.BYTES)));
             if (cells != null) {
                 chosen.put(name, new Chosen(pair, cells));
             }
@@ -139,8 +142,10 @@ final class Planner {
 
     private Map<Integer, Tolerance> tolerances(List<String> names) {
         Map<Integer, Tolerance> byPosition = new TreeMap<>();
-        options.tolerances.forEach((given, tolerance) -> {
-            String name = partners.require("A tolerance", given);
+        Map<String, Tolerance> byName = new LinkedHashMap<>();
+        options.tolerances.forEach((given, tolerance) ->
+                CompareOptions.putOnce(byName, partners.require("A tolerance", given), tolerance, "tolerances"));
+        byName.forEach((name, tolerance) -> {
             Chosen column = chosen.get(name);
             if (column == null || key.contains(name)) {
                 throw ParityErrors.usage(

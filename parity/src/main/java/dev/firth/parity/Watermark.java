@@ -38,7 +38,7 @@ final class Watermark {
         State blank = State.blank(
                 tables.identity(given.left().address()),
                 tables.identity(given.right().address()),
-                settings(given, setup));
+                settings(tables, given, setup));
         State stored = State.load(store, file);
         if (stored != null
                 && !(stored.left().table().equals(blank.left().table())
@@ -48,7 +48,8 @@ final class Watermark {
                     "is that of " + stored.left().table() + " and "
                             + stored.right().table());
         } else if (stored != null && !stored.settings().equals(blank.settings())) {
-            warnings.add("The options or a schema have changed since the last run, so every row was compared");
+            warnings.add("The options, a schema or where a connection leads have changed since the last run,"
+                    + " so every row was compared");
         }
         this.state = stored != null && stored.settings().equals(blank.settings()) ? stored : blank;
     }
@@ -185,11 +186,15 @@ final class Watermark {
         return pair;
     }
 
-    private String settings(Both<Side> given, Setup setup) {
+    private String settings(Tables tables, Both<Side> given, Setup setup) {
         List<@Nullable Object> parts =
                 new ArrayList<>(Arrays.asList(setup.plan.left(), setup.plan.right(), setup.plan.tolerances(), column));
         for (Side side : List.of(given.left(), given.right())) {
             Collections.addAll(parts, side.options().query(), side.options().text());
+            if (column != null) {
+                // Files and commits show by themselves that a table is another one. A column's values do not.
+                parts.addAll(tables.target(side.address()));
+            }
         }
         Collections.addAll(parts, sides.left().definition(), sides.right().definition());
         return Digests.name(Json.write(parts));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firth.parity.CompareReport.SchemaDifference;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Vector;
+import dev.firth.storage.ErrorCode;
 import dev.firth.testkit.Bytes;
 import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.ParquetFiles;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -164,6 +166,23 @@ class EqualityTest extends CompareTestBase {
 
         assertThat(report.status()).isEqualTo(Status.PASS_CLEAN);
         assertThat(report.warnings()).singleElement().asString().contains("time zone on one side only");
+    }
+
+    @Test
+    void aSecondRuleForAColumnDoesNotRelaxTheFirst() {
+        DeltaTable table = tableOf("id long, price double, photo binary", 1L, 1.5, new byte[] {1});
+        for (UnaryOperator<CompareOptions> twice : List.<UnaryOperator<CompareOptions>>of(
+                given -> given.tolerate("price", "0.01").tolerate("price", "100"),
+                given -> given.tolerate("price", "0.01").tolerate("PRICE", "100"),
+                given -> given.binary("photo", BinaryMode.HASH).binary("photo", BinaryMode.SKIP),
+                given -> given.binary("photo", BinaryMode.HASH).binary("PHOTO", BinaryMode.SKIP),
+                given -> given.binary(null, BinaryMode.BYTES).binary(null, BinaryMode.SKIP))) {
+            assertRefused(ErrorCode.USAGE, () -> compare(table, table, twice.apply(byId())))
+                    .hasMessageContaining(" two ");
+        }
+        assertThat(compare(table, table, byId().tolerate("price", "1").tolerate("PRICE", "1"))
+                        .status())
+                .isEqualTo(Status.PASS_CLEAN);
     }
 
     @Test

@@ -2,9 +2,13 @@ package dev.firth.parity;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firth.rows.Connection;
 import dev.firth.rows.Pin;
+import dev.firth.rows.address.Tables;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.Location;
+import dev.firth.storage.Secret;
+import dev.firth.storage.Storage;
 import dev.firth.testkit.DeltaTable;
 import dev.firth.testkit.Row;
 import java.io.IOException;
@@ -13,8 +17,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -104,6 +111,36 @@ class RepeatedCheckTest extends CompareTestBase {
         assertThat(compare(left, right, kept().exclude("at")).status()).isEqualTo(Status.PASS_CLEAN);
 
         assertThat(outcome(check())).isEqualTo("fail_field 0/0/1");
+    }
+
+    @Test
+    void aConnectionThatLeadsElsewhereStartsAfresh() {
+        DeltaTable.create(folder.resolve("test/t"), COLUMNS).append(row(1, 10), row(2, 10), row(3, 20));
+        DeltaTable.create(folder.resolve("live/t"), COLUMNS).append(row(1, 10), row(9, 10), row(3, 20));
+        Function<String, Status> under = root -> {
+            Connection lake = new Connection(
+                    "lake",
+                    "storage",
+                    Map.of("root", new Secret(folder.resolve(root).toString())));
+            try (Tables tables = new Tables(Storage.local(), name -> lake)) {
+                return Comparison.run(tables, Side.of("conn:lake/t"), side(right), kept().watermark("at"))
+                        .status();
+            }
+        };
+
+        assertThat(Stream.of("test", "test", "live").map(under))
+                .containsExactly(Status.PASS_CLEAN, Status.NO_NEW_DATA, Status.FAIL_FIELD);
+    }
+
+    @Test
+    void aDatabaseIsToldByItsPlaceAndNotByItsPassword() {
+        Function<String, List<String>> target =
+                url -> new Tables(Storage.local(), name -> new Connection(name, "jdbc", Map.of("url", new Secret(url))))
+                        .target("conn:shop/public.orders");
+
+        assertThat(target.apply("jdbc:mariadb://127.0.0.1/test?password=old"))
+                .isEqualTo(target.apply("jdbc:mariadb://127.0.0.1/test?password=new"))
+                .isNotEqualTo(target.apply("jdbc:mariadb://127.0.0.1/live?password=old"));
     }
 
     @Test

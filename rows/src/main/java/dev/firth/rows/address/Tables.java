@@ -251,6 +251,17 @@ public final class Tables implements AutoCloseable {
         return identify(catalog == null ? address : catalog.resolve(address, this));
     }
 
+    /** Where the connection that an address names leads, with no secret. Empty if it names none. */
+    public List<String> target(String address) {
+        Connection connection = connection(address);
+        if (connection == null) {
+            return List.of();
+        }
+        return isDatabase(connection)
+                ? Databases.target(connection)
+                : List.of(Connections.resolve(connection, "").toString());
+    }
+
     /** Whether a name ends as that of a file of rows does, compressed or not. */
     public static boolean isFileName(String name) {
         return PlainFiles.byName(name) != null;

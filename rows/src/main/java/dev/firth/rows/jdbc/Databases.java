@@ -4,10 +4,20 @@ import dev.firth.rows.Connection;
 import dev.firth.rows.ReadOptions;
 import dev.firth.rows.Source;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Opens a table or a query of a database. */
 public final class Databases {
     private Databases() {}
+
+    /** The settings that choose which database a connection reaches. New credentials leave them as they are. */
+    public static List<String> target(Connection connection) {
+        return Stream.of("url", "account", "host", "port", "database", "catalog", "schema")
+                .map(key -> Login.withoutSecrets(Objects.toString(connection.optional(key), "")))
+                .toList();
+    }
 
     /**
      * Connects and takes the pin. The caller closes the source.

@@ -104,6 +104,14 @@ final class Login {
         return redactor;
     }
 
+    static String withoutSecrets(String url) {
+        String rest = url;
+        for (Pattern pattern : SECRETS_IN_URL) {
+            rest = pattern.matcher(rest).replaceAll("");
+        }
+        return rest;
+    }
+
     private static String decoded(String text) {
         try {
             return URLDecoder.decode(text, UTF_8);
