@@ -161,7 +161,11 @@ record JobStatements(Catalog catalog, Resolver names) implements ObjectStatement
 
     private static Map<String, @Nullable Object> object(Options options, Function<Token, String> naming) {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
-        options.all().forEach(option -> object.put(naming.apply(option.key()), json(option.value())));
+        for (Options.Option option : options.all()) {
+            if (object.put(naming.apply(option.key()), json(option.value())) != null) {
+                throw option.key().error("this option is given twice", "Keep one");
+            }
+        }
         return object;
     }
 

@@ -45,7 +45,7 @@ record Drafts(JobDoor door, Principal caller) {
         Work work = kind == JobKind.MAPPING ? Work.Mapping.of(fields) : pipeline(name, fields, old);
         JobSpec spec = JobSpec.of(fields, work, webhook(fields.value("webhook"), old));
         // Also the zone of a job that has no schedule yet.
-        Schedule.parse(Objects.requireNonNullElse(spec.schedule(), "1h"), spec.timeZone());
+        Schedule.parse(Objects.requireNonNullElse(spec.schedule(), "@daily"), spec.timeZone());
         boolean readsTheSame = old != null
                 && old.spec().work().equals(work)
                 && old.spec().onCommit().containsAll(spec.onCommit());

@@ -3,9 +3,12 @@ package dev.firth.catalog.jobs;
 import dev.firth.catalog.access.Vault;
 import dev.firth.formats.Json;
 import dev.firth.formats.JsonFields;
+import dev.firth.storage.ErrorCode;
+import dev.firth.storage.FirthException;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * A pipeline's parameters, as they are stored.
@@ -22,9 +25,15 @@ record Parameters(Map<String, String> plain, Map<String, String> secret) {
     static Parameters given(Map<String, ?> values, Parameters old, JobDoor door) {
         Map<String, String> plain = new TreeMap<>();
         Map<String, String> secret = new TreeMap<>();
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         values.forEach((name, value) -> {
             String kept = inAnyCase(old.secret).get(name);
-            if (kept != null && Vault.shown(kept).equals(value)) {
+            if (!seen.add(name)) {
+                throw new FirthException(
+                        ErrorCode.USAGE,
+                        "The parameter " + name + " is given twice, as case does not count",
+                        "Keep one");
+            } else if (kept != null && Vault.shown(kept).equals(value)) {
                 secret.put(name, kept);
             } else if (value instanceof Map<?, ?> map
                     && map.size() == 1

@@ -7,6 +7,7 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ public final class Schedule {
         this.seconds = seconds;
     }
 
-    /** Five fields of cron, a word such as {@code @daily}, or an interval such as {@code 15m}, which ignores the zone. */
+    /** Five fields of cron, a word such as {@code @daily}, or an interval such as {@code 15m}, which goes by UTC. */
     public static Schedule parse(String text, String zone) {
         ZoneId place;
         try {
@@ -42,6 +43,12 @@ public final class Schedule {
                     ErrorCode.USAGE,
                     "The interval " + text + " is not a whole number of seconds from 1s to 366d",
                     "Write it as 30s, 15m, 6h or 1d");
+        }
+        if (!place.normalized().equals(ZoneOffset.UTC)) {
+            throw new FirthException(
+                    ErrorCode.USAGE,
+                    "The interval " + text + " is counted in UTC, and takes no time zone",
+                    "Leave the zone out, or write the schedule as cron, such as 0 0 * * * or */15 * * * *");
         }
         return new Schedule(null, interval.toSeconds());
     }

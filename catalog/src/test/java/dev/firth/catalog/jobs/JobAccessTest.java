@@ -79,6 +79,7 @@ class JobAccessTest {
         for (String wrong : List.of(
                 "SCHEDULE = 'often'",
                 "TIME_ZONE = 'Mars'",
+                "SCHEDULE = '1d' TIME_ZONE = 'Asia/Tokyo'",
                 "RETRIES = 101",
                 "WEBHOOK = 'ftp://127.0.0.1'",
                 "ON_COMMIT = 'd.public.absent'",
@@ -88,6 +89,11 @@ class JobAccessTest {
         }
         assertThatThrownBy(() -> test.sql(mapping("other", "/a", "/b") + "OPTIONS = (KY = 'id')"))
                 .hasMessageContaining("ky");
+        for (String twice : List.of(
+                mapping("other", "/a", "/b") + "OPTIONS = (KEY = 'id' 'key' = 'item')",
+                "CREATE PIPELINE p " + PIPELINE + " PARAMETERS = (token = ENV('FROM_ENV') 'Token' = 'b')")) {
+            assertThatThrownBy(() -> test.sql(twice)).hasMessageContaining("given twice");
+        }
         assertThat(test.sql("DROP MAPPING \"By Night\"; DROP MAPPING IF EXISTS other; SHOW RUNS"))
                 .isEmpty();
     }

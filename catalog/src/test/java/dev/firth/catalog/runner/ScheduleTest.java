@@ -28,7 +28,7 @@ class ScheduleTest {
             30 * * * *           | Europe/Berlin       | 2026-03-29T00:00 | 03-29T00:30 03-29T01:30
             @daily               | America/Santiago    | 2026-09-05T00:00 | 09-05T04:00 09-06T04:00 09-07T03:00
             15 2 * * *           | Australia/Lord_Howe | 2026-10-03T00:00 | 10-03T15:30 10-04T15:15
-            7h                   | Asia/Kolkata        | 2026-01-01T00:00 | 01-01T07:00 01-01T14:00
+            7h                   | Etc/UTC             | 2026-01-01T00:00 | 01-01T07:00 01-01T14:00
             1.5 m                | UTC                 | 2026-01-01T00:02 | 01-01T00:03
             """)
     void firesAtTheseTimesInUtcAndNoOthers(String text, String zone, String start, String times) {

@@ -5,9 +5,12 @@ import dev.firth.storage.Secret;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +74,8 @@ public record Parameter(String name, Type type, @Nullable Object fallback, Node 
      */
     public static Map<String, @Nullable Object> bind(
             List<Parameter> declared, Map<String, ? extends @Nullable Object> given, Node caller, Scope scope) {
+        requireDistinct(declared.stream().map(Parameter::name).toList(), "declared", caller, scope);
+        requireDistinct(given.keySet(), "given", caller, scope);
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
         for (Parameter parameter : declared) {
             String key = Operands.key(given, parameter.name);
@@ -98,6 +103,16 @@ public record Parameter(String name, Type type, @Nullable Object fallback, Node 
             }
         }
         return values;
+    }
+
+    /** Names match in any case, so one of two values would be dropped. */
+    private static void requireDistinct(Collection<String> names, String verb, Node caller, Scope scope) {
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (String name : names) {
+            if (!seen.add(name)) {
+                scope.problem(caller, "the parameter " + name + " is " + verb + " twice, as case does not count");
+            }
+        }
     }
 
     private String unset(Node caller) {

@@ -10,6 +10,7 @@ import dev.firth.rows.ColumnType;
 import dev.firth.rows.Connection;
 import dev.firth.rows.JsonValues;
 import dev.firth.rows.ReadOptions;
+import dev.firth.rows.address.Tables;
 import dev.firth.rows.jdbc.Scripts;
 import dev.firth.storage.FirthException;
 import dev.firth.storage.Location;
@@ -32,7 +33,6 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +48,11 @@ record YamlSteps(@Nullable Path folder, boolean literal) {
     /** The settings whose values are lists with commas between their items. */
     private static final Set<CopySetting> LISTS = EnumSet.of(
             CopySetting.KEY, CopySetting.COLUMNS, CopySetting.MAP, CopySetting.EXCLUDE, CopySetting.ADD_COPY);
+
+    /** The settings whose empty list means what it says. That of a filter or a choice would come to mean everything. */
+    private static final Set<String> MAY_BE_EMPTY = Set.of(
+            "key exclude map tolerance binary add add-copy add-path cast partition-by read left-read right-read write snowflake"
+                    .split(" "));
 
     Work work(String kind, Node node, Scope scope) {
         Props props = scope.open(node);
@@ -81,7 +86,7 @@ record YamlSteps(@Nullable Path folder, boolean literal) {
         Map<CopySetting, List<String>> given = new EnumMap<>(CopySetting.class);
         for (CopySetting setting : CopySetting.values()) {
             String key = setting.toString();
-            if (Operands.key(props.node().entries(), key) != null && setting != CopySetting.DRY_RUN) {
+            if (isGiven(props, key) && setting != CopySetting.DRY_RUN) {
                 given.put(
                         setting,
                         switch (setting) {
@@ -162,8 +167,7 @@ record YamlSteps(@Nullable Path folder, boolean literal) {
     private String side(Props props, String side, Map<String, List<String>> given, Scope scope) {
         String address = address(props, side, scope);
         String query = side + "-query";
-        given.put(query, props.has(query) ? List.of(sql(props, query, address, scope)) : List.of());
-        given.put(side + "-at", Stream.ofNullable(props.filled(side + "-at")).toList());
+        given.put(query, isGiven(props, query) ? List.of(sql(props, query, address, scope)) : List.of());
         return address;
     }
 
@@ -178,7 +182,7 @@ record YamlSteps(@Nullable Path folder, boolean literal) {
         if (!props.has("query")) {
             return new LookupWork(
                     address,
-                    new ReadOptions(props.filled("at"), null, zone(props), pairs(props, "read"), "--read"),
+                    new ReadOptions(filled(props, "at"), null, zone(props), pairs(props, "read"), "--read"),
                     firstOnly,
                     output);
         }
@@ -252,9 +256,17 @@ record YamlSteps(@Nullable Path folder, boolean literal) {
             }
             return address;
         }
-        return scope.isTableName(address) && (folder == null || !Files.exists(folder.resolve(address)))
-                ? address
-                : Objects.requireNonNullElse(parts.group(1), "") + path(parts.group(4), props, key, scope);
+        if (scope.isTableName(address) && (folder == null || !Files.exists(folder.resolve(address)))) {
+            return address;
+        }
+        String place = Objects.requireNonNullElse(parts.group(1), "") + path(parts.group(4), props, key, scope);
+        try {
+            // Now, so that a password in an address is never saved with a job.
+            Tables.absolute(place);
+        } catch (FirthException e) {
+            props.problem(key, e.getMessage() + ". " + e.hint());
+        }
+        return place;
     }
 
     private static Matcher parts(String address) {
@@ -282,7 +294,7 @@ record YamlSteps(@Nullable Path folder, boolean literal) {
     }
 
     private static @Nullable ZoneId zone(Props props) {
-        String name = props.filled("partition-zone");
+        String name = filled(props, "partition-zone");
         try {
             return name == null ? null : ZoneId.of(name);
         } catch (DateTimeException e) {
@@ -294,16 +306,31 @@ record YamlSteps(@Nullable Path folder, boolean literal) {
     /** As a flag would be given them: a text once, a list's items in turn, a map's entries as {@code KEY=VALUE}. */
     private static List<String> values(Props props, String key, boolean quoted) {
         Object value = props.value(key);
-        if (value instanceof Map<?, ?> map) {
+        if (value instanceof Map<?, ?> map && !map.isEmpty()) {
             UnaryOperator<String> word = text -> quoted ? quoted(text) : text;
             return map.entrySet().stream()
                     .map(entry -> word.apply(String.valueOf(entry.getKey())) + "="
                             + word.apply(Operands.text(entry.getValue())))
                     .toList();
-        } else if (value == null && Operands.key(props.node().entries(), key) != null) {
+        }
+        boolean noItems = Map.of().equals(value) || List.of().equals(value);
+        if (value == null ? isGiven(props, key) : noItems && !MAY_BE_EMPTY.contains(key)) {
             props.problem(key, key + " has no value");
         }
-        return props.texts(key);
+        return noItems ? List.of() : props.texts(key);
+    }
+
+    /** Null if it is absent or not known yet. One that came out empty is not taken for absent. */
+    private static @Nullable String filled(Props props, String key) {
+        String text = props.filled(key);
+        if (text == null && isGiven(props, key) && !Operands.isUnknown(props.value(key))) {
+            props.problem(key, key + " has no value");
+        }
+        return text;
+    }
+
+    private static boolean isGiven(Props props, String key) {
+        return Operands.key(props.node().entries(), key) != null;
     }
 
     private static String quoted(String word) {
