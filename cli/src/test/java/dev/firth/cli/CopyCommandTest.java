@@ -66,6 +66,14 @@ class CopyCommandTest {
     }
 
     @Test
+    void refusesOptionsForTextOnAnotherSource() throws IOException {
+        Path out = folder.resolve("out.csv");
+        assertThat(refusal(table, out, "--read=delimiter=;")).contains("--read delimiter is for CSV and JSON");
+        assertThat(refusal(table, out, "--read=zone=UTC")).contains("Give --zone");
+        assertThat(copy(table, out, "--zone=UTC")).containsEntry("rows_written", 3L);
+    }
+
+    @Test
     void namesBothLinesOfARepeatedKey() throws IOException {
         assertThat(refusal(csv("id,name,price\n7,a,1\n8,b,1\n7,c,1\n"), table, "--mode=upsert", "--key=id"))
                 .contains("DUPLICATE_KEY", "line 2", "line 4");

@@ -285,4 +285,25 @@ class MariaDbTest {
         assertThat(process.waitFor()).as(Files.readString(home.resolve("log"))).isZero();
         assertThat(home.resolve("last.csv")).content().contains("15000,xxx");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mariadb", "mysql"})
+    void harmsNeitherItsSourceNorATableThatRefersToItsSink(String driver) throws IOException, SQLException {
+        use(driver);
+        sql(
+                "CREATE TABLE parent (id int PRIMARY KEY, boss int, FOREIGN KEY (boss) REFERENCES parent (id) ON DELETE CASCADE)",
+                "CREATE TABLE child (id int, FOREIGN KEY (id) REFERENCES parent (id) ON DELETE CASCADE)",
+                "INSERT INTO parent VALUES (1, 1)",
+                "INSERT INTO child VALUES (1)");
+        Path rows = csv("id,boss\n2,\n");
+
+        assertThat(copy(rows, "conn:db/parent", "--mode=overwrite").error()).containsEntry("code", "IN_USE");
+        assertThat(copy("conn:db/child", "conn:db/shop.child", "--incremental", "--watermark=id")
+                        .out())
+                .contains("The source is the sink");
+        assertThat(sql("SELECT * FROM child")).containsExactly("1");
+
+        sql("DELETE FROM child");
+        verified(rows, "conn:db/parent", "--mode=overwrite");
+    }
 }

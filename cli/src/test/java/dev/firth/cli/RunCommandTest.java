@@ -65,6 +65,15 @@ class RunCommandTest {
                 .contains("4 problems:\n", "line 3, $.steps.a.copy.mdoe", "n needs a number", "no step b", "by a key");
     }
 
+    @Test
+    void refusesOptionsForTextInALookupOfParquet() throws IOException {
+        Invocation.of("copy", Files.writeString(folder.resolve("a.csv"), "id\n1\n"), folder.resolve("a.parquet"));
+
+        Invocation run = run("steps: {a: {lookup: {source: a.parquet, read: {header: false}}}}", "--json");
+
+        assertThat(run.out()).contains("USAGE", "read does not apply");
+    }
+
     private Invocation run(String pipeline, String flag) throws IOException {
         Files.writeString(folder.resolve("secrets.yaml"), "token: {env: TOKEN}");
         return Invocation.withEnvironment(

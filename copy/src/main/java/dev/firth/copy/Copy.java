@@ -111,6 +111,7 @@ public final class Copy {
         if (ends.source().columns().isEmpty()) {
             return withoutColumns();
         }
+        Plan.checkReading(ends.source(), options);
         Overlap.check(tables, ends, options);
         Plan plan = new Plan(ends.source(), ends.folder(tables), ends.sink(), options);
         if (awaitsRows(plan)) {

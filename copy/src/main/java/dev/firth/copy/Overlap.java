@@ -41,7 +41,7 @@ final class Overlap {
         Location source = ends.folder(tables);
         Place target = tables.place(ends.to());
         if (source == null || target == null) {
-            return ends.from().equals(ends.to());
+            return ends.from().equals(ends.to()) || ends.sink().isReadBy(ends.source());
         }
         return source.real().equals(target.location().real()) && shareAStore(tables, ends, target);
     }

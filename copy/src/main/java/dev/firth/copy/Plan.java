@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** What a copy will do, from its options and the state of its two ends. Making one reads no row of a typed source. */
 final class Plan {
     private static final Set<String> FILE_FORMATS = Set.of("parquet", "csv", "json");
+    private static final Set<String> TEXT_FORMATS = Set.of("csv", "json");
 
     final Schemas schemas;
     /** The lanes' columns, and then those that only rules need. */
@@ -98,6 +99,18 @@ final class Plan {
             throw CopyErrors.usage("--first cannot be " + options.first, "Give truncate or recreate");
         } else if (options.rules.stream().anyMatch(rule -> rule.action() == Action.REMOVE)) {
             throw CopyErrors.usage("A rule cannot remove rows without a key", "Delete them by key");
+        }
+    }
+
+    /** Other sources pass over options for text, since a comparison gives the same ones to both its sides. */
+    static void checkReading(Source source, CopyOptions options) {
+        for (String name : options.read.text().keySet()) {
+            boolean implied = name.equals("zone") && options.zone != null;
+            if (!implied && !TEXT_FORMATS.contains(source.format())) {
+                throw CopyErrors.usage(
+                        "--read " + name + " is for CSV and JSON, and the source is " + source.format(),
+                        name.equals("zone") ? "Give --zone" : "Leave it out");
+            }
         }
     }
 

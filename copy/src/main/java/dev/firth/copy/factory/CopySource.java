@@ -44,7 +44,12 @@ final class CopySource {
                 "PostgreSqlV2Source",
                 "AzurePostgreSqlSource",
                 "RelationalSource");
-        source.ignore("partitionOption", "partitionSettings");
+        source.ignore("partitionOption");
+        Props partitions = source.child("partitionSettings");
+        if (partitions.has("partitionNames") && !List.of().equals(partitions.value("partitionNames"))) {
+            partitions.problem("partitionNames", "partitionNames is not supported; choose the rows with a query");
+        }
+        partitions.abandon();
         command(source.child("exportSettings"), from, snowflake);
         String query = source.filled("query");
         if (query != null && query.contains("?Adf")) {

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class QueryActivities {
     /** What a marker cannot be in, and then a marker. */
     private static final Pattern MARKER = Pattern.compile(
-            "(?s)'(?:[^'\\\\]++|\\\\.)*+'|\"[^\"]*+\"|--[^\n]*+|/\\*.*?\\*/|(\\$(?:[A-Za-z_]\\w*+)?\\$).*?\\1|::"
+            "(?s)(?<!\\w)[Ee]'(?:[^'\\\\]++|\\\\.|'')*+'|'[^']*+'|\"[^\"]*+\"|--[^\n]*+|/\\*.*?\\*/|(\\$(?:[A-Za-z_]\\w*+)?\\$).*?\\1|::"
                     + "|(?<!\\w)(?:[@:]([A-Za-z_]\\w*+)|\\$(\\d{1,4}+))");
 
     private QueryActivities() {}

@@ -3,6 +3,7 @@ package dev.firth.copy.pipeline;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -38,10 +39,13 @@ final class Masks {
     String hide(String text) {
         String hidden = text;
         for (String secret : secrets) {
-            if (hidden.contains(secret)) {
-                hidden = secret.length() >= SHORT
-                        ? hidden.replace(secret, STARS)
-                        : hidden.replaceAll("(?<!\\w)" + Pattern.quote(secret) + "(?!\\w)", STARS);
+            if (secret.length() >= SHORT) {
+                // A database folds the case of what it takes for a name.
+                hidden = hidden.replace(secret, STARS)
+                        .replace(secret.toLowerCase(Locale.ROOT), STARS)
+                        .replace(secret.toUpperCase(Locale.ROOT), STARS);
+            } else if (hidden.contains(secret)) {
+                hidden = hidden.replaceAll("(?<!\\w)" + Pattern.quote(secret) + "(?!\\w)", STARS);
             }
         }
         return hidden;

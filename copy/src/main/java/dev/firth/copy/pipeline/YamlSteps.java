@@ -182,7 +182,7 @@ record YamlSteps(@Nullable Path folder, boolean literal) {
         if (!props.has("query")) {
             return new LookupWork(
                     address,
-                    new ReadOptions(filled(props, "at"), null, zone(props), pairs(props, "read"), "--read"),
+                    new ReadOptions(filled(props, "at"), null, zone(props), pairs(props, "read"), "read"),
                     firstOnly,
                     output);
         }

@@ -104,6 +104,21 @@ class FactoryTest {
         assertThat(parts(".parquet")).containsExactly("a_", "a_", "b_");
     }
 
+    @Test
+    void refusesToChoosePartitionsByName() throws Exception {
+        options.connections(name -> PostgresServer.shared().newDatabase().connection());
+        define(
+                "dataset/t",
+                "`type`: `PostgreSqlV2Table`, `linkedServiceName`: {`referenceName`: `pg`}, `typeProperties`: {`table`: `t`}");
+        String copy = copy(
+                "c",
+                "{`referenceName`: `t`}",
+                files("Parquet", "out", ""),
+                "`source`: {`partitionSettings`: {`partitionNames`: [`t_2026`]}}");
+
+        assertThatThrownBy(() -> run(copy)).hasMessageContaining("partitionNames is not supported");
+    }
+
     /** The paths of the parts in the sink, up to their numbers. */
     private List<String> parts(String extension) throws IOException {
         Path out = folder.resolve("data/out");
@@ -222,7 +237,7 @@ class FactoryTest {
                         script(
                                 "s",
                                 "pg",
-                                "`text`: `UPDATE t SET extra = @n WHERE id = 4`, `parameters`: [{`name`: `n`, `type`: `String`, `value`: `@{activity('c').output.rowsCopied}'s`}]")));
+                                "`text`: `UPDATE t SET name = rtrim(name, '\\\\'), extra = @n WHERE id = 4 AND E'\\\\'@n' <> '@n'`, `parameters`: [{`name`: `n`, `type`: `String`, `value`: `@{activity('c').output.rowsCopied}'s`}]")));
         assertThat(rows(database, "SELECT concat_ws('|', id, name, extra) FROM t ORDER BY id"))
                 .containsExactly("2|kept", "4|new|2's", "7|say \"hi\"");
         assertThat(report.toString()).doesNotContain(PostgresServer.PASSWORD);

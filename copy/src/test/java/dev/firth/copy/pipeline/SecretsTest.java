@@ -19,4 +19,12 @@ class SecretsTest {
         assertThat(secrets.apply("api-key").reveal()).isEqualTo("newer");
         assertThat(Secrets.wayToGive("key")).isEqualTo("add key to secrets.yaml");
     }
+
+    @Test
+    void aSecretStaysHiddenOnceADatabaseHasFoldedIt() {
+        Masks masks = new Masks();
+        masks.add("TopSecret");
+
+        assertThat(masks.hide("TopSecret topsecret TOPSECRET")).isEqualTo("**** **** ****");
+    }
 }

@@ -3,6 +3,7 @@ package dev.firth.rows.jdbc;
 import dev.firth.rows.Batch;
 import dev.firth.rows.Connection;
 import dev.firth.storage.ErrorCode;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -32,6 +33,13 @@ interface Dialect {
     }
 
     Syntax syntax();
+
+    /** Equal for two sessions only if they are in one database. A pooler may choose that by the user's name. */
+    default String database(Session session) throws SQLException {
+        DatabaseMetaData meta = session.connection().getMetaData();
+        return meta.getURL() + " " + meta.getUserName() + " "
+                + session.connection().getCatalog();
+    }
 
     /** The type of a column that a script's statement returned, which {@link #select} had no say in. */
     default SqlType resultType(ResultSetMetaData meta, int index) throws SQLException {

@@ -101,6 +101,10 @@ final class GenericLoad implements Load {
         }
         GenericPlan work = new GenericPlan(place, plan, scriptWaits ? before : place.fields(), undoesDdl);
         boolean swaps = !work.swap().isEmpty();
+        if (work.creates() && !swaps && place.exists()) {
+            // SQLite deletes the rows of a table that it drops.
+            new GenericEffects(place).requireNoCascade();
+        }
         boolean forgets = before == null || work.creates();
         if (forgets && !swaps) {
             cursors.forget(stored.values());
@@ -149,21 +153,32 @@ final class GenericLoad implements Load {
 
     private Loaded fill(GenericPlan work) throws SQLException {
         List<GenericField> fields = work.madeFields();
+        GenericEffects effects = new GenericEffects(work.target());
         for (String sql : work.emptying()) {
+            effects.requireNoCascade();
             session.execute(sql);
         }
+        boolean replaces = effects.replacesRows();
+        long before = replaces ? effects.countRows() : 0;
         GenericRows rows = new GenericRows(work.target(), fields, plan.key());
-        for (Action action : ORDER) {
-            Shelf shelf = shelves.get(action);
-            boolean adds = action == Action.INSERT || action == Action.UPSERT;
-            if (shelf != null) {
-                replay(shelf, fields, adds && work.startsEmpty() ? Action.APPEND : action, rows);
+        try (GenericKeys keys = new GenericKeys(work.target(), fields, plan.key())) {
+            for (Action action : ORDER) {
+                Shelf shelf = shelves.get(action);
+                boolean adds = action == Action.INSERT || action == Action.UPSERT;
+                if (shelf != null) {
+                    replay(shelf, fields, adds && work.startsEmpty() ? Action.APPEND : action, rows, keys);
+                }
             }
+            keys.requireDistinct(rows);
+        }
+        long lost = replaces ? before + rows.growth() - effects.countRows() : 0;
+        if (lost > 0) {
+            warnings.add("ON CONFLICT REPLACE in " + place.name() + " deleted rows to make room for others: " + lost);
         }
         return rows.loaded(warnings);
     }
 
-    private void replay(Shelf shelf, List<GenericField> fields, Action action, GenericRows rows) {
+    private void replay(Shelf shelf, List<GenericField> fields, Action action, GenericRows rows, GenericKeys keys) {
         List<List<@Nullable Object>> batch = new ArrayList<>();
         long[] bytes = {0};
         Runnable flush = () -> LoadErrors.loading(session, place.name(), () -> {
@@ -173,7 +188,11 @@ final class GenericLoad implements Load {
             return true;
         });
         shelf.forEach((nothing, encoded) -> {
-            batch.add(checked(RowCodec.decode(encoded), fields));
+            List<@Nullable Object> row = checked(RowCodec.decode(encoded), fields);
+            batch.add(row);
+            if (action.needsKey() && action != Action.DELETE) {
+                keys.add(row);
+            }
             bytes[0] += encoded.length;
             if (batch.size() == BATCH_ROWS || bytes[0] >= BUFFER_BYTES) {
                 flush.run();

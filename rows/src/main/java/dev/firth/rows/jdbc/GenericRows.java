@@ -11,9 +11,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,6 +33,7 @@ final class GenericRows {
     private long inserted;
     private long updated;
     private long deleted;
+    private long diverted;
 
     GenericRows(GenericPlace place, List<GenericField> fields, List<Integer> key) {
         this.session = place.session();
@@ -42,7 +45,17 @@ final class GenericRows {
     }
 
     Loaded loaded(List<String> warnings) {
-        return new Loaded(inserted, updated, deleted, 0, Pin.NONE, warnings);
+        List<String> told = new ArrayList<>(warnings);
+        if (diverted > 0) {
+            told.add(place.name() + " took " + inserted + " of " + (inserted + diverted)
+                    + " new rows. A trigger or a constraint passed over the others");
+        }
+        return new Loaded(inserted, updated, deleted, 0, Pin.NONE, told);
+    }
+
+    /** How many more rows the table should have than it had. */
+    long growth() {
+        return inserted - deleted;
     }
 
     private String each(List<Integer> columns, String separator, IntFunction<String> after) {
@@ -58,10 +71,7 @@ final class GenericRows {
 
     /** {@code present} are the compared columns that are not NULL. A test with OR would keep an index from being used. */
     private String sql(Action action, List<Integer> present) {
-        String test = each(
-                action == Action.REMOVE ? all : key,
-                " AND ",
-                i -> present.contains(i) ? equality(fields.get(i)) : " IS NULL");
+        String test = test(action == Action.REMOVE ? all : key, present);
         return switch (action) {
             case APPEND -> insertSql();
             case INSERT -> "SELECT count(*) FROM " + place.name() + " WHERE " + test;
@@ -72,6 +82,10 @@ final class GenericRows {
             case DELETE -> "DELETE FROM " + place.name() + " WHERE " + test;
             case REMOVE -> place.product().deleteOne(place.name(), test);
         };
+    }
+
+    private String test(List<Integer> columns, List<Integer> present) {
+        return each(columns, " AND ", i -> present.contains(i) ? equality(fields.get(i)) : " IS NULL");
     }
 
     /** The plain test stays, for the sake of an index. */
@@ -122,9 +136,11 @@ final class GenericRows {
 
     private void insert(List<List<@Nullable Object>> rows) throws SQLException {
         if (!rows.isEmpty()) {
-            inserted += Arrays.stream(batch(insertSql(), all, rows))
+            long taken = Arrays.stream(batch(insertSql(), all, rows))
                     .filter(count -> count != 0)
                     .count();
+            inserted += taken;
+            diverted += rows.size() - taken;
         }
     }
 
@@ -174,6 +190,26 @@ final class GenericRows {
         try (ResultSet result = session.cancellable(counter, counter::executeQuery)) {
             return result.next() ? result.getLong(1) : 0;
         }
+    }
+
+    /** The keys that match a row's, as the table spells them. */
+    Set<List<@Nullable String>> storedKeys(List<@Nullable Object> row) throws SQLException {
+        List<Integer> present = key.stream().filter(i -> row.get(i) != null).toList();
+        String sql = "SELECT " + each(key, ", ", i -> "") + " FROM " + place.name() + " WHERE " + test(key, present);
+        Set<List<@Nullable String>> found = new HashSet<>();
+        try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
+            bind(statement, tested(present), row);
+            try (ResultSet result = session.cancellable(statement, statement::executeQuery)) {
+                while (result.next()) {
+                    List<@Nullable String> stored = new ArrayList<>();
+                    while (stored.size() < key.size()) {
+                        stored.add(result.getString(stored.size() + 1));
+                    }
+                    found.add(stored);
+                }
+            }
+        }
+        return found;
     }
 
     private int[] batch(String sql, List<Integer> parameters, List<List<@Nullable Object>> rows) throws SQLException {

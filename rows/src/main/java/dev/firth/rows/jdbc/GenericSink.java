@@ -2,6 +2,7 @@ package dev.firth.rows.jdbc;
 
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
+import dev.firth.rows.Source;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.Load;
 import dev.firth.rows.sink.LoadPlan;
@@ -74,6 +75,11 @@ final class GenericSink implements Sink {
                         }
                     }
                 });
+    }
+
+    @Override
+    public boolean isReadBy(Source source) {
+        return source instanceof SqlSource rows && rows.isTable(session, place.name());
     }
 
     @Override

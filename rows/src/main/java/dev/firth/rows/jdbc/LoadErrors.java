@@ -103,6 +103,14 @@ final class LoadErrors {
                 "Use --mode overwrite, which keeps the table, or drop what depends on it");
     }
 
+    static FirthException cascades(String table, String child) {
+        return new FirthException(
+                ErrorCode.IN_USE,
+                "Emptying " + table + " would delete or change rows of " + child
+                        + ", by the ON DELETE of its foreign key",
+                "Use --mode upsert, which keeps the rows, or delete those of " + child + " in a --script");
+    }
+
     static FirthException scriptEndsTransaction(String statement) {
         return new FirthException(
                 ErrorCode.QUERY_REFUSED,

@@ -130,6 +130,11 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public String database(Session session) throws SQLException {
+        return session.text("SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' || current_database()");
+    }
+
+    @Override
     public Relation table(Session session, TableName name, @Nullable String at) throws SQLException {
         session.execute(SETTINGS);
         List<List<String>> found = candidates(session, name);

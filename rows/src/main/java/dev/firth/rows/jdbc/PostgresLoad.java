@@ -92,6 +92,9 @@ final class PostgresLoad implements Load {
                     && plan.start() == Start.TRUNCATE
                     && requireNonNull(readers).hold(current);
             PostgresPlan work = new PostgresPlan(name, plan, opened, current, beingRead);
+            if (work.deletes()) {
+                new PostgresEffects(session, requireNonNull(current), name).requireNoCascade();
+            }
             for (String sql : work.before()) {
                 session.execute(sql);
             }
@@ -288,6 +291,13 @@ final class PostgresLoad implements Load {
                         name + " has only " + count + " of the " + sent(Action.REMOVE) + " rows");
             }
             done.put(step.action(), count);
+            if (step.action() == Action.INSERT && new PostgresEffects(session, load.table(), name).mayDivert()) {
+                String missing = session.text(load.merge().countMissing());
+                if (!missing.equals("0")) {
+                    warnings.add(name + " lacks " + missing + " of the keys that it was given."
+                            + " A trigger or a rule diverted or changed their rows");
+                }
+            }
         }
         return done;
     }

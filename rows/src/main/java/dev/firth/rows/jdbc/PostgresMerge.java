@@ -167,8 +167,16 @@ final class PostgresMerge {
     }
 
     String insertMissing() {
-        return insert(staged(Action.INSERT, Action.UPSERT) + " AND NOT EXISTS (SELECT FROM " + table + " t WHERE "
-                + sameKey() + ")");
+        return insert(missing());
+    }
+
+    String countMissing() {
+        return "SELECT count(*) FROM " + STAGE + " s WHERE " + missing();
+    }
+
+    private String missing() {
+        return staged(Action.INSERT, Action.UPSERT) + " AND NOT EXISTS (SELECT FROM " + table + " t WHERE " + sameKey()
+                + ")";
     }
 
     String append() {

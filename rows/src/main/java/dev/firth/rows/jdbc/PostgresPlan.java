@@ -99,6 +99,11 @@ final class PostgresPlan {
         return creates || plan.start() != Start.KEEP;
     }
 
+    /** Whether the table is emptied by DELETE. */
+    boolean deletes() {
+        return startsEmpty() && !creates && !truncates;
+    }
+
     boolean changesColumns() {
         return creates || !changes.isEmpty();
     }
@@ -129,7 +134,7 @@ final class PostgresPlan {
             statements.add("ALTER TABLE " + name + " " + String.join(", ", changes));
         }
         // It comes last, because a table with triggers pending cannot be altered.
-        if (startsEmpty() && !truncates) {
+        if (deletes()) {
             statements.add("DELETE FROM " + name);
         }
         return statements;

@@ -3,6 +3,7 @@ package dev.firth.rows.jdbc;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Connection;
+import dev.firth.rows.Source;
 import dev.firth.rows.jdbc.PostgresTable.Field;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.Load;
@@ -91,6 +92,11 @@ final class PostgresSink implements Sink {
                                             : "SELECT pg_relation_size(" + found.oid() + ") > 0")
                             .equals("t");
                 });
+    }
+
+    @Override
+    public boolean isReadBy(Source source) {
+        return source instanceof SqlSource rows && rows.isTable(session, name);
     }
 
     @Override

@@ -33,7 +33,20 @@ public final class Scripts {
     /** Runs the statements in order, and stops at the first that fails. Interrupting the thread cancels it. */
     public static List<Result> run(Connection connection, List<Script> scripts, int mostRows) {
         try (Session session = Session.openToWrite(connection, Databases.dialect(connection))) {
+            requireEnded(scripts, session.dialect().syntax());
             return session.call(() -> run(session, scripts, mostRows));
+        }
+    }
+
+    /** The end of the session would undo an open transaction, with no error. A batch is not split to tell. */
+    private static void requireEnded(List<Script> scripts, Syntax syntax) {
+        boolean open = scripts.stream()
+                .flatMap(script -> Statements.split(script.text(), syntax).stream())
+                .filter(Statements.One::controlsTransaction)
+                .map(Statements.One::leavesTransaction)
+                .reduce(false, (earlier, later) -> later);
+        if (open && !syntax.has(Syntax.Feature.BATCHES)) {
+            throw DatabaseErrors.badScript("begins a transaction and has no COMMIT for it");
         }
     }
 

@@ -72,7 +72,7 @@ final class SnowflakeDialect implements Dialect {
         SnowflakeHistory history = SnowflakeHistory.take(session, table, identity, at, warnings);
         changes = new SnowflakeChanges(table, facts, history);
         String from = table + " AT" + SnowflakeHistory.point(history.time());
-        return new Relation(from, SnowflakeTypes.columns(session, from), history);
+        return new Relation(from, table, SnowflakeTypes.columns(session, from), history);
     }
 
     @Override

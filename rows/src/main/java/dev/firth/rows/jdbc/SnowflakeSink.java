@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.Connection;
+import dev.firth.rows.Source;
 import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.Load;
 import dev.firth.rows.sink.LoadPlan;
@@ -107,6 +108,13 @@ public final class SnowflakeSink implements Sink {
                 && !SnowflakeRunner.on(session())
                         .ask("SELECT 1 FROM " + table.sql() + " LIMIT 1")
                         .isEmpty();
+    }
+
+    @Override
+    public boolean isReadBy(Source source) {
+        return session != null
+                && source instanceof SqlSource rows
+                && rows.isTable(session, SnowflakeDialect.SYNTAX.name(table.name()));
     }
 
     @Override

@@ -52,6 +52,13 @@ public sealed class SqlSource implements Source.Filtering permits SnowflakeSourc
         return format;
     }
 
+    /** Whether it is the table of that name in SQL, which may leave out the catalog, in another session's database. */
+    boolean isTable(Session other, String name) {
+        return ("." + relation.unpinned()).endsWith("." + name)
+                && session.call(() -> dialect.database(session))
+                        .equals(other.call(() -> other.dialect().database(other)));
+    }
+
     @Override
     public Pin pin() {
         return relation.history().pin();

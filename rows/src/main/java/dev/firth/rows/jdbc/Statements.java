@@ -30,6 +30,11 @@ final class Statements {
                 default -> false;
             };
         }
+
+        /** Of one that {@link #controlsTransaction}: whether a transaction is open after it. */
+        boolean leavesTransaction() {
+            return words.get(0).matches("BEGIN|START") || (words.contains("CHAIN") && !words.contains("NO"));
+        }
     }
 
     private record Token(String word, int start, int end) {}

@@ -3,6 +3,7 @@ package dev.firth.rows.sink;
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
 import dev.firth.rows.ReadOptions;
+import dev.firth.rows.Source;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -23,6 +24,11 @@ public interface Sink extends AutoCloseable {
     List<SinkColumn> columns();
 
     boolean hasRows();
+
+    /** Whether the source is known to be this same table of a database, however the two addresses are spelt. */
+    default boolean isReadBy(Source source) {
+        return false;
+    }
 
     /**
      * How a new column would be held. Its kind changes only from a nested one to a variant. The column is of no kind

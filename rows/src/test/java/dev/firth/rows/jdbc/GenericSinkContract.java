@@ -15,6 +15,7 @@ import dev.firth.rows.sink.LoadPlan;
 import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.SinkColumn;
 import dev.firth.rows.sink.Start;
+import dev.firth.storage.ErrorCode;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -30,6 +31,29 @@ import org.junit.jupiter.api.Test;
 abstract class GenericSinkContract extends SinkContract {
     static Database database(String url, String jar) {
         return new Database("jdbc", Map.of("url", url, "driver", "target/drivers/" + jar), url, new Properties());
+    }
+
+    /** A type of text that ignores case. */
+    abstract String caselessText();
+
+    @Test
+    void refusesKeysThatTheTableTakesForOne() {
+        Loads.sql(
+                database(),
+                "CREATE TABLE caseless (k " + caselessText() + ", v bigint)",
+                "CREATE TABLE cased (k varchar(9), v bigint)",
+                "INSERT INTO caseless VALUES ('a', 0)");
+        Object[][] rows = {row("A", 1L), row("a", 2L), row(null, 3L)};
+        for (Action action : List.of(Action.UPSERT, Action.UPDATE, Action.INSERT)) {
+            Checks.assertFails(
+                    ErrorCode.DUPLICATE_KEY,
+                    "compares keys",
+                    () -> Loads.run(database(), "caseless", Start.KEEP, action, rows));
+        }
+        assertThat(Loads.sql(database(), "SELECT * FROM caseless")).containsExactly("a|0");
+        assertThat(Loads.run(database(), "cased", Start.KEEP, Action.UPSERT, rows)
+                        .inserted())
+                .isEqualTo(3);
     }
 
     /** The dates are ones that the Julian calendar and the tests' zone skip. */

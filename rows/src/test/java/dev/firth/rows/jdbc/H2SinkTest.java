@@ -35,6 +35,11 @@ class H2SinkTest extends GenericSinkContract {
         return database("jdbc:h2:mem:" + folder.getFileName() + ";DB_CLOSE_DELAY=-1", "h2.jar");
     }
 
+    @Override
+    String caselessText() {
+        return "varchar_ignorecase(9)";
+    }
+
     @Test
     void tellsWhatWouldBeRoundedOrPadded() {
         sql(

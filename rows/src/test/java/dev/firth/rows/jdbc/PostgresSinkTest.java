@@ -236,4 +236,18 @@ class PostgresSinkTest extends SinkContract {
             throw ended.get();
         });
     }
+
+    @Test
+    void warnsOfKeysThatATriggerKeepsOut() {
+        DB.execute(
+                "CREATE TABLE picky (k bigint)",
+                "CREATE FUNCTION odd() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN CASE WHEN new.k % 2 = 1 THEN new END; END'",
+                "CREATE TRIGGER odd BEFORE INSERT ON picky FOR EACH ROW EXECUTE FUNCTION odd()");
+        assertThat(run(DB, "picky", Start.KEEP, Action.UPSERT, row(1L), row(2L)).warnings())
+                .singleElement()
+                .asString()
+                .contains("lacks 1 of the keys");
+        assertThat(run(DB, "picky", Start.KEEP, Action.INSERT, row(1L), row(3L)).warnings())
+                .isEmpty();
+    }
 }

@@ -293,4 +293,54 @@ abstract class SinkContract {
                 "2 question marks for 1",
                 () -> Scripts.run(database().connection(), List.of(new Scripts.Script("SELECT ?, ?", List.of(1L))), 1));
     }
+
+    @Test
+    void knowsItsOwnTableByAnySpelling() {
+        sql(database(), "CREATE TABLE same (k bigint)", "CREATE TABLE not_same (k bigint)");
+        try (Sink sink = open(database().with("connect-timeout", "99"), "same");
+                Source same = database().table("SAME");
+                Source other = database().table("not_same")) {
+            assertThat(sink.isReadBy(same)).isTrue();
+            assertThat(sink.isReadBy(other)).isFalse();
+        }
+    }
+
+    @Test
+    void emptiesNoOtherTableByCascade() {
+        sql(
+                database(),
+                "CREATE TABLE parents (k bigint PRIMARY KEY, boss bigint, FOREIGN KEY (boss) REFERENCES parents (k) ON DELETE CASCADE)",
+                "CREATE TABLE children (k bigint, FOREIGN KEY (k) REFERENCES parents (k) ON DELETE CASCADE)",
+                "CREATE TABLE wards (k bigint, FOREIGN KEY (k) REFERENCES parents (k) ON DELETE SET NULL)",
+                "INSERT INTO parents VALUES (1, 1)",
+                "INSERT INTO children VALUES (1), (NULL)",
+                "INSERT INTO wards VALUES (1)");
+        for (String kept : List.of("children", "wards")) {
+            try (Sink sink = open(database(), "parents")) {
+                String script = "DELETE FROM " + (kept.equals("wards") ? "children" : "wards");
+                LoadPlan plan = plan(Start.OVERWRITE, sink.columns(), Action.APPEND, script, null);
+                assertThat(assertFails(ErrorCode.IN_USE, "ON DELETE", () -> run(sink, plan, null, row(1L, null))))
+                        .containsIgnoringCase(kept);
+            }
+        }
+        assertThat(sql(database(), "SELECT * FROM children JOIN wards USING (k)"))
+                .containsExactly("1");
+
+        sql(database(), "DELETE FROM children WHERE k = 1", "DELETE FROM wards");
+        run(database(), "parents", Start.OVERWRITE, Action.APPEND, row(2L, null));
+        assertThat(sql(database(), "SELECT k FROM parents")).containsExactly("2");
+    }
+
+    @Test
+    void scriptsMustEndTheirTransactions() {
+        sql(database(), "CREATE TABLE pending (k bigint)");
+        Scripts.Script open = new Scripts.Script("BEGIN; INSERT INTO pending VALUES (1)", List.of());
+        assertFails(
+                ErrorCode.QUERY_REFUSED,
+                "no COMMIT",
+                () -> Scripts.run(database().connection(), List.of(open), 1));
+
+        Scripts.run(database().connection(), List.of(open, new Scripts.Script("COMMIT", List.of())), 1);
+        assertThat(sql(database(), "SELECT * FROM pending")).containsExactly("1");
+    }
 }

@@ -330,4 +330,14 @@ class SnowflakeSinkTest {
         }
         assertThat(server.logins()).isEmpty();
     }
+
+    @Test
+    void knowsItsOwnTableByAnySpelling() {
+        try (Sink same = sink("sales.public.T");
+                Sink other = sink("u");
+                Source source = database.table("t")) {
+            assertThat(same.isReadBy(source)).isTrue();
+            assertThat(other.isReadBy(source)).isFalse();
+        }
+    }
 }

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firth.rows.Variant;
 import dev.firth.rows.servers.Database;
+import dev.firth.rows.sink.Action;
 import dev.firth.rows.sink.Sink;
 import dev.firth.rows.sink.SinkColumn;
+import dev.firth.rows.sink.Start;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +21,14 @@ class SqliteSinkTest extends GenericSinkContract {
 
     @Override
     Database database() {
-        return database("jdbc:sqlite:" + folder.resolve("test.db") + "?journal_mode=WAL&synchronous=OFF", "sqlite.jar");
+        return database(
+                "jdbc:sqlite:" + folder.resolve("test.db") + "?journal_mode=WAL&synchronous=OFF&foreign_keys=true",
+                "sqlite.jar");
+    }
+
+    @Override
+    String caselessText() {
+        return "text COLLATE NOCASE";
     }
 
     @Test
@@ -38,5 +47,20 @@ class SqliteSinkTest extends GenericSinkContract {
             assertThat(objection(all.get(5), Variant.parse("0.12345678901234567")))
                     .contains("digits");
         }
+    }
+
+    @Test
+    void warnsOfRowsThatAConflictDrops() {
+        Loads.sql(
+                database(),
+                "CREATE TABLE picky (k integer UNIQUE ON CONFLICT IGNORE, v integer UNIQUE ON CONFLICT REPLACE)");
+        Object[][] rows = {{1L, 1L}, {1L, 2L}, {3L, 1L}};
+
+        assertThat(Loads.run(database(), "picky", Start.KEEP, Action.APPEND, rows)
+                        .warnings())
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("REPLACE").endsWith(": 1"),
+                        second -> assertThat(second).contains("took 2 of 3"));
+        assertThat(Loads.sql(database(), "SELECT * FROM picky")).containsExactly("3|1");
     }
 }
