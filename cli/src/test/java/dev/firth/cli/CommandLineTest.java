@@ -205,9 +205,17 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"250ms,250", "1.5s,1500", "2,2000", "5M,300000", "1h,3600000", "7d,604800000"})
+    @CsvSource({"250ms,250", "1.5s,1500", "2,2000", "5m,300000", "1H,3600000", "7d,604800000"})
     void durations(String text, long millis) {
         assertThat(Durations.parse("--grace", text)).isEqualTo(Duration.ofMillis(millis));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1M,1m", "1.5 M,1.5m"})
+    void aCapitalMIsNoUnit(String text, String minutes) {
+        Invocation run = Invocation.of("sync", folder, "--grace", text);
+        assertThat(run.exitCode()).isEqualTo(2);
+        assertThat(run.err()).contains("minutes or months", "Write " + minutes + " for minutes");
     }
 
     private DeltaTable millisecondTable() {

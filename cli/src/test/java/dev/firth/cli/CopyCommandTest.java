@@ -74,6 +74,15 @@ class CopyCommandTest {
     }
 
     @Test
+    void refusesASinkInsideOrAroundATable() throws IOException {
+        Path source = csv("id\n1\n");
+        assertThat(refusal(source, table.resolve("out.csv")))
+                .contains("is inside the Delta table", "outside the table");
+        assertThat(refusal(source, folder, "--sink-format=parquet", "--mode=overwrite"))
+                .contains("holds files of the Delta table", "Write to a folder");
+    }
+
+    @Test
     void namesBothLinesOfARepeatedKey() throws IOException {
         assertThat(refusal(csv("id,name,price\n7,a,1\n8,b,1\n7,c,1\n"), table, "--mode=upsert", "--key=id"))
                 .contains("DUPLICATE_KEY", "line 2", "line 4");

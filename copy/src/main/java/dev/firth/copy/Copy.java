@@ -199,7 +199,7 @@ public final class Copy {
                 key.add(plan.schemas.lanes.get(position).read());
             }
         }
-        Replay.Since since = new Replay.Since(key, increment, cursor);
+        Replay.Since since = new Replay.Since(key, increment, cursor, asked.watermark() == null ? null : place());
         Feed.Request request = since.request(ends.source(), plan);
         boolean joins = cursor == null && !plan.startsEmpty && ends.sink().hasRows();
         if (joins && !increment.skipFirstLoad() && (key.isEmpty() || plan.appends)) {
@@ -363,6 +363,10 @@ public final class Copy {
         return named != null
                 ? named
                 : Fingerprint.of(Json.write(identity)).replace("-", "").substring(0, 16);
+    }
+
+    private String place() {
+        return Fingerprint.of(Json.write(List.of(tables.identity(ends.from()), tables.target(ends.from()))));
     }
 
     private CopyReport report(Outcome outcome, Loaded loaded) {

@@ -30,6 +30,13 @@ final class CopyErrors {
                         : "Use one of " + cut(String.join(", ", names), 5 * WIDEST));
     }
 
+    static FirthException generated(List<String> columns) {
+        return new FirthException(
+                ErrorCode.UNSUPPORTED_SCHEMA,
+                "A copy cannot fill the sink's generated column " + String.join(", ", columns),
+                "Leave it out with --exclude, and the database computes it");
+    }
+
     static FirthException drift(List<String> extra, List<String> missing) {
         List<String> problems = new ArrayList<>();
         if (!extra.isEmpty()) {

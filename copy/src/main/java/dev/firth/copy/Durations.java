@@ -14,12 +14,18 @@ public final class Durations {
 
     private Durations() {}
 
-    /** A number with the unit ms, s, m, h or d. A bare number counts seconds. */
+    /** A number with the unit ms, s, m, h or d. A bare number counts seconds. A capital M is refused. */
     public static Duration parse(String flag, String text) {
         Matcher parts = FORM.matcher(text.strip().toLowerCase(Locale.ROOT));
         if (!parts.matches()) {
             throw new FirthException(
                     ErrorCode.USAGE, flag + " " + text + " is no duration", "Write it as 500ms, 30s, 5m, 1h or 7d");
+        } else if (text.strip().endsWith("M")) {
+            throw new FirthException(
+                    ErrorCode.USAGE,
+                    flag + " " + text + " could mean minutes or months",
+                    "Write " + parts.group(1)
+                            + "m for minutes. There is no unit for months, so give days, such as 30d");
         }
         long unit = switch (parts.group(2)) {
             case "ms" -> 1;

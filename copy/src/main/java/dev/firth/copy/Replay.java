@@ -40,9 +40,10 @@ record Replay(
     record Since(
             List<Integer> key,
             Increment increment,
-            @Nullable String cursor) {
+            @Nullable String cursor,
+            @Nullable String place) {
         Feed.Request request(Source source, Plan plan) {
-            return new Feed.Request(source, plan.read, key, plan.filter, increment, plan.appends, cursor);
+            return new Feed.Request(source, plan.read, key, plan.filter, increment, plan.appends, cursor, place);
         }
     }
 

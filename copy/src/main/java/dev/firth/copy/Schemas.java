@@ -124,6 +124,12 @@ final class Schemas {
     private void checkDrift(Set<String> written, Map<String, SinkColumn> held) {
         List<String> extra =
                 written.stream().filter(name -> !held.containsKey(name)).toList();
+        Set<String> generated =
+                ColumnNames.match(extra, sink.generatedColumns()).keySet();
+        if (!generated.isEmpty()) {
+            throw CopyErrors.generated(
+                    extra.stream().filter(generated::contains).toList());
+        }
         List<SinkColumn> unfilled = held.values().stream()
                 .filter(column -> !written.contains(column.name()) && !column.hasDefault())
                 .toList();

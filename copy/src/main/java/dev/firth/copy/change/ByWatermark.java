@@ -87,6 +87,12 @@ final class ByWatermark implements Method {
             findings.warn(
                     "The watermark " + column.name() + " is text and is ordered by its bytes, so 10 comes before 9");
         }
+        if (cursor.hasMoved() && last != null) {
+            findings.warn("The source's address, or where its connection leads, has changed since the last run."
+                    + " If it has other data there, its rows with " + column.name() + " below " + Watermark.spell(last)
+                    + " are never copied, which --verify alone does not notice. Check with firth compare,"
+                    + " or copy everything again with --incremental --mode overwrite --verify");
+        }
         if (cursor.skips()) {
             Edge edge = new Edge(highest(), most);
             Scan.run(List.copyOf(parts(edge, edge.high())), (part, batch, codec) -> {});

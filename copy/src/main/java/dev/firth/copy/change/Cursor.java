@@ -25,6 +25,8 @@ final class Cursor {
     private static final String STATE = "state";
     private static final String COLUMNS = "columns";
     private static final String LEFT = "left_out";
+    /** Optional. */
+    private static final String PLACE = "place";
 
     private final Layout layout;
     private final Map<String, @Nullable Object> terms;
@@ -74,6 +76,12 @@ final class Cursor {
         return isFirst() ? !skips() : Objects.equals(last.get("whole"), true);
     }
 
+    /** Whether the source is known to be somewhere else than in the last run. */
+    boolean hasMoved() {
+        return last.get(PLACE) != null
+                && !last.get(PLACE).equals(layout.request().place());
+    }
+
     /** The method's own. Empty in the first run. */
     Map<?, ?> state() {
         return last.get(STATE) instanceof Map<?, ?> state ? state : Map.of();
@@ -90,7 +98,10 @@ final class Cursor {
     /** The next cursor, which is the last one where nothing has changed. */
     @Nullable
     String next(Map<String, @Nullable Object> state, boolean whole) {
-        if (Json.write(state).equals(Json.write(last.get(STATE))) && columns.equals(names(COLUMNS))) {
+        String place = layout.request().place();
+        if (Json.write(state).equals(Json.write(last.get(STATE)))
+                && columns.equals(names(COLUMNS))
+                && Objects.equals(place, last.get(PLACE))) {
             return layout.request().cursor();
         }
         Map<String, @Nullable Object> next = Json.object("version", VERSION);
@@ -100,6 +111,9 @@ final class Cursor {
         next.put("whole", whole);
         next.put(COLUMNS, columns);
         next.put(LEFT, leftOut);
+        if (place != null) {
+            next.put(PLACE, place);
+        }
         next.put(STATE, state);
         String text = Json.write(next);
         if (text.getBytes(UTF_8).length > Sink.CURSOR_BYTES) {

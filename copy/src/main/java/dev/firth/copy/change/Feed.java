@@ -45,6 +45,7 @@ public interface Feed extends AutoCloseable {
      * @param key positions in {@code wanted}; none where rows have no key
      * @param appends whether changes are to be added as rows, and not applied
      * @param cursor what the last run left, if there was one
+     * @param place a hash of where the source is, for a watermark, whose values do not tell one table from another
      */
     record Request(
             Source source,
@@ -53,7 +54,8 @@ public interface Feed extends AutoCloseable {
             @Nullable Condition filter,
             Increment increment,
             boolean appends,
-            @Nullable String cursor) {}
+            @Nullable String cursor,
+            @Nullable String place) {}
 
     /**
      * With a key, a row comes as {@link Action#INSERT} where it is known to be new, as {@link Action#UPSERT} or as

@@ -2,9 +2,14 @@ package dev.firth.copy.pipeline;
 
 import dev.firth.rows.Column;
 import dev.firth.rows.ColumnType;
+import dev.firth.rows.Values;
 import dev.firth.storage.ErrorCode;
 import dev.firth.storage.FirthException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +38,7 @@ public record Found(List<Column> columns, List<List<@Nullable Object>> rows) {
         for (List<@Nullable Object> row : rows) {
             Map<String, @Nullable Object> object = new LinkedHashMap<>();
             for (int i = 0; i < columns.size(); i++) {
-                Object value = row.get(i);
+                Object value = namingInfinities(row.get(i));
                 object.put(
                         columns.get(i).name(),
                         value == null ? null : spelling.apply(columns.get(i).type(), value));
@@ -41,5 +46,18 @@ public record Found(List<Column> columns, List<List<@Nullable Object>> rows) {
             objects.add(object);
         }
         return objects;
+    }
+
+    /** An infinite date or timestamp becomes the text that PostgreSQL takes for it, at any depth. */
+    private static @Nullable Object namingInfinities(@Nullable Object value) {
+        if (value instanceof LocalDate || value instanceof LocalDateTime || value instanceof Instant) {
+            Instant time = Values.onTimeLine(value);
+            return time.equals(Instant.MAX) ? "infinity" : time.equals(Instant.MIN) ? "-infinity" : value;
+        } else if (value instanceof Object[] fields) {
+            return Arrays.stream(fields).map(Found::namingInfinities).toArray();
+        }
+        return value instanceof List<?> items
+                ? items.stream().map(Found::namingInfinities).toList()
+                : value;
     }
 }

@@ -82,7 +82,8 @@ final class Follower {
                     where == null ? null : ConditionParser.parse(where, columns),
                     increment,
                     appends,
-                    cursor);
+                    cursor,
+                    null);
             try (Feed feed = Feeds.open(request, mostDigests)) {
                 apply(feed, wanted);
                 cursor = feed.cursor();

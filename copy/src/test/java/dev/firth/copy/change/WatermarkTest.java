@@ -187,8 +187,8 @@ class WatermarkTest {
     void aRowThatWaitedStillKnowsItsLine() throws IOException {
         Path file = write("id,n", "1,1", "1,2");
         try (Source source = Reading.open(file);
-                Feed feed = Feeds.open(
-                        new Feed.Request(source, source.columns(), List.of(0), null, Increment.by("n"), false, null))) {
+                Feed feed = Feeds.open(new Feed.Request(
+                        source, source.columns(), List.of(0), null, Increment.by("n"), false, null, null))) {
             List<String> places = new ArrayList<>();
             feed.flows()
                     .get(0)

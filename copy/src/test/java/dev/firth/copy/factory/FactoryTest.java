@@ -119,6 +119,41 @@ class FactoryTest {
         assertThatThrownBy(() -> run(copy)).hasMessageContaining("partitionNames is not supported");
     }
 
+    @Test
+    void anInfinityGoesFromALookupIntoAStatement() throws Exception {
+        Database database = PostgresServer.shared().newDatabase();
+        database.execute(
+                "CREATE TABLE t (d date, s timestamp, z timestamptz, l date[])",
+                "INSERT INTO t VALUES ('infinity', '-infinity', 'infinity', '{-infinity}')");
+        options.connections(name -> name.equals("pg") ? database.connection() : null);
+        define(
+                "dataset/t",
+                "`type`: `PostgreSqlV2Table`, `linkedServiceName`: {`referenceName`: `pg`}, `typeProperties`: {`table`: `t`}");
+        RunReport report =
+                run("{`name`: `l`, `type`: `Lookup`, `typeProperties`: {`dataset`: {`referenceName`: `t`}}}");
+        assertThat(report.steps().get(0).output())
+                .isEqualTo(Map.of(
+                        "firstRow",
+                        Map.of("d", "infinity", "s", "-infinity", "z", "infinity", "l", List.of("-infinity"))));
+
+        write("p.yaml", """
+                steps:
+                  l: {lookup: {source: conn:pg, query: TABLE t}}
+                  s:
+                    depends-on: l
+                    script:
+                      connection: pg
+                      sql: INSERT INTO t VALUES (@{quote(steps.l.output.first_row.d)}, ?, ?)
+                      parameters: [`@{steps.l.output.first_row.s}`, `@{steps.l.output.first_row.z}`]
+                """);
+        assertThat(PipelineFiles.load(folder.resolve("p.yaml"), null)
+                        .run(options)
+                        .failure())
+                .isNull();
+        assertThat(rows(database, "SELECT ROW(d, s, z)::text FROM t"))
+                .containsExactly("(infinity,-infinity,infinity)", "(infinity,-infinity,infinity)");
+    }
+
     /** The paths of the parts in the sink, up to their numbers. */
     private List<String> parts(String extension) throws IOException {
         Path out = folder.resolve("data/out");

@@ -61,14 +61,33 @@ final class AddressErrors {
     }
 
     static FirthException tableAsFiles(Location folder, Location table, String format) {
-        return new FirthException(
-                ErrorCode.WRONG_FORMAT,
-                folder + " holds files of the " + format + " table " + table
-                        + ". Read as plain files, they would include removed files and deleted rows",
-                "Give the table's root, with no other format before it. A row filter can choose a partition");
+        return format.equals("Hudi")
+                ? hudi(table)
+                : new FirthException(
+                        ErrorCode.WRONG_FORMAT,
+                        folder + " holds files of the " + format + " table " + table
+                                + ". Read as plain files, they would include removed files and deleted rows",
+                        "Give the table's root, with no other format before it. A row filter can choose a partition");
     }
 
-    static FirthException hudi(Location table) {
+    static FirthException sinkInTable(Location sink, Location table, String format) {
+        return new FirthException(
+                ErrorCode.WRONG_FORMAT,
+                "The sink " + sink + " is inside the " + format + " table " + table
+                        + ". The table would not have the rows, and its upkeep may delete their files",
+                "Write to a place outside the table"
+                        + (format.equals("Hudi") ? "" : ", or give its root to add rows to it"));
+    }
+
+    static FirthException tableInSink(Location sink, Location table, String format) {
+        return new FirthException(
+                ErrorCode.WRONG_FORMAT,
+                "The sink " + sink + " holds files of the " + format + " table " + table
+                        + ", which a copy of plain files could damage",
+                "Write to a folder that has no table in it");
+    }
+
+    private static FirthException hudi(Location table) {
         return new FirthException(
                 ErrorCode.WRONG_FORMAT,
                 table + " is a Hudi table. Read as plain files, it would include old versions of rows",

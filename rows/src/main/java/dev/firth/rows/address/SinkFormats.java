@@ -61,7 +61,7 @@ final class SinkFormats {
                     "Nothing tells the format of " + location,
                     "Give --sink-format " + String.join("|", Address.FORMATS));
         } else if (table == null) {
-            TableTraces.requireNoneAbove(store, location.parent());
+            TableTraces.requireNoneAboveSink(store, location);
         }
         return switch (format) {
             case "delta" -> DeltaSink.open(store, location, options);

@@ -20,6 +20,10 @@ public final class TableTraces {
 
     private TableTraces() {}
 
+    private interface Refusal {
+        FirthException of(Location table, String format);
+    }
+
     /** Names that start with a dot or an underscore are a writer's own, such as {@code _SUCCESS}. */
     public static boolean isHidden(String name) {
         return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
@@ -31,19 +35,28 @@ public final class TableTraces {
      * @param isRead whether some file in a folder, at any depth, is to be read
      */
     public static void requireNone(Location root, Location file, Predicate<Location> isRead) {
+        descend(root, file, isRead, (table, format) -> AddressErrors.tableAsFiles(root, table, format));
+    }
+
+    /** The same for a folder that files are written to. */
+    public static void requireNoneInSink(Location sink, Location file) {
+        descend(sink, file, folder -> true, (table, format) -> AddressErrors.tableInSink(sink, table, format));
+    }
+
+    private static void descend(Location root, Location file, Predicate<Location> isRead, Refusal refusal) {
         Location folder = root;
         for (String name : namesBelow(root, file)) {
             if (!isRead.test(folder) && !(folder.name().equals("metadata") && isRead.test(folder.parent()))) {
                 return;
             } else if (DELTA_FOLDERS.contains(name) || VECTOR.matcher(name).matches()) {
-                throw AddressErrors.tableAsFiles(root, folder, "Delta");
+                throw refusal.of(folder, "Delta");
             } else if (name.equals(".hoodie")) {
-                throw AddressErrors.hudi(folder);
+                throw refusal.of(folder, "Hudi");
             } else if (isHidden(name)) {
                 return;
             } else if (TableRoot.isMetadataName(name)
                     || (folder.name().equals("metadata") && name.startsWith("snap-") && name.endsWith(".avro"))) {
-                throw AddressErrors.tableAsFiles(root, folder.parent(), "Iceberg");
+                throw refusal.of(folder.parent(), "Iceberg");
             }
             folder = folder.resolve(name);
         }
@@ -58,13 +71,21 @@ public final class TableTraces {
 
     /** A folder may be a partition of a table whose root lies above it, or a symbolic link to one. */
     static void requireNoneAbove(ObjectStore store, Location folder) {
-        climb(store, folder);
+        climbBoth(store, folder, (table, format) -> AddressErrors.tableAsFiles(folder, table, format));
+    }
+
+    static void requireNoneAboveSink(ObjectStore store, Location sink) {
+        climbBoth(store, sink.parent(), (table, format) -> AddressErrors.sinkInTable(sink, table, format));
+    }
+
+    private static void climbBoth(ObjectStore store, Location folder, Refusal refusal) {
+        climb(store, folder, refusal);
         if (!folder.real().equals(folder)) {
-            climb(store, folder.real());
+            climb(store, folder.real(), refusal);
         }
     }
 
-    private static void climb(ObjectStore store, Location folder) {
+    private static void climb(ObjectStore store, Location folder, Refusal refusal) {
         try {
             Location below = folder;
             for (Location above = folder;
@@ -74,11 +95,11 @@ public final class TableTraces {
                         || below.name().equals("data")
                         || below.name().contains("=");
                 if (SourceFormats.isDelta(store, above) || hasEmptyLog(above)) {
-                    throw AddressErrors.tableAsFiles(folder, above, "Delta");
+                    throw refusal.of(above, "Delta");
                 } else if (mayHoldData && TableRoot.newest(store, above) != null) {
-                    throw AddressErrors.tableAsFiles(folder, above, "Iceberg");
+                    throw refusal.of(above, "Iceberg");
                 } else if (mayHoldData && store.stat(above.resolve(".hoodie/hoodie.properties")) != null) {
-                    throw AddressErrors.hudi(above);
+                    throw refusal.of(above, "Hudi");
                 } else if (above.parent().equals(above)) {
                     return;
                 }

@@ -116,7 +116,7 @@ record SinkPlace(
             return listing;
         }
         for (ObjectInfo file : store.listTree(location)) {
-            TableTraces.requireNone(location, file.location(), folder -> true);
+            TableTraces.requireNoneInSink(location, file.location());
             List<String> names = TableTraces.namesBelow(location, file.location());
             String path = String.join("/", names);
             String name = file.location().name();

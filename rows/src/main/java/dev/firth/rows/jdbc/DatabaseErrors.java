@@ -52,13 +52,24 @@ final class DatabaseErrors {
             case UNSUPPORTED_FEATURE ->
                 new Wording("cannot read the table", "Read the table by its path, or upgrade the server");
             case LIMIT_EXCEEDED -> new Wording("reached one of its limits", "Compare fewer columns at a time");
-            default -> new Wording("failed", "Check that the server is up and can be reached, and try again");
+            default ->
+                isUnpopulated(failure)
+                        ? new Wording(
+                                "has not filled a materialized view yet", "Run REFRESH MATERIALIZED VIEW on it first")
+                        : new Wording("failed", "Check that the server is up and can be reached, and try again");
         };
         return new FirthException(
                 code,
                 "The database " + connection + " " + wording.problem() + ": " + said,
                 wording.hint(),
                 redactor.redact(failure));
+    }
+
+    /** PostgreSQL has this state for other objects too, and names the command in every language. */
+    private static boolean isUnpopulated(Throwable failure) {
+        return failure instanceof SQLException refusal
+                && "55000".equals(refusal.getSQLState())
+                && Objects.toString(refusal.getMessage(), "").contains("REFRESH MATERIALIZED VIEW");
     }
 
     /** The same in a session that writes. */

@@ -1,6 +1,8 @@
 package dev.firth.rows.jdbc;
 
+import dev.firth.rows.sink.LoadPlan;
 import dev.firth.rows.sink.Sink;
+import dev.firth.rows.sink.Start;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -46,10 +48,29 @@ final class GenericCursors {
         }
     }
 
+    /** Whether the table is that of {@link PostgresCursors}, which has other columns. */
+    private boolean isForeign() throws SQLException {
+        List<GenericField> fields = place.product() == GenericProduct.OTHER ? place.fields() : null;
+        return fields != null && fields.stream().anyMatch(field -> field.name().equals("committed_at"));
+    }
+
+    /** Refuses a load that would have to store a cursor in such a table, or to end a stream that is there. */
+    void requireUsable(LoadPlan plan) throws SQLException {
+        boolean idle = plan.stream() == null && plan.start() == Start.KEEP;
+        if (!idle
+                && isForeign()
+                && (plan.stream() != null
+                        || !session.text("SELECT 1 FROM " + name() + " WHERE sink = to_regclass("
+                                        + PostgresDialect.SYNTAX.literal(sink.name()) + ")")
+                                .isEmpty())) {
+            throw LoadErrors.otherCursors(sink.name(), name(), "postgresql");
+        }
+    }
+
     /** The cursors under the sink's name, by their streams. */
     Map<String, Stored> read() throws SQLException {
         Map<String, Stored> all = new HashMap<>();
-        if (!place.exists()) {
+        if (!place.exists() || isForeign()) {
             return all;
         }
         try (PreparedStatement statement = prepare(

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What the constraints of a table do besides the statements of a load through plain JDBC. */
 final class GenericEffects {
@@ -28,25 +29,42 @@ final class GenericEffects {
 
     /** Refuses to delete all rows where other tables would lose theirs. */
     void requireNoCascade() throws SQLException {
+        String child = referring(false);
+        if (child != null) {
+            throw LoadErrors.cascades(place.name(), child);
+        }
+    }
+
+    /** Refuses to update rows by deleting them, where any table would lose rows, this one too. */
+    void requireReplaceable() throws SQLException {
+        String child = referring(true);
+        if (child != null) {
+            throw LoadErrors.updateCascades(place.name(), child);
+        }
+    }
+
+    /** A table with rows that a delete may change. */
+    private @Nullable String referring(boolean itselfToo) throws SQLException {
         if (place.product() == GenericProduct.SQLITE
                 && !session.text("PRAGMA foreign_keys").equals("1")) {
-            return;
+            return null;
         }
-        for (Map.Entry<String, String> referring : referringRows().entrySet()) {
+        for (Map.Entry<String, String> referring : referringRows(itselfToo).entrySet()) {
             try (Statement statement = session.statement()) {
                 statement.setMaxRows(1);
                 try (ResultSet rows =
                         session.cancellable(statement, () -> statement.executeQuery(referring.getKey()))) {
                     if (rows.next()) {
-                        throw LoadErrors.cascades(place.name(), referring.getValue());
+                        return referring.getValue();
                     }
                 }
             }
         }
+        return null;
     }
 
     /** Queries for such rows, each with the name of its table. */
-    private Map<String, String> referringRows() throws SQLException {
+    private Map<String, String> referringRows(boolean itselfToo) throws SQLException {
         Map<String, String> queries = new LinkedHashMap<>();
         try (ResultSet keys =
                 session.connection().getMetaData().getExportedKeys(place.catalog(), place.schema(), place.table())) {
@@ -55,7 +73,7 @@ final class GenericEffects {
                                 session, place.product(), keys.getString(5), keys.getString(6), keys.getString(7))
                         .name();
                 String column = place.syntax().name(keys.getString(8));
-                if (CHANGING_RULES.contains(keys.getInt(11)) && !child.equals(place.name())) {
+                if (CHANGING_RULES.contains(keys.getInt(11)) && (itselfToo || !child.equals(place.name()))) {
                     queries.put("SELECT 1 FROM " + child + " WHERE " + column + " IS NOT NULL", child);
                 }
             }

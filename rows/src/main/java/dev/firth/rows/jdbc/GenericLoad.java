@@ -158,6 +158,9 @@ final class GenericLoad implements Load {
             effects.requireNoCascade();
             session.execute(sql);
         }
+        if (plan.updatesWithoutKey()) {
+            effects.requireReplaceable();
+        }
         boolean replaces = effects.replacesRows();
         long before = replaces ? effects.countRows() : 0;
         GenericRows rows = new GenericRows(work.target(), fields, plan.key());

@@ -65,6 +65,16 @@ final class GenericSink implements Sink {
     }
 
     @Override
+    public List<String> generatedColumns() {
+        return fields == null
+                ? List.of()
+                : fields.stream()
+                        .filter(GenericField::generated)
+                        .map(GenericField::name)
+                        .toList();
+    }
+
+    @Override
     public boolean hasRows() {
         return fields != null
                 && session.call(() -> {
@@ -110,7 +120,10 @@ final class GenericSink implements Sink {
     public List<String> describe(LoadPlan plan) {
         List<String> statements = new ArrayList<>();
         Statements.ofLoad(plan, place.syntax()).forEach(statement -> statements.add(session.masked(statement.text())));
-        GenericPlan work = session.call(() -> new GenericPlan(place, plan, fields, undoesDdl));
+        GenericPlan work = session.call(() -> {
+            cursors.requireUsable(plan);
+            return new GenericPlan(place, plan, fields, undoesDdl);
+        });
         statements.addAll(work.definition());
         statements.addAll(work.emptying());
         GenericRows rows = new GenericRows(work.target(), work.fields(), plan.key());

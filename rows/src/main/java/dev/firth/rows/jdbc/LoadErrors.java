@@ -111,6 +111,25 @@ final class LoadErrors {
                 "Use --mode upsert, which keeps the rows, or delete those of " + child + " in a --script");
     }
 
+    static FirthException updateCascades(String table, String child) {
+        return new FirthException(
+                ErrorCode.IN_USE,
+                "With no key, an update of " + table
+                        + " is a delete and an insert, which would delete or change rows of " + child
+                        + ", by the ON DELETE of its foreign key",
+                "Give --key and a new --stream from now on, so that rows are updated in place. Rows that the source has"
+                        + " deleted since the last run stay in the sink, and firth compare finds them");
+    }
+
+    /** @param type that of the connection which made the table of cursors */
+    static FirthException otherCursors(String table, String cursors, String type) {
+        return new FirthException(
+                ErrorCode.STATE_UNUSABLE,
+                "This load into " + table + " needs " + cursors + ", which a connection of type " + type
+                        + " has made in a form of its own",
+                "Write through a connection of type " + type + ", or into another schema");
+    }
+
     static FirthException scriptEndsTransaction(String statement) {
         return new FirthException(
                 ErrorCode.QUERY_REFUSED,

@@ -1,6 +1,8 @@
 package dev.firth.rows.jdbc;
 
+import dev.firth.rows.sink.LoadPlan;
 import dev.firth.rows.sink.Sink;
+import dev.firth.rows.sink.Start;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
@@ -36,9 +38,30 @@ final class PostgresCursors {
     }
 
     private boolean exists() throws SQLException {
-        return !session.text("SELECT 1 FROM pg_catalog.pg_tables WHERE tablename = '" + TABLE + "' AND schemaname = "
-                        + PostgresDialect.SYNTAX.literal(sink.get(0)))
+        return hasColumn("committed_at");
+    }
+
+    private boolean hasColumn(String column) throws SQLException {
+        return !session.text("""
+                SELECT 1 FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
+                JOIN pg_catalog.pg_attribute ON attrelid = c.oid WHERE relname = '%s' AND attname = '%s' AND nspname = %s""".formatted(TABLE, column, PostgresDialect.SYNTAX.literal(sink.get(0))))
                 .isEmpty();
+    }
+
+    /**
+     * Where the table is that of {@link GenericCursors}, refuses a load that would have to store a cursor in it, or to
+     * end a stream that is there.
+     */
+    void requireUsable(LoadPlan plan) throws SQLException {
+        boolean idle = plan.stream() == null && plan.start() == Start.KEEP;
+        if (!idle
+                && hasColumn("token")
+                && (plan.stream() != null
+                        || !session.text("SELECT 1 FROM " + name + " WHERE sink = "
+                                        + PostgresDialect.SYNTAX.literal(sink.get(1)))
+                                .isEmpty())) {
+            throw LoadErrors.otherCursors(PostgresDialect.SYNTAX.name(sink), name, "jdbc");
+        }
     }
 
     private static String row(String oid, String stream) {

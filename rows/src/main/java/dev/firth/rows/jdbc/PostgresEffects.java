@@ -2,6 +2,7 @@ package dev.firth.rows.jdbc;
 
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the foreign keys, triggers and rules of a table do besides the statements of a load. */
 final class PostgresEffects {
@@ -19,8 +20,24 @@ final class PostgresEffects {
                 """.formatted(table.oid());
     }
 
-    /** Refuses to delete all rows where other tables would lose theirs. Rows that the user cannot see may be there. */
+    /** Refuses to delete all rows where other tables would lose theirs. */
     void requireNoCascade() throws SQLException {
+        String child = referring(false);
+        if (child != null) {
+            throw LoadErrors.cascades(name, child);
+        }
+    }
+
+    /** Refuses to update rows by deleting them, where any table would lose rows, this one too. */
+    void requireReplaceable() throws SQLException {
+        String child = referring(true);
+        if (child != null) {
+            throw LoadErrors.updateCascades(name, child);
+        }
+    }
+
+    /** A table with rows that a delete may change. Rows that the user cannot see may be there. */
+    private @Nullable String referring(boolean itselfToo) throws SQLException {
         for (List<String> key : session.texts(family + """
                 SELECT conrelid::regclass::text, confrelid::regclass::text,
                 bool_and(has_schema_privilege(relnamespace, 'USAGE') AND NOT row_security_active(conrelid)
@@ -30,14 +47,16 @@ final class PostgresEffects {
                 CROSS JOIN unnest(conkey, confkey) pair (child, parent)
                 JOIN pg_catalog.pg_attribute c ON (c.attrelid, c.attnum) = (conrelid, child)
                 JOIN pg_catalog.pg_attribute p ON (p.attrelid, p.attnum) = (confrelid, parent)
-                WHERE confdeltype IN ('c', 'n', 'd') AND confrelid IN (TABLE family) AND conrelid NOT IN (TABLE family)
-                GROUP BY k.oid, conrelid, confrelid ORDER BY 1""")) {
+                WHERE confdeltype IN ('c', 'n', 'd') AND confrelid IN (TABLE family)
+                """ + (itselfToo ? "" : "AND conrelid NOT IN (TABLE family) ")
+                + "GROUP BY k.oid, conrelid, confrelid ORDER BY 1")) {
             String referring =
                     "SELECT 1 FROM %s c JOIN %s p ON %s LIMIT 1".formatted(key.get(0), key.get(1), key.get(3));
             if (!PostgresTable.yes(key, 2) || !session.text(referring).isEmpty()) {
-                throw LoadErrors.cascades(name, key.get(0));
+                return key.get(0);
             }
         }
+        return null;
     }
 
     /** Whether a rule, or a trigger before each row, may keep an inserted row out. */

@@ -94,6 +94,8 @@ final class PostgresLoad implements Load {
             PostgresPlan work = new PostgresPlan(name, plan, opened, current, beingRead);
             if (work.deletes()) {
                 new PostgresEffects(session, requireNonNull(current), name).requireNoCascade();
+            } else if (current != null && plan.updatesWithoutKey()) {
+                new PostgresEffects(session, current, name).requireReplaceable();
             }
             for (String sql : work.before()) {
                 session.execute(sql);

@@ -77,6 +77,16 @@ final class PostgresSink implements Sink {
         return columns;
     }
 
+    @Override
+    public List<String> generatedColumns() {
+        return table == null
+                ? List.of()
+                : table.fields().stream()
+                        .filter(Field::generated)
+                        .map(Field::name)
+                        .toList();
+    }
+
     /** For a user who may only insert, a table with any page counts. */
     @Override
     public boolean hasRows() {
@@ -165,7 +175,10 @@ final class PostgresSink implements Sink {
                 throw LoadErrors.dependedOn(name, dependants);
             }
         }
-        return new PostgresPlan(name, plan, table, table, false);
+        return session.call(() -> {
+            new PostgresCursors(session, parts).requireUsable(plan);
+            return new PostgresPlan(name, plan, table, table, false);
+        });
     }
 
     @Override

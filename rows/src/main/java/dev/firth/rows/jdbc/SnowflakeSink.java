@@ -103,6 +103,11 @@ public final class SnowflakeSink implements Sink {
     }
 
     @Override
+    public List<String> generatedColumns() {
+        return table.virtual();
+    }
+
+    @Override
     public boolean hasRows() {
         return table.exists()
                 && !SnowflakeRunner.on(session())

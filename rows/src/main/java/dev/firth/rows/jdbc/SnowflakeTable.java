@@ -16,13 +16,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name its database, schema and own name
  * @param created tells it from other tables that have had its name, and goes with it in a swap. Empty if there is none
+ * @param virtual the names of the columns that Snowflake computes
  */
-record SnowflakeTable(List<String> name, String created, List<Held> columns) {
+record SnowflakeTable(List<String> name, String created, List<Held> columns, List<String> virtual) {
     /** A column that a load can fill. */
     record Held(SnowflakeColumn column, boolean required, boolean hasDefault) {}
 
     static SnowflakeTable absent(List<String> name) {
-        return new SnowflakeTable(name, "", List.of());
+        return new SnowflakeTable(name, "", List.of(), List.of());
     }
 
     static SnowflakeTable read(Session session, List<String> name) {
@@ -31,17 +32,20 @@ record SnowflakeTable(List<String> name, String created, List<Held> columns) {
             return absent(name);
         }
         List<Held> columns = new ArrayList<>();
+        List<String> virtual = new ArrayList<>();
         String sql = "DESCRIBE TABLE " + SnowflakeDialect.SYNTAX.name(name);
         for (Map<String, String> row :
                 SnowflakeRunner.on(session).ask(sql, "name", "type", "kind", "null?", "default")) {
-            if (!"VIRTUAL".equals(row.get("kind"))) {
+            if ("VIRTUAL".equals(row.get("kind"))) {
+                virtual.add(row.getOrDefault("name", ""));
+            } else {
                 columns.add(new Held(
                         SnowflakeColumn.parse(row.getOrDefault("name", ""), row.getOrDefault("type", "")),
                         "N".equals(row.get("null?")),
                         !row.getOrDefault("default", "").isEmpty()));
             }
         }
-        return new SnowflakeTable(name, created, columns);
+        return new SnowflakeTable(name, created, columns, virtual);
     }
 
     static String created(Session session, List<String> name) {

@@ -39,4 +39,9 @@ public record LoadPlan(
     public boolean onlyAppends() {
         return actions.stream().allMatch(action -> action == Action.APPEND);
     }
+
+    /** Whether a row that is removed may come again with other values, which is an update that has no key. */
+    public boolean updatesWithoutKey() {
+        return start == Start.KEEP && actions.contains(Action.REMOVE) && actions.size() > 1;
+    }
 }

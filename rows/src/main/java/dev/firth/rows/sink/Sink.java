@@ -23,6 +23,11 @@ public interface Sink extends AutoCloseable {
     @Nullable
     List<SinkColumn> columns();
 
+    /** The names of the columns that a database computes, which {@link #columns} leaves out. */
+    default List<String> generatedColumns() {
+        return List.of();
+    }
+
     boolean hasRows();
 
     /** Whether the source is known to be this same table of a database, however the two addresses are spelt. */

@@ -26,9 +26,12 @@ import dev.firth.rows.sink.Start;
 import dev.firth.storage.ErrorCode;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -249,5 +252,59 @@ class PostgresSinkTest extends SinkContract {
                 .contains("lacks 1 of the keys");
         assertThat(run(DB, "picky", Start.KEEP, Action.INSERT, row(1L), row(3L)).warnings())
                 .isEmpty();
+    }
+
+    @Test
+    void sharesASchemaWithPlainJdbcButNotItsCursors() throws URISyntaxException {
+        Path jar = Path.of(org.postgresql.Driver.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+        Database jdbc = new Database(
+                "jdbc",
+                Map.of(
+                        "url",
+                        DB.url(),
+                        "driver",
+                        jar.toString(),
+                        "user",
+                        DB.login().getProperty("user"),
+                        "password",
+                        PostgresServer.PASSWORD),
+                DB.url(),
+                DB.login());
+        for (Database maker : List.of(DB, jdbc)) {
+            Database other = maker.equals(DB) ? jdbc : DB;
+            String followed = "by_" + maker.type() + ".followed";
+            String plain = "by_" + maker.type() + ".plain";
+            DB.execute(
+                    "CREATE SCHEMA by_" + maker.type(),
+                    "CREATE TABLE " + followed + " (k bigint)",
+                    "CREATE TABLE " + plain + " (k bigint)");
+            stream(maker, followed, "first");
+
+            run(other, plain, Start.OVERWRITE, Action.APPEND, row(2L));
+            run(other, followed, Start.KEEP, Action.APPEND, row(2L));
+            String made = "type " + maker.type() + " has made";
+            assertFails(ErrorCode.STATE_UNUSABLE, made, () -> stream(other, plain, "other"));
+            assertFails(
+                    ErrorCode.STATE_UNUSABLE,
+                    made,
+                    () -> run(other, followed, Start.OVERWRITE, Action.APPEND, row(3L)));
+
+            assertThat(stream(maker, followed, "second")).isEqualTo("first");
+            assertThat(sql(DB, "SELECT k FROM " + followed + " UNION ALL TABLE " + plain + " ORDER BY 1"))
+                    .containsExactly("1", "1", "2", "2");
+        }
+    }
+
+    /** Appends a row with a cursor, and gives the cursor that was there. */
+    private static String stream(Database database, String table, String cursor) {
+        try (Sink sink = open(database, table)) {
+            String last = sink.cursor("s");
+            run(sink, plan(Start.KEEP, sink.columns(), Action.APPEND, null, "s"), cursor, row(1L));
+            return last;
+        }
     }
 }

@@ -343,4 +343,37 @@ abstract class SinkContract {
         Scripts.run(database().connection(), List.of(open, new Scripts.Script("COMMIT", List.of())), 1);
         assertThat(sql(database(), "SELECT * FROM pending")).containsExactly("1");
     }
+
+    @Test
+    void updatesSetOffNoCascade() {
+        sql(
+                database(),
+                "CREATE TABLE owners (k bigint PRIMARY KEY, v bigint)",
+                "CREATE TABLE pets (k bigint, FOREIGN KEY (k) REFERENCES owners (k) ON DELETE SET NULL)",
+                "CREATE TABLE staff (k bigint PRIMARY KEY, v bigint, FOREIGN KEY (v) REFERENCES staff (k) ON DELETE CASCADE)",
+                "INSERT INTO owners VALUES (1, 1)",
+                "INSERT INTO pets VALUES (1)",
+                "INSERT INTO staff VALUES (1, 1), (2, 1)");
+        for (String table : List.of("owners", "staff")) {
+            try (Sink sink = open(database(), table)) {
+                LoadPlan plan = new LoadPlan(
+                        Start.KEEP, sink.columns(), List.of(), Set.of(Action.REMOVE, Action.APPEND), null, null);
+                String refusal = assertFails(ErrorCode.IN_USE, "ON DELETE", () -> {
+                    try (Load load = sink.begin(plan)) {
+                        Loads.write(load, Action.REMOVE, 2, List.<Object[]>of(row(1L, 1L)));
+                        Loads.write(load, Action.APPEND, 2, List.<Object[]>of(row(1L, null)));
+                        load.commit(null);
+                    }
+                });
+                assertThat(refusal).contains("--key");
+            }
+        }
+        assertThat(sql(database(), "SELECT * FROM staff ORDER BY k")).containsExactly("1|1", "2|1");
+
+        run(database(), "owners", Start.KEEP, Action.UPDATE, row(1L, 2L));
+        run(database(), "owners", Start.KEEP, Action.UPSERT, row(1L, 3L));
+        assertThat(sql(database(), "SELECT v FROM owners JOIN pets USING (k)")).containsExactly("3");
+        run(database(), "owners", Start.KEEP, Action.REMOVE, row(1L, 3L));
+        assertThat(sql(database(), "SELECT k FROM pets")).containsExactly("null");
+    }
 }
