@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * What one comparison remembers for its next run. docs/compare.md has the file's format.
  *
  * @param settings a digest of whatever decides the result besides the rows
+ * @param place with a watermark column, a digest of where the connections lead. A stored state may lack it
  * @param hash the version of the hash that the proofs were made with
  * @param passed whether the last run proved the sides equal
  * @param watermark the highest value of the watermark column that is proven, as a filter spells it
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 record State(
         String settings,
+        @Nullable String place,
         String hash,
         boolean passed,
         Memory left,
@@ -44,8 +46,8 @@ record State(
         }
     }
 
-    static State blank(String leftTable, String rightTable, String settings) {
-        return new State(settings, "", false, Memory.blank(leftTable), Memory.blank(rightTable), null, 0);
+    static State blank(String leftTable, String rightTable, String settings, @Nullable String place) {
+        return new State(settings, place, "", false, Memory.blank(leftTable), Memory.blank(rightTable), null, 0);
     }
 
     /** Null if there is no such file, or it is empty. */
@@ -63,6 +65,7 @@ record State(
             }
             return new State(
                     Json.field(json, "settings", String.class),
+                    (String) json.get("place"),
                     Json.field(json, "hash", String.class),
                     Json.field(json, "passed", Boolean.class),
                     memory(Json.field(json, "left", Map.class)),
@@ -76,21 +79,37 @@ record State(
 
     void save(ObjectStore store, Location file) {
         Map<String, @Nullable Object> json = Json.object(
-                "format", FORMAT,
-                "version", VERSION,
-                "settings", settings,
-                "hash", hash,
-                "passed", passed,
-                "watermark", watermark,
-                "watermark_rows", watermarkRows,
-                "left", json(left),
-                "right", json(right));
+                "format",
+                FORMAT,
+                "version",
+                VERSION,
+                "settings",
+                settings,
+                "place",
+                place,
+                "hash",
+                hash,
+                "passed",
+                passed,
+                "watermark",
+                watermark,
+                "watermark_rows",
+                watermarkRows,
+                "left",
+                json(left),
+                "right",
+                json(right));
         store.put(file, (Json.write(json) + "\n").getBytes(UTF_8));
+    }
+
+    /** Whether a run that would start from {@code blank} can go on from this. */
+    boolean holdsFor(State blank) {
+        return settings.equals(blank.settings) && (place == null || place.equals(blank.place));
     }
 
     /** Without the proofs, if they were made with another hash. */
     State hashedWith(String other) {
-        return hash.equals(other) ? this : blank(left.table, right.table, settings);
+        return hash.equals(other) ? this : blank(left.table, right.table, settings, place);
     }
 
     private static Map<String, @Nullable Object> json(Memory side) {

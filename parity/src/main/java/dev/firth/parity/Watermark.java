@@ -23,6 +23,7 @@ final class Watermark {
     private final Location file;
     private final Sides sides;
     private final Partners.@Nullable Pair column;
+    private final @Nullable String place;
     private State state;
 
     /** Loads the state. That of other options or another schema is set aside, and that of other tables refused. */
@@ -35,10 +36,17 @@ final class Watermark {
             warnings.add("The watermark " + column.left().name() + " is not compared exactly. A row whose value"
                     + " differs between the sides may be above the watermark on one alone, and show as a difference");
         }
+        // Files and commits show by themselves that a table is another one. A column's values do not.
+        this.place = column == null
+                ? null
+                : Digests.name(Json.write(List.of(
+                        tables.target(given.left().address()),
+                        tables.target(given.right().address()))));
         State blank = State.blank(
                 tables.identity(given.left().address()),
                 tables.identity(given.right().address()),
-                settings(tables, given, setup));
+                settings(given, setup),
+                place);
         State stored = State.load(store, file);
         if (stored != null
                 && !(stored.left().table().equals(blank.left().table())
@@ -47,11 +55,11 @@ final class Watermark {
                     file,
                     "is that of " + stored.left().table() + " and "
                             + stored.right().table());
-        } else if (stored != null && !stored.settings().equals(blank.settings())) {
+        } else if (stored != null && !stored.holdsFor(blank)) {
             warnings.add("The options, a schema or where a connection leads have changed since the last run,"
                     + " so every row was compared");
         }
-        this.state = stored != null && stored.settings().equals(blank.settings()) ? stored : blank;
+        this.state = stored != null && stored.holdsFor(blank) ? stored : blank;
     }
 
     /** What a run was asked to do, and how it goes about it. */
@@ -150,6 +158,7 @@ final class Watermark {
             long watermarkRows) {
         state = new State(
                 state.settings(),
+                place,
                 hash,
                 passed,
                 new State.Memory(state.left().table(), sides.left().mark(), proofs.left(), parts.left()),
@@ -186,15 +195,11 @@ final class Watermark {
         return pair;
     }
 
-    private String settings(Tables tables, Both<Side> given, Setup setup) {
+    private String settings(Both<Side> given, Setup setup) {
         List<@Nullable Object> parts =
                 new ArrayList<>(Arrays.asList(setup.plan.left(), setup.plan.right(), setup.plan.tolerances(), column));
         for (Side side : List.of(given.left(), given.right())) {
             Collections.addAll(parts, side.options().query(), side.options().text());
-            if (column != null) {
-                // Files and commits show by themselves that a table is another one. A column's values do not.
-                parts.addAll(tables.target(side.address()));
-            }
         }
         Collections.addAll(parts, sides.left().definition(), sides.right().definition());
         return Digests.name(Json.write(parts));
