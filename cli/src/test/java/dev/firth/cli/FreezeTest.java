@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firth.rows.servers.Database;
 import dev.firth.rows.servers.PostgresServer;
 import dev.firth.rows.servers.snowflake.SnowflakeStandIn;
+import dev.firth.storage.Location;
 import dev.firth.storage.ObjectInfo;
 import dev.firth.storage.StoreFileIO;
 import dev.firth.storage.servers.S3Server;
@@ -238,6 +239,12 @@ class FreezeTest {
                 "INSERT INTO events SELECT generate_series(1, 100), " + StoredFormatsTest.WATERMARK);
         set.firth(StoredFormatsTest.COPY_BY_WATERMARK + " --sink-format iceberg");
         set.firth(StoredFormatsTest.COMPARE_BY_WATERMARK);
+        // The place is a digest of the server's port, so the state would hold on no other machine.
+        Location state = set.root.resolve("state.json");
+        String json = new String(set.store.read(state), UTF_8);
+        set.store.put(
+                state,
+                json.replaceFirst("\"place\":\"[^\"]+\"", "\"place\":null").getBytes(UTF_8));
     }
 
     private void writeHome() throws IOException {
