@@ -24,12 +24,15 @@ public final class TrinoServer {
     private final int port = ServerProcess.start("trino", TrinoServer::command);
     private final AtomicInteger schemas = new AtomicInteger();
 
-    /** The port opens before the server can run a query. */
+    /** The port opens before the server can run a query, and it learns later still which node can read a catalog. */
     private TrinoServer() throws InterruptedException {
         Instant limit = Instant.now().plusSeconds(300);
         while (true) {
             try {
-                database("default").execute("CREATE TABLE IF NOT EXISTS memory.default.ready AS SELECT 1 AS one");
+                database("default")
+                        .execute(
+                                "CREATE TABLE IF NOT EXISTS memory.default.ready AS SELECT 1 AS one",
+                                "INSERT INTO memory.default.ready SELECT one FROM memory.default.ready");
                 return;
             } catch (IllegalStateException notYet) {
                 if (Instant.now().isAfter(limit)) {
